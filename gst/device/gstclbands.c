@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclbands.h"
+
+#define LIGHT_BAND_PIXELS (16 << 20)
+
+/* Cheap rows say little about those below them, so bands grow by steps, and
+ * the first frame is cut into many whatever its top rows cost. */
+#define MAX_GROWTH 2
+#define FIRST_FRAME_BANDS 64
+
+static guint
+rows_in_band_time (gdouble row_time, guint most)
+{
+  return (guint) CLAMP ((gdouble) GST_CL_BAND_TIME / row_time, 1, most);
+}
+
+void
+gst_cl_bands_init (GstClBands *self, guint height, gdouble row_time)
+{
+  *self = (GstClBands){ .height = height, .limit = 1, .ceiling = MAX (height / FIRST_FRAME_BANDS, 1) };
+  if (row_time > 0)
+    self->limit = self->ceiling = rows_in_band_time (row_time, height);
+}
+
+void
+gst_cl_bands_init_light (GstClBands *self, guint width, guint height)
+{
+  *self = (GstClBands){ .height = height, .limit = MAX (LIGHT_BAND_PIXELS / width, 1) };
+}
+
+guint
+gst_cl_bands_peek (const GstClBands *self)
+{
+  guint left = self->height - self->top;
+  guint bands = (left + self->limit - 1) / self->limit;
+
+  /* Equal shares: a sliver at the end would be timed as all overhead. */
+  return left ? (left + bands - 1) / bands : 0;
+}
+
+void
+gst_cl_bands_advance (GstClBands *self, GstClockTime time)
+{
+  guint rows = gst_cl_bands_peek (self);
+
+  self->top += rows;
+  if (!GST_CLOCK_TIME_IS_VALID (time))
+    return;
+
+  gdouble row_time = (gdouble) MAX (time, 1) / rows;
+  self->row_time = MAX (self->row_time, row_time);
+  self->limit = rows_in_band_time (row_time, MIN (rows * MAX_GROWTH, self->ceiling));
+}

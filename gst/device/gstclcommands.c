@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclcommands.h"
+
+/* NVIDIA's clWaitForEvents() spins on a core and its callbacks come up to
+ * 20 ms late; PoCL's callbacks are not told of failures. So the status is
+ * polled, between sleeps that grow with the time already waited. */
+#define MIN_POLL_US 20
+#define MAX_POLL_US 10000
+#define POLL_FRACTION 16
+
+/* Most of the usual wait is slept through, but never more than this. */
+#define MAX_NAP (2 * GST_MSECOND)
+
+cl_event *
+gst_cl_commands_next_event (GstClCommands *self)
+{
+  g_assert (self->n_pending < GST_CL_MAX_COMMANDS);
+  return &self->pending[self->n_pending].event;
+}
+
+gboolean
+gst_cl_commands_add (GstClCommands *self, cl_event event)
+{
+  *gst_cl_commands_next_event (self) = event;
+
+  GstClCommand *command = &self->pending[self->n_pending++];
+  command->stage = self->activity->stage;
+  command->call = self->activity->call;
+  command->enqueued = gst_cl_now ();
+  return TRUE;
+}
+
+static gboolean
+query_status (GstClCommands *self, const GstClCommand *command, cl_int *status, GError **error)
+{
+  if (!GST_CL_CALL (self->activity, error, clGetEventInfo, command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status, NULL))
+    return FALSE;
+
+  self->activity->call = command->call;
+  return gst_cl_activity_check (self->activity, MIN (*status, CL_COMPLETE), error);
+}
+
+static gboolean
+wait_for_command (GstClCommands *self, const GstClCommand *command, GError **error)
+{
+  cl_int status = CL_QUEUED;
+
+  gst_cl_activity_enter (self->activity, command->stage);
+  while (self->poll) {
+    if (!query_status (self, command, &status, error))
+      return FALSE;
+    if (status == CL_COMPLETE)
+      break;
+
+    gulong waited_us = (gst_cl_now () - self->activity->since) / GST_USECOND;
+    g_usleep (CLAMP (waited_us / POLL_FRACTION, MIN_POLL_US, MAX_POLL_US));
+  }
+
+  /* A polled CL_COMPLETE is no synchronisation point, so this follows it.
+   * Not every driver's wait reports a failed command, so the status does. */
+  self->activity->call = "clWaitForEvents";
+  cl_int code = clWaitForEvents (1, &command->event);
+  if (status != CL_COMPLETE && !query_status (self, command, &status, error))
+    return FALSE;
+
+  self->activity->call = "clWaitForEvents";
+  return gst_cl_activity_check (self->activity, code, error);
+}
+
+static cl_ulong
+query_time (GstClCommands *self, const GstClCommand *command, cl_profiling_info what)
+{
+  cl_ulong time = 0;
+
+  return GST_CL_CALL (self->activity, NULL, clGetEventProfilingInfo, command->event, what, sizeof time, &time, NULL) ? time : 0;
+}
+
+static void
+note_times (GstClCommands *self, const GstClCommand *command)
+{
+  GstClSpan span = { command->stage, self->activity->since, gst_cl_now () };
+  cl_ulong start = query_time (self, command, CL_PROFILING_COMMAND_START);
+  cl_ulong end = query_time (self, command, CL_PROFILING_COMMAND_END);
+  gboolean timed = start > 0 && end >= start;
+
+  if (command->stage == GST_CL_STAGE_KERNEL && GST_CLOCK_TIME_IS_VALID (self->kernel_time))
+    self->kernel_time = timed ? self->kernel_time + (end - start) : GST_CLOCK_TIME_NONE;
+  if (!self->spans)
+    return;
+
+  if (timed && self->clock_offset == 0) {
+    cl_ulong queued = query_time (self, command, CL_PROFILING_COMMAND_QUEUED);
+
+    self->clock_offset = GST_CLOCK_DIFF (queued ? queued : start, command->enqueued);
+  }
+  if (timed) {
+    span.start = start + self->clock_offset;
+    span.end = end + self->clock_offset;
+  }
+  g_array_append_val (self->spans, span);
+}
+
+static void
+release_events (GstClCommands *self)
+{
+  for (guint i = 0; i < self->n_pending; i++)
+    GST_CL_CLEAR (self->activity, self->pending[i].event, clReleaseEvent);
+  self->n_pending = 0;
+}
+
+gboolean
+gst_cl_commands_wait (GstClCommands *self, GError **error)
+{
+  if (self->n_pending == 0)
+    return TRUE;
+
+  gst_cl_activity_enter (self->activity, self->pending[0].stage);
+  if (!GST_CL_CALL (self->activity, error, clFlush, self->queue))
+    return FALSE;
+
+  GstClockTime start = gst_cl_now ();
+  if (self->poll && *self->usual_wait > 200 * GST_USECOND)
+    g_usleep (MIN (*self->usual_wait * 2 / 3, MAX_NAP) / GST_USECOND);
+
+  self->kernel_time = 0;
+  for (guint i = 0; i < self->n_pending; i++) {
+    if (!wait_for_command (self, &self->pending[i], error))
+      return FALSE;
+    if (self->profile)
+      note_times (self, &self->pending[i]);
+  }
+
+  /* Quick to fall and slow to rise: oversleeping costs more than polling. */
+  GstClockTime waited = gst_cl_now () - start;
+  *self->usual_wait = MIN (waited, *self->usual_wait + waited / 8);
+  release_events (self);
+  return TRUE;
+}
+
+void
+gst_cl_commands_abandon (GstClCommands *self)
+{
+  if (self->queue && !GST_CL_CALL (self->activity, NULL, clFinish, self->queue)) {
+    for (guint i = 0; i < self->n_pending; i++)
+      GST_CL_CALL (self->activity, NULL, clWaitForEvents, 1, &self->pending[i].event);
+  }
+  release_events (self);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <CL/cl.h>
+
+#include "gstclcontext.h"
+
+struct _GstClContext {
+  const GstClDeviceInfo *info;
+  cl_context handle;
+
+  GMutex tables_lock;
+  GQueue tables; /* most recently used first */
+  gsize tables_size;
+};
+
+/* A buffer that holds @bytes, uploaded only if this GBytes is new to the
+ * context. The caller releases it. */
+cl_mem gst_cl_context_get_table (GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error);

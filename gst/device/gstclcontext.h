@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* One device's OpenCL context, with the tables that were uploaded to it.
+ * Reference counted and thread-safe. Every function but _ref() may call the
+ * driver, and so block for ever. */
+
+#pragma once
+
+#include "gstcldiscovery.h"
+
+typedef struct _GstClContext GstClContext;
+
+/* @info must outlive the context. */
+GstClContext *gst_cl_context_new (const GstClDeviceInfo *info, GstClActivity *activity, GError **error);
+GstClContext *gst_cl_context_ref (GstClContext *self);
+void gst_cl_context_unref (GstClContext *self);

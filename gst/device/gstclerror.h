@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+#define GST_CL_ERROR (gst_cl_error_quark ())
+
+/* Only GST_CL_ERROR_DEVICE counts against a device. The others belong to the
+ * stream that met them. */
+typedef enum {
+  GST_CL_ERROR_DEVICE, /* a driver call or a command failed */
+  GST_CL_ERROR_NO_DEVICE, /* nothing is installed, or nothing matches */
+  GST_CL_ERROR_SOURCE, /* the kernel's text cannot be had */
+  GST_CL_ERROR_BUILD, /* the compiler refused it */
+  GST_CL_ERROR_ARGUMENT, /* its arguments cannot be bound */
+  GST_CL_ERROR_KERNEL, /* it fails or stalls wherever it runs */
+  GST_CL_ERROR_SIZE, /* the work exceeds a device's limit */
+  GST_CL_ERROR_FRAME, /* a buffer does not hold the frame that it should */
+  GST_CL_ERROR_TIMEOUT, /* no device became usable in time */
+  GST_CL_ERROR_CANCELLED, /* nobody wants the result any more */
+} GstClError;
+
+GQuark gst_cl_error_quark (void);
+
+/* The CL_ name of an OpenCL error code. */
+const gchar *gst_cl_error_name (gint code);

@@ -1,0 +1,293 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A program is launched through entry points that take the kernel's arguments
+ * and then the frame's width:
+ *
+ *   gst_cl_pixels  one work item a pixel; those past the width do nothing
+ *   gst_cl_groups  the same without that test, which would stop a CPU's
+ *                  compiler from vectorising; for whole work groups only
+ *   gst_cl_rows    one work item a row
+ *
+ * Our kernels define the first and the last. For a user's kernel the first two
+ * are generated. So the work-group size never varies, which spares PoCL a
+ * compilation for each, and a width of 0 warms a driver up without running
+ * any of the user's code. */
+
+#include "gstclcompiler.h"
+#include "gstclprogram-private.h"
+#include "gstclsignals.h"
+
+#define CPU_GROUP_WIDTH 64
+#define GPU_GROUP_WIDTH 128
+
+typedef enum {
+  SHAPE_PIXELS,
+  SHAPE_GROUPS_AND_EDGE,
+  SHAPE_ROWS,
+} Shape;
+
+struct _GstClProgram {
+  GstClContext *context;
+  GstClSignature *signature;
+  cl_program handle;
+  Shape shape;
+  gsize group_width;
+  guint width_index;
+  GAsyncQueue *launchers;
+};
+
+struct _GstClLauncher {
+  GstClProgram *program;
+  GstClActivity *activity;
+  cl_kernel main;
+  cl_kernel edge;
+};
+
+static void
+launcher_free (gpointer data)
+{
+  GstClLauncher *self = data;
+
+  g_clear_pointer (&self->main, clReleaseKernel);
+  g_clear_pointer (&self->edge, clReleaseKernel);
+  g_free (self);
+}
+
+GstClLauncher *
+gst_cl_launcher_acquire (GstClProgram *program, GstClActivity *activity, GError **error)
+{
+  static const gchar *const entries[] = { "gst_cl_pixels", "gst_cl_groups", "gst_cl_rows" };
+  GstClLauncher *self = g_async_queue_try_pop (program->launchers);
+
+  if (!self) {
+    self = g_new0 (GstClLauncher, 1);
+    self->program = program;
+    if (!GST_CL_CREATE (activity, error, self->main, clCreateKernel, program->handle, entries[program->shape]) ||
+        (program->shape == SHAPE_GROUPS_AND_EDGE &&
+            !GST_CL_CREATE (activity, error, self->edge, clCreateKernel, program->handle, entries[SHAPE_PIXELS]))) {
+      launcher_free (self);
+      return NULL;
+    }
+  }
+  self->activity = activity;
+  return self;
+}
+
+void
+gst_cl_launcher_release (GstClLauncher *self)
+{
+  g_async_queue_push (self->program->launchers, self);
+}
+
+gboolean
+gst_cl_launcher_set_arg (GstClLauncher *self, guint index, gsize size, gconstpointer value, GError **error)
+{
+  return GST_CL_CALL (self->activity, error, clSetKernelArg, self->main, index, size, value) &&
+      (!self->edge || GST_CL_CALL (self->activity, error, clSetKernelArg, self->edge, index, size, value));
+}
+
+typedef struct {
+  size_t offset[2];
+  size_t size[2];
+} Range;
+
+static gboolean
+enqueue_range (GstClLauncher *self, cl_command_queue queue, cl_kernel kernel, Range range, cl_event *event, GError **error)
+{
+  const size_t group[2] = { self->program->group_width, 1 };
+
+  return GST_CL_CALL (self->activity, error, clEnqueueNDRangeKernel, queue, kernel, 2, range.offset, range.size, group, 0, NULL, event);
+}
+
+gboolean
+gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue, guint width, guint top, guint rows, GstClLaunch *launch, GError **error)
+{
+  const GstClProgram *program = self->program;
+  const gsize group = program->group_width;
+  const gsize whole = width / group * group;
+  const gsize edge = whole < width ? group : 0;
+  const cl_int width_arg = (cl_int) width;
+  gsize main_width = whole + edge;
+
+  *launch = (GstClLaunch){ 0 };
+  if (!gst_cl_launcher_set_arg (self, program->width_index, sizeof width_arg, &width_arg, error))
+    return FALSE;
+
+  if (program->shape == SHAPE_ROWS)
+    main_width = 1;
+  else if (program->shape == SHAPE_GROUPS_AND_EDGE)
+    main_width = whole;
+
+  if (main_width > 0) {
+    if (!enqueue_range (self, queue, self->main, (Range){ { 0, top }, { main_width, rows } }, &launch->events[0], error))
+      return FALSE;
+    launch->n_events++;
+  }
+  if (self->edge && edge > 0) {
+    if (!enqueue_range (self, queue, self->edge, (Range){ { whole, top }, { edge, rows } }, &launch->events[launch->n_events], error))
+      return FALSE;
+    launch->n_events++;
+  }
+  return TRUE;
+}
+
+static gchar *
+generate_entry_points (const GstClSignature *signature)
+{
+  g_autoptr (GString) declared = g_string_new (NULL);
+  g_autoptr (GString) passed = g_string_new (NULL);
+
+  for (guint i = 0; i < signature->n_params; i++) {
+    g_string_append_printf (declared, "%sgst_cl_%u, ", signature->params[i].declaration, i);
+    g_string_append_printf (passed, "%sgst_cl_%u", i ? ", " : "", i);
+  }
+
+  return g_strdup_printf ("\n\n#line 1 \"generated entry points\"\n"
+      "kernel void gst_cl_pixels (%sint gst_cl_width)\n"
+      "{ if ((int) get_global_id (0) < gst_cl_width) %s (%s); }\n"
+      "kernel void gst_cl_groups (%sint gst_cl_width)\n"
+      "{ if (gst_cl_width > 0) %s (%s); }\n",
+      declared->str, signature->kernel, passed->str, declared->str, signature->kernel, passed->str);
+}
+
+static gboolean
+compile (GstClProgram *self, const GstClSource *source, GstClActivity *activity, GError **error)
+{
+  const gboolean cpu = self->context->info->type == GST_CL_DEVICE_CPU;
+
+  if (!(self->handle = gst_cl_compile (self->context, source, NULL, activity, error)) ||
+      !(self->signature = gst_cl_inspect (self->handle, source->from_user ? source->kernel : "gst_cl_pixels", activity, error)))
+    return FALSE;
+
+  self->group_width = cpu ? CPU_GROUP_WIDTH : GPU_GROUP_WIDTH;
+  if (!source->from_user) {
+    self->width_index = self->signature->n_params - 1;
+    self->shape = cpu ? SHAPE_ROWS : SHAPE_PIXELS;
+    if (cpu)
+      self->group_width = 1;
+    return TRUE;
+  }
+
+  g_autofree gchar *entry_points = generate_entry_points (self->signature);
+  self->width_index = self->signature->n_params;
+  self->shape = cpu ? SHAPE_GROUPS_AND_EDGE : SHAPE_PIXELS;
+  GST_CL_CLEAR (activity, self->handle, clReleaseProgram);
+  self->handle = gst_cl_compile (self->context, source, entry_points, activity, error);
+  return self->handle != NULL;
+}
+
+static gboolean
+limit_group_width (GstClLauncher *launcher, cl_kernel kernel, GError **error)
+{
+  GstClProgram *self = launcher->program;
+  const GstClDeviceInfo *info = self->context->info;
+  size_t limit = 1;
+
+  if (!GST_CL_CALL (launcher->activity, error, clGetKernelWorkGroupInfo, kernel, info->device_id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
+    return FALSE;
+
+  while (self->group_width > 1 && self->group_width > MIN (limit, info->max_group_width))
+    self->group_width /= 2;
+  return TRUE;
+}
+
+static gboolean
+warm_up_kernel (GstClLauncher *launcher, cl_command_queue queue, cl_kernel kernel, GError **error)
+{
+  const gsize group = launcher->program->group_width;
+
+  /* PoCL compiles once for an offset of zero and once for any other. */
+  return enqueue_range (launcher, queue, kernel, (Range){ { 0, 0 }, { group, 1 } }, NULL, error) &&
+      enqueue_range (launcher, queue, kernel, (Range){ { 0, 1 }, { group, 1 } }, NULL, error) &&
+      GST_CL_CALL (launcher->activity, error, clFinish, queue);
+}
+
+static gboolean
+set_idle_args (GstClLauncher *launcher, cl_mem scratch, GError **error)
+{
+  static const cl_long16 zero;
+  const GstClProgram *self = launcher->program;
+
+  for (guint i = 0; i < self->width_index; i++) {
+    const GstClParam *param = &self->signature->params[i];
+
+    if (param->is_pointer ? !gst_cl_launcher_set_arg (launcher, i, sizeof (cl_mem), &scratch, error) :
+        !gst_cl_launcher_set_arg (launcher, i, param->size, &zero, error))
+      return FALSE;
+  }
+  return gst_cl_launcher_set_arg (launcher, self->width_index, sizeof (cl_int), &zero, error);
+}
+
+static gboolean
+warm_up (GstClProgram *self, GstClActivity *activity, GError **error)
+{
+  GstClLauncher *launcher = gst_cl_launcher_acquire (self, activity, error);
+  cl_context context = self->context->handle;
+  cl_command_queue queue = NULL;
+  cl_mem scratch = NULL;
+
+  if (!launcher)
+    return FALSE;
+
+  gboolean ok = limit_group_width (launcher, launcher->main, error) &&
+      (!launcher->edge || limit_group_width (launcher, launcher->edge, error)) &&
+      GST_CL_CREATE (activity, error, queue, clCreateCommandQueue, context, self->context->info->device_id, 0) &&
+      GST_CL_CREATE (activity, error, scratch, clCreateBuffer, context, CL_MEM_READ_WRITE, sizeof (cl_long16), NULL) &&
+      set_idle_args (launcher, scratch, error) &&
+      warm_up_kernel (launcher, queue, launcher->main, error) &&
+      (!launcher->edge || warm_up_kernel (launcher, queue, launcher->edge, error));
+
+  if (!ok && queue)
+    GST_CL_CALL (activity, NULL, clFinish, queue);
+  GST_CL_CLEAR (activity, scratch, clReleaseMemObject);
+  GST_CL_CLEAR (activity, queue, clReleaseCommandQueue);
+  gst_cl_launcher_release (launcher);
+  return ok;
+}
+
+GstClProgram *
+gst_cl_program_build (GstClContext *context, const GstClSource *source, GstClActivity *activity, GError **error)
+{
+  GstClProgram *self = g_atomic_rc_box_new0 (GstClProgram);
+
+  self->context = gst_cl_context_ref (context);
+  self->launchers = g_async_queue_new_full (launcher_free);
+
+  gst_cl_activity_enter (activity, GST_CL_STAGE_BUILD);
+  gst_cl_signals_guard_begin ();
+  gboolean ok = compile (self, source, activity, error) && warm_up (self, activity, error);
+  gst_cl_signals_guard_end ();
+
+  if (!ok)
+    g_clear_pointer (&self, gst_cl_program_unref);
+  return self;
+}
+
+GstClProgram *
+gst_cl_program_ref (GstClProgram *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+program_clear (gpointer data)
+{
+  GstClProgram *self = data;
+
+  g_async_queue_unref (self->launchers);
+  g_clear_pointer (&self->handle, clReleaseProgram);
+  g_clear_pointer (&self->signature, gst_cl_signature_unref);
+  gst_cl_context_unref (self->context);
+}
+
+void
+gst_cl_program_unref (GstClProgram *self)
+{
+  g_atomic_rc_box_release_full (self, program_clear);
+}
+
+GstClSignature *
+gst_cl_program_get_signature (GstClProgram *self)
+{
+  return self->signature;
+}
