@@ -24,6 +24,12 @@ gst_cl_bands_init (GstClBands *self, guint height, gdouble row_time)
 }
 
 void
+gst_cl_bands_distrust (GstClBands *self)
+{
+  self->limit = MAX (self->limit / FIRST_FRAME_BANDS, 1);
+}
+
+void
 gst_cl_bands_init_light (GstClBands *self, guint width, guint height)
 {
   *self = (GstClBands){ .height = height, .limit = MAX (LIGHT_BAND_PIXELS / width, 1) };

@@ -21,6 +21,9 @@ typedef struct {
 /* @row_time is what the last frame ended with, or 0 if there was none. */
 void gst_cl_bands_init (GstClBands *self, guint height, gdouble row_time);
 
+/* The kernel's parameters have changed since: start small again. */
+void gst_cl_bands_distrust (GstClBands *self);
+
 /* For a kernel that is known to be light: equal bands, with no measuring. */
 void gst_cl_bands_init_light (GstClBands *self, guint width, guint height);
 

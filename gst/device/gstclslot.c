@@ -283,6 +283,9 @@ run_user_kernel (GstClSlot *self, GError **error)
   GstClBands bands;
 
   gst_cl_bands_init (&bands, self->run->job.task->height, self->run->row_time);
+  if (self->run->new_args)
+    gst_cl_bands_distrust (&bands);
+
   while (gst_cl_bands_peek (&bands) > 0) {
     GstClockTime start = gst_cl_now ();
 

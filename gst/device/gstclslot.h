@@ -25,6 +25,7 @@ typedef struct {
   _Atomic gboolean cancelled;
   guint sharers; /* how many runs the device has, this one included */
   gdouble row_time; /* in and out: see GstClBands */
+  gboolean new_args; /* row_time was measured with other ones */
   GArray *spans; /* filled with GstClSpan, unless NULL */
   GstBuffer *output; /* out */
   GBytes *results; /* out */

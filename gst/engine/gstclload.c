@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclload.h"
+
+/* A frame is overdue after twice its expected wait, and this much more. */
+#define OVERDUE_MARGIN (25 * GST_MSECOND)
+#define OVERDUE_UNMEASURED (250 * GST_MSECOND)
+
+/* The first frames meet cold memory, so the best of them counts. */
+#define COLD_SAMPLES 3
+#define AVERAGE_OVER 8
+#define MAX_OUTLIER 4
+
+/* Pauses between probes double from the first figure to the last, and keep
+ * the device idle for most of the time. */
+#define FIRST_PROBE_GAP (10 * GST_MSECOND)
+#define LAST_PROBE_GAP (4 * GST_SECOND)
+#define PROBE_GAP_IN_COSTS 8
+
+static void
+advance_share (GstClLoad *self, GstClockTime now)
+{
+  if (self->running > 0)
+    self->share += (now - self->share_at) / self->running;
+  self->share_at = now;
+}
+
+void
+gst_cl_load_start (GstClLoad *self, GstClTicket *ticket, const GstClTiming *timing, GstClockTime now)
+{
+  advance_share (self, now);
+  self->running++;
+  self->expected += timing->cost;
+  self->free_at = MAX (self->free_at, now) + timing->cost;
+
+  *ticket = (GstClTicket){ timing->cost, self->share, now, now + 2 * self->expected };
+  ticket->due += timing->samples ? OVERDUE_MARGIN : OVERDUE_UNMEASURED;
+}
+
+GstClockTime
+gst_cl_load_finish (GstClLoad *self, const GstClTicket *ticket, GstClockTime now)
+{
+  advance_share (self, now);
+  self->running--;
+  self->expected -= ticket->cost;
+  self->free_at = now + self->expected;
+  return MAX (self->share - ticket->share, 1);
+}
+
+void
+gst_cl_timing_add (GstClTiming *self, GstClockTime sample, gboolean probe, GstClockTime now)
+{
+  if (self->samples == 0)
+    self->cost = sample;
+  else if (self->samples < COLD_SAMPLES || (probe && sample < self->cost))
+    self->cost = MIN (self->cost, sample);
+  else if (sample * MAX_OUTLIER < self->cost)
+    self->cost = (self->cost + sample) / 2;
+  else
+    self->cost = (self->cost * (AVERAGE_OVER - 1) + MIN (sample, self->cost * MAX_OUTLIER)) / AVERAGE_OVER;
+
+  self->samples = MIN (self->samples + 1, COLD_SAMPLES);
+  self->probes = probe ? MIN (self->probes + 1, 16) : 0;
+  self->measured_at = now;
+}
+
+gboolean
+gst_cl_timing_is_stale (const GstClTiming *self, GstClockTime now)
+{
+  GstClockTime gap = MIN (FIRST_PROBE_GAP << self->probes, LAST_PROBE_GAP);
+
+  return self->samples == 0 || now >= self->measured_at + MAX (gap, self->cost * PROBE_GAP_IN_COSTS);
+}

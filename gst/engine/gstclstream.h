@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* One element's connection to the engine. It takes frames and events in order,
+ * and gives them back in order.
+ *
+ * One thread feeds it (_prepare, _submit, _append, _drain), and one takes from
+ * it (_pop). Any thread may call the rest. No function calls a driver, and
+ * each wait ends when the stream is set flushing. GST_FLOW_ERROR means that a
+ * GST_CL_NOTICE_ERROR has been queued. */
+
+#pragma once
+
+#include "device/gstclslot.h"
+#include "gstclhealth.h"
+#include "gstclscheduler.h"
+
+typedef struct _GstClStream GstClStream;
+
+typedef struct {
+  GstClPolicy policy;
+  guint depth; /* 0: automatic */
+  GstClockTime stall_timeout; /* 0: off */
+  GstClockTime recovery_timeout; /* 0: off */
+} GstClSettings;
+
+/* What _pop() gives. The caller owns the references. */
+typedef struct {
+  GstMiniObject *item; /* the input buffer, or an event */
+  gboolean lost; /* the stream failed before this frame was done */
+  GstBuffer *output;
+  GBytes *results;
+  guint64 frame;
+  GstClockTime run_time; /* NONE if it says nothing of usual frames */
+} GstClResult;
+
+typedef enum {
+  GST_CL_NOTICE_STATE,
+  GST_CL_NOTICE_WARNING,
+  GST_CL_NOTICE_ERROR,
+  GST_CL_NOTICE_TRACE,
+} GstClNoticeType;
+
+/* Something for the element to tell the application. */
+typedef struct {
+  GstClNoticeType type;
+  const GstClDeviceInfo *device; /* STATE, TRACE */
+  GstClState state; /* STATE */
+  gchar *text; /* the reason, or the message */
+  GstClError code; /* WARNING, ERROR */
+  GArray *spans; /* TRACE: of GstClSpan */
+  guint64 frame; /* TRACE */
+  guint slot; /* TRACE */
+  gboolean used; /* TRACE: this run's result was the one handed on */
+} GstClNotice;
+
+typedef struct {
+  const GstClDeviceInfo *device;
+  GstClState state;
+  guint64 frames;
+  guint64 failures;
+  GstClockTime frame_time;
+} GstClDeviceStats;
+
+/* Starts discovery and the devices in @devices, in the background. */
+GstClStream *gst_cl_stream_open (const gchar *devices, const GstClSettings *settings, gboolean trace);
+
+/* Drops all frames. Notices and stats stay readable until _unref(). */
+void gst_cl_stream_close (GstClStream *self);
+GstClStream *gst_cl_stream_ref (GstClStream *self);
+void gst_cl_stream_unref (GstClStream *self);
+
+void gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings);
+
+/* Makes @task that of the frames to come, and waits until one device can run
+ * it. The stream must be drained. */
+GstFlowReturn gst_cl_stream_prepare (GstClStream *self, GstClTask *task, GstClSignature **signature);
+
+/* Waits for room in the window, and queues @job for @buffer. Takes both. */
+GstFlowReturn gst_cl_stream_submit (GstClStream *self, GstBuffer *buffer, GstClJob *job);
+
+/* The same for what needs no device: an event, or a buffer whose @output
+ * (which may be NULL) is known already. Takes both. */
+GstFlowReturn gst_cl_stream_append (GstClStream *self, GstMiniObject *item, GstBuffer *output);
+
+/* Waits until all was taken, and the taker has come back for more. */
+GstFlowReturn gst_cl_stream_drain (GstClStream *self);
+
+/* Waits for the next item in order. FALSE if the stream is flushing. */
+gboolean gst_cl_stream_pop (GstClStream *self, GstClResult *result);
+void gst_cl_result_clear (GstClResult *self);
+
+/* Setting it drops all frames. */
+void gst_cl_stream_set_flushing (GstClStream *self, gboolean flushing);
+
+/* The next event that a flush has kept from leaving, or NULL. */
+GstEvent *gst_cl_stream_take_unsent_event (GstClStream *self);
+
+/* Waits until there is a notice. FALSE once the stream is closed. */
+gboolean gst_cl_stream_wait_for_notice (GstClStream *self);
+GstClNotice *gst_cl_stream_take_notice (GstClStream *self);
+void gst_cl_notice_free (GstClNotice *self);
+
+/* An array of GstClDeviceStats, for the selected devices. */
+GArray *gst_cl_stream_get_stats (GstClStream *self, guint64 *retried);
+
+guint gst_cl_stream_get_window_size (GstClStream *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClStream, gst_cl_stream_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClNotice, gst_cl_notice_free)
