@@ -27,12 +27,12 @@ typedef struct {
 
 /* Calls an OpenCL function that returns a code. TRUE on success. */
 #define GST_CL_CALL(activity, error, function, ...) \
-  ((activity)->call = #function, \
+  (gst_cl_activity_name_call (activity, #function), \
       gst_cl_activity_check (activity, function (__VA_ARGS__), error))
 
 /* The same for one that returns an object and takes the code's address last. */
 #define GST_CL_CREATE(activity, error, object, function, ...) \
-  ((activity)->call = #function, \
+  (gst_cl_activity_name_call (activity, #function), \
       (object) = function (__VA_ARGS__, &(activity)->code), \
       gst_cl_activity_check (activity, (activity)->code, error))
 
@@ -51,6 +51,12 @@ static inline GstClockTime
 gst_cl_now (void)
 {
   return g_get_monotonic_time () * GST_USECOND;
+}
+
+static inline void
+gst_cl_activity_name_call (GstClActivity *self, const gchar *call)
+{
+  self->call = call;
 }
 
 const gchar *gst_cl_stage_name (GstClStage stage);

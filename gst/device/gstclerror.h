@@ -21,6 +21,9 @@ typedef enum {
   GST_CL_ERROR_CANCELLED, /* nobody wants the result any more */
 } GstClError;
 
+/* Sets an error, and is FALSE. */
+#define GST_CL_REFUSE(error, code, ...) (g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_##code, __VA_ARGS__), FALSE)
+
 GQuark gst_cl_error_quark (void);
 
 /* The CL_ name of an OpenCL error code. */

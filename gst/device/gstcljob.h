@@ -7,6 +7,8 @@
 
 #include "gstcldiscovery.h"
 
+#define GST_CL_NEUTRAL_CHROMA 128
+
 /* A program's text. A user's kernel is written for one pixel, is wrapped in
  * entry points that keep it inside the frame, and may be heavy or faulty. One
  * of ours has its own entry points (see gstclprogram.c) and is light. */

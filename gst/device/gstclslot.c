@@ -8,7 +8,7 @@
 #include "gstclcommands.h"
 #include "gstclprogram-private.h"
 
-#define NEUTRAL_CHROMA 128
+
 
 /* A buffer in the device's memory, kept from frame to frame. */
 typedef struct {
@@ -299,18 +299,6 @@ run_user_kernel (GstClSlot *self, GError **error)
   return TRUE;
 }
 
-/* A driver may keep a copy of wrapped memory; a map brings it back. */
-static gboolean
-synchronise_output (GstClSlot *self, gsize size, GError **error)
-{
-  cl_event event;
-  gpointer mapped;
-
-  return GST_CL_CREATE (self->activity, error, mapped, clEnqueueMapBuffer, self->commands.queue, self->dst, CL_FALSE, CL_MAP_READ, 0, size, 0, NULL, &event) &&
-      gst_cl_commands_add (&self->commands, event) &&
-      GST_CL_ENQUEUE (&self->commands, error, clEnqueueUnmapMemObject, self->dst, mapped);
-}
-
 static gboolean
 download (GstClSlot *self, GError **error)
 {
@@ -321,11 +309,9 @@ download (GstClSlot *self, GError **error)
       !GST_CL_ENQUEUE (&self->commands, error, clEnqueueReadBuffer, self->results_store.handle, CL_FALSE, 0, job->args->results_size, self->results))
     return FALSE;
 
-  if (!self->dst)
-    return TRUE;
-  if (self->context->info->shares_memory)
-    return synchronise_output (self, plane_size (job->task), error);
-  return GST_CL_ENQUEUE (&self->commands, error, clEnqueueReadBuffer, self->dst, CL_FALSE, 0, plane_size (job->task), self->output.data);
+  /* A driver may keep a copy of wrapped memory too. OpenCL allows reading a
+   * buffer into its own host pointer, which copies nothing where there is none. */
+  return !self->dst || GST_CL_ENQUEUE (&self->commands, error, clEnqueueReadBuffer, self->dst, CL_FALSE, 0, plane_size (job->task), self->output.data);
 }
 
 /* Writes what the kernel does not, so that no stale byte leaves. */
@@ -341,7 +327,7 @@ complete_output (GstClSlot *self)
 
   if (task->chroma_offset) {
     memset (data + plane_size (task), 0, task->chroma_offset - plane_size (task));
-    memset (data + task->chroma_offset, NEUTRAL_CHROMA, self->output.size - task->chroma_offset);
+    memset (data + task->chroma_offset, GST_CL_NEUTRAL_CHROMA, self->output.size - task->chroma_offset);
   }
 }
 

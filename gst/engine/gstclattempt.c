@@ -62,7 +62,8 @@ gst_cl_frame_close (GstClFrame *self, gboolean lost)
     gst_cl_attempt_abandon (attempt);
   }
 
-  gst_cl_engine_retire_input (g_steal_pointer (&self->job.input), !lost);
+  if (gst_cl_input_is_shared (self->job.input))
+ gst_cl_engine_retire_input (g_steal_pointer (&self->job.input), !lost);
   self->result.lost = lost;
   self->entry.done = TRUE;
 }

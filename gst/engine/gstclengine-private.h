@@ -151,7 +151,7 @@ gboolean gst_cl_engine_wait (GCond *cond, GstClockTime deadline);
 /* Calls @destroy once the lock is released. */
 void gst_cl_engine_defer (gpointer data, GDestroyNotify destroy);
 
-/* Takes a finished frame's input. An abandoned attempt that still reads it
+/* Takes a closed frame's input, which an abandoned attempt still reads. That
  * gets a moment, if @patient, before the buffer is taken from it. */
 void gst_cl_engine_retire_input (GstClInput *input, gboolean patient);
 
@@ -163,7 +163,10 @@ void gst_cl_engine_discover (void);
 /* Acts on whatever has changed. Follows every change. */
 void gst_cl_engine_update (void);
 
-/* Asks for an update at @time. */
+/* Leaves that to the timer's thread. */
+void gst_cl_engine_update_soon (void);
+
+/* During an update: asks for another at @time. */
 void gst_cl_engine_wake_at (GstClockTime time);
 
 /* Release the lock around a driver's start-up or compiler. */

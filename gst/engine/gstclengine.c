@@ -91,11 +91,7 @@ let_go_of_input (gpointer input)
 void
 gst_cl_engine_retire_input (GstClInput *input, gboolean patient)
 {
-  if (!gst_cl_input_is_shared (input)) {
-    /* The frame still holds the buffer, so this frees nothing. It must be
-     * done before the frame leaves, or the buffer would not be writable. */
-    gst_cl_input_unref (input);
-  } else if (patient) {
+  if (patient) {
     Lingering *item = g_new (Lingering, 1);
 
     *item = (Lingering){ input, gst_cl_now () + INPUT_GRACE };
@@ -150,6 +146,13 @@ void
 gst_cl_engine_wake_at (GstClockTime time)
 {
   wanted_at = MIN (wanted_at, time);
+}
+
+void
+gst_cl_engine_update_soon (void)
+{
+  timer_at = MIN (timer_at, gst_cl_now ());
+  g_cond_signal (&timer_cond);
 }
 
 void

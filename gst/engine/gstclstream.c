@@ -6,12 +6,11 @@
 #define FIRST_WINDOW_SIZE 4
 
 GstClStream *
-gst_cl_stream_open (const gchar *devices, const GstClSettings *settings, gboolean trace)
+gst_cl_stream_open (const gchar *devices, gboolean trace)
 {
   GstClStream *self = g_atomic_rc_box_new0 (GstClStream);
 
   self->spec = g_strdup (devices);
-  self->settings = *settings;
   self->trace = trace;
   self->window.capacity = FIRST_WINDOW_SIZE;
   g_cond_init (&self->feed_cond);
@@ -170,7 +169,7 @@ gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings)
 {
   gst_cl_engine_lock ();
   self->settings = *settings;
-  gst_cl_engine_update ();
+ if (!self->closed) gst_cl_engine_update_soon ();
   gst_cl_engine_unlock ();
 }
 

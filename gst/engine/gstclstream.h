@@ -62,13 +62,14 @@ typedef struct {
 } GstClDeviceStats;
 
 /* Starts discovery and the devices in @devices, in the background. */
-GstClStream *gst_cl_stream_open (const gchar *devices, const GstClSettings *settings, gboolean trace);
+GstClStream *gst_cl_stream_open (const gchar *devices, gboolean trace);
 
 /* Drops all frames. Notices and stats stay readable until _unref(). */
 void gst_cl_stream_close (GstClStream *self);
 GstClStream *gst_cl_stream_ref (GstClStream *self);
 void gst_cl_stream_unref (GstClStream *self);
 
+/* This and the getters release no buffer, so a lock may be held around them. */
 void gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings);
 
 /* Makes @task that of the frames to come, and waits until one device can run

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Binds the arguments of a user's kernel by name. Keeps no state. */
+
+#pragma once
+
+#include <gst/video/video.h>
+
+#include "device/gstcljob.h"
+#include "device/gstclsignature.h"
+
+typedef struct {
+  GstClSignature *signature;
+  GstVideoFormat in;
+  GstVideoFormat out; /* unknown for passthrough */
+  const GstStructure *parameters;
+  guint results_size; /* in uints */
+  const GstClArgs *previous; /* its tables are kept where equal; or NULL */
+} GstClBinding;
+
+/* Fails with GST_CL_ERROR_ARGUMENT, and a message that lists the arguments. */
+GstClArgs *gst_cl_bind (const GstClBinding *binding, GError **error);

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclmessenger.h"
+
+struct _GstClMessenger {
+  GstElement *element;
+  GstClStream *stream;
+  GThread *thread;
+
+  GRecMutex lock; /* keeps the notices in order */
+  GstClTrace *trace;
+};
+
+static void
+post (GstElement *element, GstMessageType type, GstClError code, const gchar *text)
+{
+  static const struct {
+    GQuark (*domain) (void);
+    gint code;
+  } kinds[] = {
+    [GST_CL_ERROR_DEVICE] = { gst_resource_error_quark, GST_RESOURCE_ERROR_FAILED },
+    [GST_CL_ERROR_NO_DEVICE] = { gst_resource_error_quark, GST_RESOURCE_ERROR_NOT_FOUND },
+    [GST_CL_ERROR_SOURCE] = { gst_resource_error_quark, GST_RESOURCE_ERROR_OPEN_READ },
+    [GST_CL_ERROR_BUILD] = { gst_library_error_quark, GST_LIBRARY_ERROR_INIT },
+    [GST_CL_ERROR_ARGUMENT] = { gst_library_error_quark, GST_LIBRARY_ERROR_SETTINGS },
+    [GST_CL_ERROR_KERNEL] = { gst_stream_error_quark, GST_STREAM_ERROR_FAILED },
+    [GST_CL_ERROR_SIZE] = { gst_resource_error_quark, GST_RESOURCE_ERROR_NO_SPACE_LEFT },
+    [GST_CL_ERROR_FRAME] = { gst_stream_error_quark, GST_STREAM_ERROR_FORMAT },
+    [GST_CL_ERROR_TIMEOUT] = { gst_resource_error_quark, GST_RESOURCE_ERROR_BUSY },
+    [GST_CL_ERROR_CANCELLED] = { gst_core_error_quark, GST_CORE_ERROR_FAILED },
+  };
+
+  gst_element_message_full (element, type, kinds[code].domain (), kinds[code].code, g_utf8_make_valid (text, -1), NULL, __FILE__, GST_FUNCTION, __LINE__);
+}
+
+void
+gst_cl_post_error (GstElement *element, const GError *error)
+{
+  post (element, GST_MESSAGE_ERROR, error->code, error->message);
+}
+
+void
+gst_cl_post_warning (GstElement *element, const GError *error)
+{
+  post (element, GST_MESSAGE_WARNING, error->code, error->message);
+}
+
+static void
+post_state (GstClMessenger *self, const GstClNotice *notice)
+{
+  GstStructure *structure = gst_structure_new ("opencl-device",
+      "index", G_TYPE_UINT, notice->device->index,
+      "name", G_TYPE_STRING, notice->device->name,
+      "state", G_TYPE_STRING, gst_cl_state_name (notice->state),
+      "reason", G_TYPE_STRING, notice->text, NULL);
+
+  gst_element_post_message (self->element, gst_message_new_element (GST_OBJECT (self->element), structure));
+}
+
+static void
+deliver (GstClMessenger *self, gboolean sync_trace)
+{
+  g_autoptr (GError) error = NULL;
+  GstClNotice *notice;
+
+  g_rec_mutex_lock (&self->lock);
+  while ((notice = gst_cl_stream_take_notice (self->stream))) {
+    if (notice->type == GST_CL_NOTICE_STATE)
+      post_state (self, notice);
+    else if (notice->type != GST_CL_NOTICE_TRACE)
+      post (self->element, notice->type == GST_CL_NOTICE_ERROR ? GST_MESSAGE_ERROR : GST_MESSAGE_WARNING, notice->code, notice->text);
+    else if (self->trace)
+      gst_cl_trace_add (self->trace, notice);
+    gst_cl_notice_free (notice);
+  }
+
+  if (sync_trace && self->trace && !gst_cl_trace_sync (self->trace, &error)) {
+    g_clear_pointer (&self->trace, gst_cl_trace_close);
+    GST_ELEMENT_WARNING (self->element, RESOURCE, WRITE, ("%s", error->message), (NULL));
+  }
+  g_rec_mutex_unlock (&self->lock);
+}
+
+static gpointer
+run (gpointer data)
+{
+  GstClMessenger *self = data;
+
+  while (gst_cl_stream_wait_for_notice (self->stream))
+    deliver (self, FALSE);
+  return NULL;
+}
+
+GstClMessenger *
+gst_cl_messenger_new (GstElement *element, GstClStream *stream, GstClTrace *trace)
+{
+  GstClMessenger *self = g_new0 (GstClMessenger, 1);
+
+  self->element = element;
+  self->stream = stream;
+  self->trace = trace;
+  g_rec_mutex_init (&self->lock);
+  self->thread = g_thread_new ("cl-messenger", run, self);
+  return self;
+}
+
+void
+gst_cl_messenger_flush (GstClMessenger *self)
+{
+  deliver (self, TRUE);
+}
+
+void
+gst_cl_messenger_free (GstClMessenger *self)
+{
+  g_thread_join (self->thread);
+  gst_cl_messenger_flush (self);
+  g_clear_pointer (&self->trace, gst_cl_trace_close);
+  g_rec_mutex_clear (&self->lock);
+  g_free (self);
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Turns a stream's notices into bus messages and trace events. It has a thread
+ * of its own, because both streaming threads may be blocked just when a device
+ * stalls. */
+
+#pragma once
+
+#include "engine/gstclstream.h"
+#include "gstcltrace.h"
+
+typedef struct _GstClMessenger GstClMessenger;
+
+/* Borrows @element and @stream until it is freed. Takes @trace, if any. */
+GstClMessenger *gst_cl_messenger_new (GstElement *element, GstClStream *stream, GstClTrace *trace);
+
+/* Any thread. Returns once all notices so far are posted and written. */
+void gst_cl_messenger_flush (GstClMessenger *self);
+
+/* The stream must be closed. */
+void gst_cl_messenger_free (GstClMessenger *self);
+
+/* Post a GST_CL_ERROR in the GStreamer domain that fits it. */
+void gst_cl_post_error (GstElement *element, const GError *error);
+void gst_cl_post_warning (GstElement *element, const GError *error);

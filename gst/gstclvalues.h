@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Turns a parameter's GValue into the bytes of a kernel's argument. */
+
+#pragma once
+
+#include <gst/gst.h>
+
+#include "device/gstclsignature.h"
+
+/* Fails with GST_CL_ERROR_ARGUMENT, and a clause that says why. */
+GBytes *gst_cl_value_to_bytes (const GValue *value, const GstClParam *param, GError **error);

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * plugin-opencl:
+ *
+ * Spreads video frames over the OpenCL devices of a machine, and hands them on
+ * in order. Loading or inspecting the plugin calls no driver.
+ */
+
+#include "gstcldeviceprovider.h"
+#include "gstclfilter.h"
+#include "gstclgrayscale.h"
+
+static gboolean
+plugin_init (GstPlugin *plugin)
+{
+  return GST_ELEMENT_REGISTER (clgrayscale, plugin) && GST_ELEMENT_REGISTER (clfilter, plugin) &&
+      GST_DEVICE_PROVIDER_REGISTER (cldeviceprovider, plugin);
+}
+
+GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, opencl,
+    "Video filters that run on all OpenCL devices", plugin_init, VERSION, "LGPL", PACKAGE, "Unknown package origin")

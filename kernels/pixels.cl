@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Every clfilter kernel may use these. They read and write a pixel of any
+ * format as a uint4: red, green, blue and the fourth byte (255 if there is
+ * none). Gray reads as three equal channels. Values run from 0 to GST_MAX. */
+
+#define GST_MAX (SRC_PIXEL_SIZE == 2 ? 65535u : 255u)
+
+/* Full-range BT.601, as clgrayscale computes it. */
+uint
+gst_luma (uint4 pixel)
+{
+  return (9798u * pixel.x + 19235u * pixel.y + 3735u * pixel.z + 16384u) >> 15;
+}
+
+/* x and y must lie inside the frame. */
+uint4
+gst_read (global const uchar *src, int stride, int x, int y)
+{
+  global const uchar *in = src + (long) y * stride + (long) x * SRC_PIXEL_SIZE;
+
+#if SRC_PIXEL_SIZE == 2
+  uint gray = in[0] | in[1] << 8;
+  return (uint4) (gray, gray, gray, 255u);
+#elif SRC_PIXEL_SIZE == 4
+  return (uint4) (in[SRC_R], in[SRC_G], in[SRC_B], in[6 - SRC_R - SRC_G - SRC_B]);
+#else
+  return (uint4) (in[SRC_R], in[SRC_G], in[SRC_B], 255u);
+#endif
+}
+
+/* A gray output gets the pixel's luma. */
+void
+gst_write (global uchar *dst, int stride, int x, int y, uint4 pixel)
+{
+  global uchar *out = dst + (long) y * stride + (long) x * DST_PIXEL_SIZE;
+
+#if DST_PIXEL_SIZE == 1
+  out[0] = gst_luma (pixel) >> (SRC_PIXEL_SIZE == 2 ? 8 : 0);
+#elif DST_PIXEL_SIZE == 2
+  out[0] = gst_luma (pixel);
+  out[1] = gst_luma (pixel) >> 8;
+#else
+  out[DST_R] = pixel.x;
+  out[DST_G] = pixel.y;
+  out[DST_B] = pixel.z;
+#endif
+#if DST_PIXEL_SIZE == 4
+  out[6 - DST_R - DST_G - DST_B] = pixel.w;
+#endif
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* One measurement, in a process of its own so that its memory can be told. */
+
+#pragma once
+
+#include "reference.h"
+
+typedef struct {
+  gchar *element; /* a launch line */
+  gchar *peer;
+  gchar *source; /* pool, foreign or fresh */
+  gchar *check; /* gray, near-gray, denoise or histogram3d */
+  gint threads;
+  gint pipelines;
+  gint buffers;
+  gint rate;
+ gint whole_checks;
+  gdouble warm_up, seconds;
+  GstVideoInfo info;
+} Options;
+
+/* Collects the frames that are done between meter_start() and meter_stop().
+ * Thread-safe. */
+void meter_start (void);
+void meter_add (guint stream, gint64 delay_us);
+void meter_stop (void);
+
+/* Prints the figures as a line of JSON, with @extra members. */
+void meter_print (guint streams, const gchar *extra);
+
+/* Ends the process if @out is wrong: anywhere if @whole, else in a sample. */
+void check_frame (const gchar *kind, const Picture *in, const Picture *out, gboolean whole);
+
+void measure_pipelines (const Options *options);
+void measure_peer (const Options *options);

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* An OpenCL layer that makes real drivers misbehave. Load it with
+ * OPENCL_LAYERS, and give it rules in CL_FAULTS or through faults_add().
+ *
+ * Rules are separated by ";". Each is a list of words and key=value pairs.
+ *
+ * Whom it applies to:
+ *   device=N     the Nth device listed; else all, and calls that have none
+ *
+ * What a device is like:
+ *   discrete     a GPU with memory of its own
+ *   slow=MS      takes this long for each frame, one frame at a time
+ *   name=TEXT    with %XX escapes
+ *   uuid=N       has a UUID whose bytes are all N
+ *   max-alloc=N  CL_DEVICE_MAX_MEM_ALLOC_SIZE
+ *
+ * When a fault strikes:
+ *   call=NAME    in this function; else in any
+ *   site=OFFSET  when called from this address in the plugin
+ *   nth=N        from the Nth such call (1)
+ *   count=N      this many times (1); 0 is without end
+ *   chance=N     in one of N such calls, at random, without end
+ *
+ * What it is, each for ms=MS or else until faults_clear():
+ *   fault=error   the call returns code=CODE (CL_OUT_OF_RESOURCES)
+ *   fault=memory  the call returns CL_OUT_OF_HOST_MEMORY
+ *   fault=block   the call does not return
+ *   fault=lose    the device's contexts fail for good, and new ones meanwhile
+ *   fault=status  the command does not run, and its event has a negative status
+ *   fault=late    the command does not start
+ *
+ * All functions are thread-safe. */
+
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+  guint struck; /* faults so far */
+  guint objects; /* alive, of all kinds */
+  guint contexts; /* ever created */
+  guint wrappers; /* alive, with CL_MEM_USE_HOST_PTR */
+  guint tables; /* ever created with CL_MEM_COPY_HOST_PTR */
+  guint uploads;
+  guint pinned_uploads; /* from inside a wrapper */
+  guint64 uploaded; /* bytes */
+  guint launches; /* that have an event, so no warm-up */
+  guint calls;
+} FaultCounts;
+
+void faults_add (const gchar *rules);
+
+/* Forgets all faults and ends those under way. Devices stay as they pose. */
+void faults_clear (void);
+
+FaultCounts faults_get_counts (void);
+
+/* Starts to note call sites; then returns a line "NAME OFFSET" for each. */
+void faults_record_sites (void);
+gchar *faults_get_sites (void);

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The layer's rules and its clock, apart from OpenCL. Called with the lock. */
+
+#pragma once
+
+#include "faults.h"
+
+#define MAX_DEVICES 64
+#define NO_DEVICE (-1)
+
+typedef enum {
+  FAULT_NONE,
+  FAULT_ERROR,
+  FAULT_BLOCK,
+  FAULT_LOSE,
+  FAULT_STATUS,
+  FAULT_LATE,
+} FaultKind;
+
+/* A time that faults_clear() cuts short. */
+typedef struct {
+  gint64 until;
+  guint epoch;
+} Spell;
+
+typedef struct {
+  FaultKind kind;
+  gint code;
+  Spell spell;
+} Fault;
+
+typedef struct {
+  gboolean discrete;
+  gint64 slow;
+  gchar *name;
+  guint8 uuid;
+  guint64 max_alloc;
+} Pose;
+
+extern GMutex faults_lock;
+extern FaultCounts faults_counts;
+extern Pose faults_poses[MAX_DEVICES];
+
+/* The fault for this call, if any. Only a command can be late or have a status. */
+Fault rules_match (const gchar *call, gint device, gboolean is_command);
+
+gboolean spell_holds (Spell spell);
+
+/* Releases the lock while it waits. */
+void spell_wait (Spell spell);
+Spell spell_until (gint64 time);

@@ -1,0 +1,25 @@
+glib_dep = dependency('glib-2.0')
+
+reference_dep = declare_dependency(
+  link_with : static_library('reference', 'reference/reference.c',
+    dependencies : video_dep, build_by_default : false),
+  include_directories : 'reference',
+  dependencies : video_dep)
+
+check_dep = dependency('gstreamer-check-1.0', version : gst_version, required : get_option('tests'))
+json_dep = dependency('json-glib-1.0', required : get_option('tests'))
+have_layers = cc.has_header('CL/cl_layer.h', dependencies : opencl_dep, required : get_option('tests'))
+
+if have_layers
+  subdir('faults')
+endif
+if have_layers and check_dep.found() and json_dep.found()
+  subdir('check')
+endif
+
+yuv_dep = cc.find_library('yuv', has_headers : 'libyuv/convert.h', required : get_option('benchmarks'))
+if yuv_dep.found()
+  executable('measure',
+    'benchmarks/measure.c', 'benchmarks/peers.c', 'benchmarks/pipeline.c',
+    dependencies : [reference_dep, dependency('gstreamer-base-1.0'), opencl_dep, yuv_dep])
+endif
