@@ -7,7 +7,7 @@
 
 #include "measure.h"
 
-#define MAX_IN_FLIGHT 4096
+#define MAX_IN_FLIGHT 1024
 #define MAX_SOURCES 64
 
 G_DECLARE_FINAL_TYPE (BenchSrc, bench_src, BENCH, SRC, GstPushSrc)

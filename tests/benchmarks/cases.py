@@ -1,0 +1,184 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""What the benchmark measures."""
+
+import importlib.util
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+SIZES = {
+    "480p": (640, 480),
+    "1080p": (1920, 1080),
+    "4K": (3840, 2160),
+    "8K": (7680, 4320),
+}
+
+
+@dataclass
+class Case:
+    table: str
+    name: str
+    command: list[str]
+    environment: dict[str, str] = field(default_factory=dict)
+    once: bool = False
+
+
+class Machine:
+    def __init__(self, build: Path) -> None:
+        self.program = str(build / "tests" / "measure")
+        self.layer = str(build / "tests" / "faults" / "libclfaults.so")
+        self.environment = {"GST_PLUGIN_PATH": str(build / "gst")}
+        self.cores = len(os.sched_getaffinity(0))
+        listed = subprocess.check_output(
+            [self.program], env=os.environ | self.environment, text=True
+        ).splitlines()
+        self.types = [line.split()[0] for line in listed]
+        self.names = [line.split(maxsplit=1)[1] for line in listed]
+
+    def command(self, size: tuple[int, int], **options: object) -> list[str]:
+        options |= {"width": size[0], "height": size[1]}
+        return [self.program] + [
+            f"--{key.replace('_', '-')}={value}"
+            for key, value in options.items()
+        ]
+
+    def selections(self) -> Iterator[tuple[str, str]]:
+        """Each device alone, and all together: a label and a property."""
+        for index, kind in enumerate(self.types):
+            yield f"{kind.upper()} {index}", f"devices={index}"
+        if len(self.types) > 1:
+            yield "all devices", "devices=all"
+
+
+def gray(table: str, machine: Machine) -> Iterator[Case]:
+    def case(name: str, **options: object) -> Case:
+        return Case(table, name, machine.command(SIZES[table], **options))
+
+    for label, devices in machine.selections():
+        yield case(label, element=f"clgrayscale {devices}")
+    if len(machine.types) > 1:
+        yield case("round-robin", element="clgrayscale scheduler=round-robin")
+    label, devices = next(machine.selections())
+    yield case(
+        f"{label}, frames-per-device=1",
+        element=f"clgrayscale {devices} frames-per-device=1",
+    )
+
+    for threads in sorted({1, machine.cores}):
+        suffix = f"{threads} thread{'s' * (threads > 1)}"
+        yield case(
+            f"videoconvert, {suffix}",
+            element=f"videoconvert n-threads={threads}"
+            " ! video/x-raw,format=GRAY8,colorimetry=1:4:0:0",
+            check="near-gray",
+            source="foreign",
+        )
+        yield case(f"libyuv, {suffix}", peer="libyuv", threads=threads)
+
+    if "gpu" in machine.types:
+        yield case("limit: pinned upload", peer="upload")
+    yield case("limit: reading memory", peer="memory", threads=machine.cores)
+
+
+def sources(machine: Machine) -> Iterator[Case]:
+    def case(name: str, devices: str, size: str = "4K", **more: object) -> Case:
+        width, height = SIZES[size]
+        width -= bool(more.pop("odd", False))
+        command = machine.command(
+            (width, height), element=f"clgrayscale {devices}", **more
+        )
+        return Case("4K, other sources", name, command)
+
+    for label, devices in machine.selections():
+        yield case(f"{label}, foreign buffers", devices, source="foreign")
+        yield case(
+            f"{label}, never recurring", devices, source="fresh", seconds=2
+        )
+        if devices != "devices=all":
+            yield case(f"{label}, width 3839", devices, odd=True)
+    yield case("live at 60 frames/s", "", rate=60, warm_up=1, seconds=5)
+
+
+def kernels(machine: Machine) -> Iterator[Case]:
+    table, size = "clfilter at 1080p", SIZES["1080p"]
+    denoise = partial(machine.command, check="denoise", buffers=32, seconds=2)
+
+    for label, devices in machine.selections():
+        element = f"clfilter kernel=denoise {devices}"
+        yield Case(table, f"denoise, {label}", denoise(size, element=element))
+        if devices != "devices=all":
+            prime = denoise((1913, 1080), element=element)
+            yield Case(table, f"denoise, {label}, width 1913", prime)
+
+    cells = partial(
+        machine.command,
+        size,
+        element="clfilter kernel=histogram3d parameters=p,bins=100",
+        check="histogram3d",
+        buffers=24,
+    )
+    yield Case(table, "histogram3d, 100³ cells", cells())
+    yield Case(
+        table,
+        "histogram3d, live at 25 frames/s for 60 s",
+        cells(rate=25, seconds=60),
+        once=True,
+    )
+
+    if importlib.util.find_spec("cv2") is None:
+        print("OpenCV is left out: Python has no cv2", file=sys.stderr)
+        return
+    for function in ("bilateralFilter", "calcHist"):
+        script = str(Path(__file__).with_name("opencv.py"))
+        yield Case(
+            table, f"OpenCV {function}", [sys.executable, script, function]
+        )
+
+
+def scheduling(machine: Machine) -> Iterator[Case]:
+    """PoCL devices that the fault layer slows down or hangs."""
+
+    def case(name: str, times: list[int], fault: str = "", **more: int) -> Case:
+        rules = [f"device={i} slow={ms}" for i, ms in enumerate(times)]
+        return Case(
+            "Scheduling at 320x240",
+            name,
+            machine.command(
+                (320, 240),
+                element="clgrayscale",
+                **{"seconds": 4, "buffers": 40} | more,
+            ),
+            {
+                "OCL_ICD_VENDORS": "pocl.icd",
+                "POCL_DEVICES": " ".join(["pthread"] * len(times)),
+                "OPENCL_LAYERS": machine.layer,
+                "CL_FAULTS": ";".join([*rules, fault]),
+            },
+        )
+
+    yield case("10, 20 and 40 ms (sum: 175)", [10, 20, 40])
+    yield case("5 ms", [5])
+    yield case("5 and 300 ms", [5, 300])
+    yield case("four pipelines on 10, 20 and 40 ms", [10, 20, 40], pipelines=4)
+
+    hang = "device=0 call=clEnqueueNDRangeKernel nth=200 fault=late"
+    for buffers in (40, 2):
+        yield case(
+            f"live at 60, 2 and 6 ms, the first hangs, {buffers} buffers",
+            [2, 6],
+            hang,
+            rate=60,
+            buffers=buffers,
+        )
+
+
+GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
+    **{size: partial(gray, size) for size in SIZES},
+    "sources": sources,
+    "kernels": kernels,
+    "scheduling": scheduling,
+}
