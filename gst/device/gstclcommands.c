@@ -7,10 +7,11 @@
  * polled, between sleeps that grow with the time already waited. */
 #define MIN_POLL_US 20
 #define MAX_POLL_US 10000
-#define POLL_FRACTION 16
 
-/* Most of the usual wait is slept through, but never more than this. */
-#define MAX_NAP (2 * GST_MSECOND)
+
+/* Each wake-up costs about as much CPU as all of a frame's calls, so the usual
+ * wait is slept through in one go. */
+#define MAX_NAP (4 * GST_MSECOND)
 
 cl_event *
 gst_cl_commands_next_event (GstClCommands *self)
@@ -41,6 +42,30 @@ query_status (GstClCommands *self, const GstClCommand *command, cl_int *status, 
   return gst_cl_activity_check (self->activity, MIN (*status, CL_COMPLETE), error);
 }
 
+/* Waking late costs an overlapped device nothing, and a lone frame its time. */
+static void
+pause_between_polls (GstClCommands *self)
+{
+  const gulong waited_us = (gst_cl_now () - self->wait_start) / GST_USECOND;
+
+  g_usleep (CLAMP (waited_us / (self->overlapped ? 6 : 64), MIN_POLL_US, MAX_POLL_US));
+  self->polled = TRUE;
+}
+
+static void
+adjust_nap (const GstClCommands *self, GstClNap *nap)
+{
+  if (self->polled) {
+    const GstClockTime waited = gst_cl_now () - self->wait_start;
+
+    nap->length = MIN (self->overlapped ? waited : MIN (waited * 3 / 4, nap->length + waited / 8), MAX_NAP);
+    nap->overslept = 0;
+  } else {
+    nap->overslept = MIN (nap->overslept + 1, 16);
+    nap->length -= nap->length * nap->overslept / (self->overlapped ? 48 : 16);
+  }
+}
+
 static gboolean
 wait_for_command (GstClCommands *self, const GstClCommand *command, GError **error)
 {
@@ -53,8 +78,7 @@ wait_for_command (GstClCommands *self, const GstClCommand *command, GError **err
     if (status == CL_COMPLETE)
       break;
 
-    gulong waited_us = (gst_cl_now () - self->activity->since) / GST_USECOND;
-    g_usleep (CLAMP (waited_us / POLL_FRACTION, MIN_POLL_US, MAX_POLL_US));
+    pause_between_polls (self);
   }
 
   /* A polled CL_COMPLETE is no synchronisation point, so this follows it.
@@ -110,7 +134,7 @@ release_events (GstClCommands *self)
 }
 
 gboolean
-gst_cl_commands_wait (GstClCommands *self, GError **error)
+gst_cl_commands_wait (GstClCommands *self, GstClNap *nap, GError **error)
 {
   if (self->n_pending == 0)
     return TRUE;
@@ -119,9 +143,10 @@ gst_cl_commands_wait (GstClCommands *self, GError **error)
   if (!GST_CL_CALL (self->activity, error, clFlush, self->queue))
     return FALSE;
 
-  GstClockTime start = gst_cl_now ();
-  if (self->poll && *self->usual_wait > 200 * GST_USECOND)
-    g_usleep (MIN (*self->usual_wait * 2 / 3, MAX_NAP) / GST_USECOND);
+  self->wait_start = gst_cl_now ();
+  self->polled = FALSE;
+  if (self->poll && nap->length > MIN_POLL_US * GST_USECOND)
+    g_usleep (nap->length / GST_USECOND);
 
   self->kernel_time = 0;
   for (guint i = 0; i < self->n_pending; i++) {
@@ -131,9 +156,7 @@ gst_cl_commands_wait (GstClCommands *self, GError **error)
       note_times (self, &self->pending[i]);
   }
 
-  /* Quick to fall and slow to rise: oversleeping costs more than polling. */
-  GstClockTime waited = gst_cl_now () - start;
-  *self->usual_wait = MIN (waited, *self->usual_wait + waited / 8);
+  adjust_nap (self, nap);
   release_events (self);
   return TRUE;
 }

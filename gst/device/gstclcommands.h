@@ -17,15 +17,24 @@ typedef struct {
   GstClockTime enqueued;
 } GstClCommand;
 
+/* How long a kind of wait can be slept through. Starts zeroed; the owner keeps
+ * it from run to run. */
+typedef struct {
+  GstClockTime length;
+  guint overslept; /* times in a row */
+} GstClNap;
+
 typedef struct {
   cl_command_queue queue;
   GstClActivity *activity;
   gboolean poll; /* the driver's own wait may spin */
   gboolean profile; /* the queue keeps times */
   GArray *spans; /* of GstClSpan, or NULL */
-  GstClockTime *usual_wait; /* kept by the owner from run to run */
+  gboolean overlapped; /* the device has other work to go on with */
 
-  GstClockTimeDiff clock_offset; /* host minus device; 0 until known */
+  GstClockTime wait_start;
+ gboolean polled; /* more than once in this wait */
+ GstClockTimeDiff clock_offset; /* host minus device; 0 until known */
   GstClockTime kernel_time; /* of the last wait; NONE if the driver has none */
   GstClCommand pending[GST_CL_MAX_COMMANDS];
   guint n_pending;
@@ -45,7 +54,7 @@ gboolean gst_cl_commands_add (GstClCommands *self, cl_event event);
 
 /* Waits for each pending command in turn, so that the activity names the one
  * that hangs or fails. */
-gboolean gst_cl_commands_wait (GstClCommands *self, GError **error);
+gboolean gst_cl_commands_wait (GstClCommands *self, GstClNap *nap, GError **error);
 
 /* After a failure: waits until the driver has let go of the host's memory. */
 void gst_cl_commands_abandon (GstClCommands *self);

@@ -6,16 +6,47 @@
 
 #define MAX_NAME 1024
 #define MAX_LOG 8192
+#define LINE_RESET "#line 1 \""
+
+/* NVIDIA's compiler ignores #line, and calls the whole text "<kernel>". */
+static gboolean
+relocate (const GMatchInfo *match, GString *result, gpointer lines)
+{
+  g_autofree gchar *number = g_match_info_fetch (match, 1);
+  g_autofree gchar *file = g_strdup ("<kernel>");
+  const guint64 physical = g_ascii_strtoull (number, NULL, 10);
+  guint64 base = 0;
+
+  for (guint64 i = 0; ((gchar **) lines)[i] && i + 1 < physical; i++) {
+    const gchar *line = ((gchar **) lines)[i];
+
+    if (g_str_has_prefix (line, LINE_RESET)) {
+      g_autofree gchar *escaped = g_strdup (line + strlen (LINE_RESET));
+
+      if (g_str_has_suffix (escaped, "\""))
+        escaped[strlen (escaped) - 1] = '\0';
+      g_free (file);
+      file = g_strcompress (escaped);
+      base = i + 1;
+    }
+  }
+  g_string_append_printf (result, "%s:%" G_GUINT64_FORMAT, file, physical - base);
+  return FALSE;
+}
 
 static gchar *
-read_log (cl_program program, cl_device_id device, GstClActivity *activity)
+read_log (const gchar *text, cl_program program, cl_device_id device, GstClActivity *activity)
 {
   size_t size = 0;
 
   GST_CL_CALL (activity, NULL, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
   g_autofree gchar *log = g_malloc0 (size + 1);
   GST_CL_CALL (activity, NULL, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  return g_strstrip (g_utf8_make_valid (log, (gssize) MIN (strlen (log), MAX_LOG)));
+  
+  g_autofree gchar *valid = g_strstrip (g_utf8_make_valid (log, (gssize) MIN (strlen (log), MAX_LOG)));
+  g_autoptr (GRegex) place = g_regex_new ("<kernel>:([0-9]+)", 0, 0, NULL);
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  return g_regex_replace_eval (place, valid, -1, 0, 0, relocate, lines, NULL);
 }
 
 cl_program
@@ -35,7 +66,7 @@ gst_cl_compile (GstClContext *context, const GstClSource *source, const gchar *e
     return program;
 
   if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS || code == CL_COMPILER_NOT_AVAILABLE) {
-    g_autofree gchar *log = read_log (program, device, activity);
+    g_autofree gchar *log = read_log (text, program, device, activity);
     g_autofree gchar *with = source->options ? g_strdup_printf (" with build-options \"%s\"", source->options) : g_strdup ("");
 
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD, "build stage: clBuildProgram gave %s%s:\n%s", gst_cl_error_name (code), with, log);

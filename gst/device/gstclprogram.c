@@ -18,7 +18,7 @@
 #include "gstclsignals.h"
 
 #define CPU_GROUP_WIDTH 64
-#define GPU_GROUP_WIDTH 128
+#define GPU_GROUP_WIDTH 256
 
 typedef enum {
   SHAPE_PIXELS,

@@ -21,7 +21,11 @@ struct _GstClSlot {
   GstClPins *pins;
   cl_command_queue queues[2]; /* plain and profiling */
   Store src_store, dst_store, results_store;
-  GstClockTime usual_wait;
+  
+  /* Good only for more of the same work. */
+ GstClNap band_nap, last_nap;
+ guint64 nap_footprint;
+ gconstpointer nap_program;
 
   /* The current run. The queue is in order, so its kernel cannot start before
    * its upload has ended. */
@@ -94,8 +98,14 @@ begin (GstClSlot *self, GError **error)
     .poll = info->type != GST_CL_DEVICE_CPU,
     .profile = profile,
     .spans = self->run->spans,
-    .usual_wait = &self->usual_wait,
+    .overlapped = self->run->sharers > 1,
   };
+
+  const guint64 footprint = gst_cl_task_get_footprint (self->run->job.task, self->run->job.args);
+  if (footprint != self->nap_footprint || self->run->program != self->nap_program)
+    self->band_nap = self->last_nap = (GstClNap){ 0 };
+  self->nap_footprint = footprint;
+  self->nap_program = self->run->program;
 
   if (!self->queues[profile] &&
       !GST_CL_CREATE (self->activity, error, self->queues[profile], clCreateCommandQueue, self->context->handle, info->device_id, profile ? CL_QUEUE_PROFILING_ENABLE : 0))
@@ -269,7 +279,7 @@ run_light_kernel (GstClSlot *self, GError **error)
     gst_cl_bands_advance (&bands, GST_CLOCK_TIME_NONE);
     if (gst_cl_bands_peek (&bands) == 0)
       return TRUE;
-    if (!gst_cl_commands_wait (&self->commands, error))
+    if (!gst_cl_commands_wait (&self->commands, &self->band_nap, error))
       break;
   }
   return FALSE;
@@ -289,7 +299,7 @@ run_user_kernel (GstClSlot *self, GError **error)
   while (gst_cl_bands_peek (&bands) > 0) {
     GstClockTime start = gst_cl_now ();
 
-    if (!enqueue_band (self, &bands, error) || !gst_cl_commands_wait (&self->commands, error))
+    if (!enqueue_band (self, &bands, error) || !gst_cl_commands_wait (&self->commands, &self->band_nap, error))
       return FALSE;
 
     GstClockTime time = self->commands.kernel_time;
@@ -359,7 +369,7 @@ gst_cl_slot_run (GstClSlot *self, GstClRun *run, GError **error)
   if (!begin (self, error) || !upload (self, error) || !prepare_output (self, error) ||
       !prepare_results (self, error) || !bind_args (self, error) ||
       !(run->job.task->source.from_user ? run_user_kernel (self, error) : run_light_kernel (self, error)) ||
-      !download (self, error) || !gst_cl_commands_wait (&self->commands, error))
+      !download (self, error) || !gst_cl_commands_wait (&self->commands, &self->last_nap, error))
     return FALSE;
 
   if (run->output)

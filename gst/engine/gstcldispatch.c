@@ -26,7 +26,8 @@ describe_devices (GstClStream *stream, guint64 footprint, GstClockTime now)
     scheduler->candidates[i] = (GstClCandidate){
       .usable = gst_cl_member_is_usable (stream, i),
       .suspect = gst_cl_device_is_suspect (device, now),
-      .depth = stream->settings.depth ? stream->settings.depth : gst_cl_device_get_default_depth (device),
+      .on_host = device->info->type == GST_CL_DEVICE_CPU,
+ .depth = stream->settings.depth ? stream->settings.depth : gst_cl_device_get_default_depth (device),
       .running = stream->members[i].running,
       .room = gst_cl_device_get_room (device, footprint),
       .free_at = device->load.free_at,

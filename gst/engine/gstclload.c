@@ -15,7 +15,8 @@
  * the device idle for most of the time. */
 #define FIRST_PROBE_GAP (10 * GST_MSECOND)
 #define LAST_PROBE_GAP (4 * GST_SECOND)
-#define PROBE_GAP_IN_COSTS 8
+#define FIRST_PROBE_GAP_IN_COSTS 4
+#define LAST_PROBE_GAP_IN_COSTS 64
 
 static void
 advance_share (GstClLoad *self, GstClockTime now)
@@ -60,14 +61,15 @@ gst_cl_timing_add (GstClTiming *self, GstClockTime sample, gboolean probe, GstCl
     self->cost = (self->cost * (AVERAGE_OVER - 1) + MIN (sample, self->cost * MAX_OUTLIER)) / AVERAGE_OVER;
 
   self->samples = MIN (self->samples + 1, COLD_SAMPLES);
-  self->probes = probe ? MIN (self->probes + 1, 16) : 0;
+  self->probes = probe ? MIN (self->probes + 1, 10) : 0;
   self->measured_at = now;
 }
 
 gboolean
 gst_cl_timing_is_stale (const GstClTiming *self, GstClockTime now)
 {
-  GstClockTime gap = MIN (FIRST_PROBE_GAP << self->probes, LAST_PROBE_GAP);
+  const GstClockTime first = MAX (FIRST_PROBE_GAP, self->cost * FIRST_PROBE_GAP_IN_COSTS);
+  const GstClockTime last = MAX (LAST_PROBE_GAP, self->cost * LAST_PROBE_GAP_IN_COSTS);
 
-  return self->samples == 0 || now >= self->measured_at + MAX (gap, self->cost * PROBE_GAP_IN_COSTS);
+  return self->samples == 0 || now >= self->measured_at + MIN (first << self->probes, last);
 }

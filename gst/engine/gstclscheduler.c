@@ -109,6 +109,9 @@ place_least_loaded (GstClScheduler *self, guint64 devices)
   FOR_EACH_DEVICE (self, i, devices) {
     GstClockTime finish = self->candidates[i].free_at + cost_of (self, i);
 
+    /* A near tie goes to the device that leaves the host free. */
+    if (self->candidates[i].on_host)
+      finish += cost_of (self, i) / 4;
     if (finish < earliest) {
       earliest = finish;
       best = i;

@@ -25,7 +25,8 @@ typedef enum {
 typedef struct {
   gboolean usable;
   gboolean suspect; /* it has an overdue frame */
-  guint depth; /* how many frames the stream may have on it */
+  gboolean on_host; /* it uses the cores that the rest of the pipeline needs */
+ guint depth; /* how many frames the stream may have on it */
   guint running; /* how many it has */
   guint room; /* how many more the device can take, from anyone */
   GstClockTime free_at;

@@ -6,6 +6,10 @@
 
 #include "gstclengine-private.h"
 
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
 #define MAX_BUILDERS 4
 
 /* An unused slot gives its thread and its device memory back. */
@@ -221,6 +225,11 @@ static void
 serve_slot (GstClWorker *self, gpointer data)
 {
   g_autofree Seat *seat = data;
+
+#ifdef __linux__
+  /* Or each sleep between polls would last 50 us longer. */
+  prctl (PR_SET_TIMERSLACK, 1000);
+#endif
 
   while (seat->attempt) {
     run_attempt (self, seat);

@@ -25,6 +25,7 @@ struct _BenchSrc {
   GstMemory **memories; /* unless the element's pool is used */
   guint64 n_sent, n_received;
   gint64 next_due;
+ GstVideoInfo out_info;
   Sent sent[MAX_IN_FLIGHT];
   gint rounds; /* atomic: through all buffers */
  gint checked; /* atomic: the first frame is through */
@@ -150,9 +151,14 @@ on_output (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
   const Options *options = self->options;
   GstBuffer *buffer = GST_PAD_PROBE_INFO_BUFFER (probe);
   const Sent *sent = &self->sent[self->n_received % MAX_IN_FLIGHT];
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
   GstVideoFrame frame;
-  GstVideoInfo info;
+
+  if (self->n_received == 0) {
+    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+
+    gst_video_info_from_caps (&self->out_info, caps);
+  }
+
 
   meter_add (self->index, g_get_monotonic_time () - sent->sent);
   if (GST_BUFFER_OFFSET (buffer) != self->n_received++)
@@ -161,9 +167,9 @@ on_output (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
   const gboolean whole = g_atomic_int_get (&self->whole_checks) > 0;
   if (g_str_equal (options->check, "histogram3d")) {
     check_cells (buffer, &options->info);
-  } else if (gst_video_info_from_caps (&info, caps) && gst_video_frame_map (&frame, &info, buffer, GST_MAP_READ)) {
+  } else if (gst_video_frame_map (&frame, &self->out_info, buffer, GST_MAP_READ)) {
     check_frame (options->check, &(Picture){ &options->info, sent->data, options->info.stride[0] },
-        &(Picture){ &info, frame.data[0], frame.info.stride[0] }, whole);
+        &(Picture){ &self->out_info, frame.data[0], frame.info.stride[0] }, whole);
     gst_video_frame_unmap (&frame);
   } else {
     g_error ("an output cannot be read");

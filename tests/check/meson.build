@@ -1,0 +1,25 @@
+test_env = environment({
+  'GST_PLUGIN_PATH' : plugin_dir,
+  'GST_REGISTRY' : meson.current_build_dir() / 'registry.bin',
+  'CL_TEST_CLIP' : get_option('test_clip'),
+})
+
+rig_dep = declare_dependency(
+  link_with : static_library('rig', 'drivers.c', 'log.c', 'rig.c',
+    c_args : '-DFAULT_LAYER="@0@"'.format(faults.full_path()),
+    dependencies : [check_dep, faults_dep, reference_dep]),
+  dependencies : [check_dep, faults_dep, reference_dep, json_dep, app_dep, system_deps])
+
+# The longest first.
+foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'arguments',
+    'pipelines', 'flow', 'devices', 'transfers']
+  test(name, executable(name, name + '.c', dependencies : rig_dep),
+    env : test_env, depends : plugin, timeout : 900)
+endforeach
+
+test('simulation',
+  executable('simulation', 'simulation.c', 'world.c', machine_sources,
+    include_directories : gst_inc, dependencies : rig_dep),
+  env : test_env, timeout : 900)
+
+sweep = executable('sweep', 'sweep.c', dependencies : rig_dep)

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "rig.h"
+
+void
+use_pocl (guint count, const gchar *rules)
+{
+  g_autoptr (GString) devices = g_string_new (NULL);
+
+  for (guint i = 0; i < count; i++)
+    g_string_append (devices, i ? " pthread" : "pthread");
+  g_setenv ("POCL_DEVICES", devices->str, TRUE);
+  g_setenv ("OCL_ICD_VENDORS", "pocl.icd", TRUE);
+  g_setenv ("OPENCL_LAYERS", FAULT_LAYER, TRUE);
+  faults_add (rules);
+}
+
+void
+use_path (Driver path, guint count, const gchar *rules)
+{
+  use_pocl (count, rules);
+  if (path == DRIVER_POCL_DISCRETE)
+    faults_add ("discrete");
+}
+
+gboolean
+have (const gchar *what)
+{
+  const gchar *without = g_getenv ("CL_TEST_WITHOUT");
+  const gboolean absent = without && strstr (without, what);
+
+  if (absent)
+    g_print ("a test is not run, as %s is absent\n", what);
+  return !absent;
+}
+
+static gboolean
+enable_rusticl (void)
+{
+  return have ("rusticl") && g_setenv ("RUSTICL_ENABLE", "llvmpipe", TRUE);
+}
+
+gboolean
+use_driver (Driver driver)
+{
+  if (driver == DRIVER_RUSTICL)
+    return enable_rusticl () && g_setenv ("OCL_ICD_VENDORS", "rusticl.icd", TRUE);
+
+  use_path (driver, 1, "");
+  return TRUE;
+}
+
+gboolean
+use_two_vendors (void)
+{
+  g_unsetenv ("OCL_ICD_VENDORS");
+  return enable_rusticl ();
+}
+
+TCase *
+add_case (Suite *suite)
+{
+  TCase *tc = tcase_create ("general");
+
+  tcase_set_timeout (tc, 180);
+  suite_add_tcase (suite, tc);
+  return tc;
+}

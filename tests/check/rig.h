@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* An element in a GstHarness, with seeded frames that check themselves and a
+ * record of the bus. Each test runs in a process of its own, and chooses its
+ * drivers before it first starts an element. */
+
+#pragma once
+
+#include <gst/check/gstcheck.h>
+#include <gst/check/gstharness.h>
+
+#include "faults.h"
+#include "reference.h"
+
+#define FRAME_TIME (40 * GST_MSECOND)
+
+/* Only a failing test waits this long. */
+#define PATIENCE (60 * G_TIME_SPAN_SECOND)
+
+#define WAIT_UNTIL(condition) \
+  for (gint64 deadline = g_get_monotonic_time () + PATIENCE; !(condition); g_usleep (2000)) \
+    fail_if (g_get_monotonic_time () > deadline, "never: " #condition)
+
+typedef enum {
+  DRIVER_POCL,
+  DRIVER_POCL_DISCRETE,
+  DRIVER_RUSTICL,
+  N_DRIVERS,
+} Driver;
+
+/* The first two are the two data paths. */
+#define N_PATHS 2
+
+/* @count PoCL devices under the fault layer, with @rules. */
+void use_pocl (guint count, const gchar *rules);
+
+/* The same, with all devices on the data path @path. */
+void use_path (Driver path, guint count, const gchar *rules);
+
+/* FALSE, with a note, if CL_TEST_WITHOUT names @what. */
+gboolean have (const gchar *what);
+
+/* One device. FALSE if that driver is absent. */
+gboolean use_driver (Driver driver);
+
+/* PoCL and rusticl, which devices=portable,rusticl selects. */
+gboolean use_two_vendors (void);
+
+typedef struct {
+  GMutex lock;
+  GPtrArray *messages;
+} Log;
+
+/* Records all that @element posts. Free it once that has stopped. */
+Log *log_new (GstElement *element);
+void log_free (Log *log);
+
+/* How many messages of @type hold @part in their text or structure. */
+guint log_count (Log *log, GstMessageType type, const gchar *part);
+
+/* Waits for a message of @type that holds all of the parts. */
+void log_expect (Log *log, GstMessageType type, ...) G_GNUC_NULL_TERMINATED;
+GstMessage *log_get (Log *log, GstMessageType type, const gchar *part, guint nth);
+
+typedef struct {
+  GstHarness *h;
+  Log *log;
+  GstVideoInfo in;
+  Reference reference;
+  KernelSettings settings;
+  guint pushed, pulled;
+} Rig;
+
+/* @line describes one element. Its output is compared with gray. */
+Rig *rig_new (const gchar *line, ...) G_GNUC_PRINTF (1, 2);
+void rig_free (Rig *rig);
+void rig_set_input (Rig *rig, const gchar *format, gint width, gint height);
+void rig_set_caps (Rig *rig, const gchar *caps);
+
+/* The same with 64x48 RGB input. */
+Rig *rig_new_rgb (const gchar *line);
+
+Rig *rig_new_for (GstElement *element);
+
+/* A clfilter with 67x5 input. */
+Rig *rig_new_filter (const gchar *source, const gchar *settings, const gchar *format);
+
+/* The data of the buffer's GstClResultsMeta, borrowed. */
+GBytes *get_results (GstBuffer *buffer);
+
+GstBuffer *make_frame (const GstVideoInfo *info, guint number);
+GstBuffer *make_frame_with_layout (const GstVideoInfo *info, gsize size, gsize offset, gint stride);
+void rig_push_from_pool (Rig *rig, GstBufferPool *pool);
+void rig_push (Rig *rig, guint count);
+
+/* Pushes until a frame is refused. The thread returns that GstFlowReturn. */
+GThread *rig_push_in_thread (Rig *rig);
+
+/* An active pool with a fixed number of buffers. */
+GstBufferPool *make_pool (const GstVideoInfo *info, guint buffers);
+
+/* Takes the next frames, which must be exact and in order. */
+void rig_pull (Rig *rig, guint count);
+void rig_pass (Rig *rig, guint count);
+
+/* Passes frames until @device has done one more. */
+void rig_pass_until_used (Rig *rig, guint device);
+void rig_flush (Rig *rig);
+void rig_expect_eos (Rig *rig);
+GstVideoInfo rig_get_output (Rig *rig);
+
+/* The first frame must end the stream with an error that holds the parts. */
+#define rig_expect_refusal(rig, ...) \
+  G_STMT_START { \
+    fail_unless_equals_int (gst_harness_push ((rig)->h, make_frame (&(rig)->in, 0)), GST_FLOW_ERROR); \
+    log_expect ((rig)->log, GST_MESSAGE_ERROR, __VA_ARGS__, NULL); \
+  } G_STMT_END
+
+/* Compares @output with @reference of @input, in every pixel. */
+void check_pixels (GstBuffer *input, const GstVideoInfo *in, GstBuffer *output, const GstVideoInfo *out, Reference reference, const KernelSettings *settings);
+
+guint64 get_stat (GstElement *element, const gchar *name);
+
+/* Of the @nth selected device; NULL if there is none. */
+GstStructure *get_device (GstElement *element, guint nth);
+guint64 get_device_stat (GstElement *element, guint nth, const gchar *name);
+gboolean device_is (GstElement *element, guint nth, const gchar *state);
+
+/* Runs a launch line to its end, which must be EOS. */
+void run_to_eos (GstElement *pipeline);
+GstElement *launch (const gchar *line, ...) G_GNUC_PRINTF (1, 2);
+
+TCase *add_case (Suite *suite);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Log, log_free)
