@@ -31,6 +31,7 @@ engine_sources = files(
   'engine/gstcldevice.c',
   'engine/gstcldispatch.c',
   'engine/gstclengine.c',
+  'engine/gstclexit.c',
   'engine/gstclmembers.c',
   'engine/gstclnotices.c',
   'engine/gstclselection.c',

@@ -169,9 +169,14 @@ void gst_cl_engine_update_soon (void);
 /* During an update: asks for another at @time. */
 void gst_cl_engine_wake_at (GstClockTime time);
 
-/* Release the lock around a driver's start-up or compiler. */
-void gst_cl_engine_enter_compiler (void);
-void gst_cl_engine_leave_compiler (void);
+/* gstclexit.c */
+
+/* Called on the application's threads, in case one is the main thread. */
+void gst_cl_exit_watch (void);
+
+/* Release the lock around driver calls that load, compile or tear down. */
+void gst_cl_exit_begin_setup (void);
+void gst_cl_exit_end_setup (void);
 
 /* gstclcatalog.c */
 

@@ -2,7 +2,7 @@
 
 /* The lock, the timer and discovery. */
 
-#include <stdlib.h>
+
 
 #include "gstclengine-private.h"
 
@@ -13,7 +13,7 @@
 /* A timer this late means that the process was stopped, not a device. */
 #define SUSPENSION (500 * GST_MSECOND)
 
-#define EXIT_PATIENCE (1500 * GST_MSECOND)
+
 
 typedef struct {
   gpointer data;
@@ -28,11 +28,10 @@ typedef struct {
 GstClEngine gst_cl_engine;
 
 static GMutex lock;
-static GCond timer_cond, driver_cond;
+static GCond timer_cond, discovery_cond;
 static GQueue deferred, lingering;
 static GstClockTime timer_at = GST_CLOCK_TIME_NONE, wanted_at;
-static gboolean timer_started, exiting;
-static guint compiling;
+static gboolean timer_started;
 
 void
 gst_cl_engine_lock (void)
@@ -188,45 +187,6 @@ gst_cl_engine_update (void)
   timer_started = TRUE;
 }
 
-/* exit() destroys a driver's globals, which crashes a compiler that is still
- * at work for a device that started late. A hung one is not waited out. */
-static void
-await_compilers (void)
-{
-  static GstClockTime deadline;
-
-  gst_cl_engine_lock ();
-  if (!exiting)
-    deadline = gst_cl_now () + EXIT_PATIENCE;
-  exiting = TRUE;
-  while (compiling > 0 && gst_cl_engine_wait (&driver_cond, deadline))
-    continue;
-  gst_cl_engine_unlock ();
-}
-
-void
-gst_cl_engine_enter_compiler (void)
-{
-  while (exiting)
-    gst_cl_engine_wait (&driver_cond, GST_CLOCK_TIME_NONE);
-  compiling++;
-  gst_cl_engine_unlock ();
-}
-
-void
-gst_cl_engine_leave_compiler (void)
-{
-  static guint registrations;
-
-  gst_cl_engine_lock ();
-  compiling--;
-  g_cond_broadcast (&driver_cond);
-
-  /* Handlers run newest first, and drivers add theirs during first uses. */
-  if (registrations < 2 * gst_cl_engine.n_devices + 2 && !exiting && atexit (await_compilers) == 0)
-    registrations++;
-}
-
 static gpointer
 run_discovery (gpointer unused)
 {
@@ -235,11 +195,12 @@ run_discovery (gpointer unused)
   gchar *warning = NULL;
 
   gst_cl_engine_lock ();
-  gst_cl_engine_enter_compiler ();
+  gst_cl_exit_begin_setup ();
   GPtrArray *infos = gst_cl_discover (&self->discovery, &warning, &error);
-  gst_cl_engine_leave_compiler ();
+  gst_cl_exit_end_setup ();
 
   self->discovering = FALSE;
+ g_cond_broadcast (&discovery_cond);
   self->discovery_error = error;
   self->discovery_warning = warning;
   if (infos) {
@@ -259,7 +220,8 @@ gst_cl_engine_discover (void)
 {
   GstClEngine *self = &gst_cl_engine;
 
-  if (self->infos || self->discovering)
+  gst_cl_exit_watch ();
+ if (self->infos || self->discovering)
     return;
 
   self->discovering = TRUE;
@@ -275,7 +237,7 @@ gst_cl_engine_list_devices (GstClockTime timeout, GError **error)
 
   gst_cl_engine_lock ();
   gst_cl_engine_discover ();
-  while (self->discovering && gst_cl_engine_wait (&driver_cond, deadline))
+  while (self->discovering && gst_cl_engine_wait (&discovery_cond, deadline))
     continue;
 
   const GPtrArray *infos = self->infos;

@@ -64,9 +64,9 @@ make_context (GstClWorker *self, gpointer unused)
   const GstClDeviceInfo *info = self->device->info;
   g_autoptr (GError) error = NULL;
 
-  gst_cl_engine_enter_compiler ();
+  gst_cl_exit_begin_setup ();
   GstClContext *context = gst_cl_context_new (info, &self->activity, &error);
-  gst_cl_engine_leave_compiler ();
+  gst_cl_exit_end_setup ();
 
   self->context = context;
   if (!context)
@@ -92,13 +92,13 @@ release_context (GstClWorker *self, gpointer unused)
   GstClContext *context = g_steal_pointer (&self->context);
   GstClPins *pins = g_steal_pointer (&self->pins);
 
-  gst_cl_engine_unlock ();
-  if (pins) {
+  gst_cl_exit_begin_setup ();
+ if (pins) {
     gst_cl_pins_close (pins);
     gst_cl_pins_unref (pins);
   }
   g_clear_pointer (&context, gst_cl_context_unref);
-  gst_cl_engine_lock ();
+ gst_cl_exit_end_setup ();
 }
 
 void
@@ -114,9 +114,9 @@ gst_cl_worker_retire (GstClWorker *self)
 static void
 release_program (GstClWorker *self, gpointer program)
 {
-  gst_cl_engine_unlock ();
-  gst_cl_program_unref (program);
-  gst_cl_engine_lock ();
+  gst_cl_exit_begin_setup ();
+ gst_cl_program_unref (program);
+ gst_cl_exit_end_setup ();
 }
 
 void
@@ -154,10 +154,10 @@ build_program (GstClWorker *self, gpointer data)
     GstClContext *context = gst_cl_context_ref (self->context);
 
     build->activity = &activity;
-    gst_cl_engine_enter_compiler ();
+    gst_cl_exit_begin_setup ();
     program = gst_cl_program_build (context, &kernel->source, &activity, &error);
     gst_cl_context_unref (context);
-    gst_cl_engine_leave_compiler ();
+    gst_cl_exit_end_setup ();
   }
 
   /* A retired worker's builds were forgotten, and may be another's by now. */

@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* exit() destroys a driver's globals under whatever thread is still using
+ * them, such as one that compiles for a device which started late. That
+ * crashes a program whose work is done. So exit waits for a driver that is
+ * working, and not for one that hangs. */
+
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "gstclengine-private.h"
+
+#define CHECK_INTERVAL (10 * GST_MSECOND)
+#define ATTEMPT_PATIENCE (500 * GST_MSECOND)
+#define IDLE_PATIENCE GST_SECOND
+#define BUSY_PATIENCE (20 * GST_SECOND)
+
+static GCond never;
+static gboolean exiting;
+static guint setting_up;
+
+static GstClockTime
+get_cpu_time (void)
+{
+  struct timespec time;
+
+  clock_gettime (CLOCK_PROCESS_CPUTIME_ID, &time);
+  return GST_TIMESPEC_TO_TIME (time);
+}
+
+static gboolean
+has_abandoned_attempts (void)
+{
+  for (guint i = 0; i < gst_cl_engine.n_devices; i++) {
+    for (GList *link = gst_cl_engine.devices[i].attempts.head; link; link = link->next) {
+      if (!((GstClAttempt *) link->data)->frame)
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static void
+await_drivers (void)
+{
+  const GstClockTime start = gst_cl_now ();
+  GstClockTime now = start, last_work = start;
+
+  gst_cl_engine_lock ();
+  const gboolean first = !exiting;
+  exiting = TRUE;
+
+  while (first && now - start < BUSY_PATIENCE && now - last_work < IDLE_PATIENCE) {
+    const gboolean attempts = has_abandoned_attempts ();
+    const GstClockTime cpu = get_cpu_time ();
+
+    if (setting_up == 0 && !(attempts && now - start < ATTEMPT_PATIENCE))
+      break;
+    gst_cl_engine_wait (&never, now + CHECK_INTERVAL);
+    now = gst_cl_now ();
+
+    /* A kernel that never ends uses the CPU too, and is no sign of work. */
+    if (!attempts && get_cpu_time () - cpu > CHECK_INTERVAL / 4)
+      last_work = now;
+  }
+  gst_cl_engine_unlock ();
+}
+
+#ifdef __GLIBC__
+/* What C++ compilers call for a thread_local's destructor. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+extern int __cxa_thread_atexit_impl (void (*destructor) (void *), void *object, void *library);
+extern void *__dso_handle;
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static void
+on_main_thread_end (void *unused)
+{
+  await_drivers ();
+}
+#endif
+
+void
+gst_cl_exit_watch (void)
+{
+#ifdef __GLIBC__
+  /* atexit() handlers run newest first, so ours come after those of a driver
+   * that is just being loaded. The main thread's destructors precede them all. */
+  static gboolean watching;
+
+  if (gettid () == getpid () && !watching) {
+    watching = TRUE;
+    __cxa_thread_atexit_impl (on_main_thread_end, NULL, (void *) &__dso_handle);
+  }
+#endif
+}
+
+void
+gst_cl_exit_begin_setup (void)
+{
+  while (exiting)
+    gst_cl_engine_wait (&never, GST_CLOCK_TIME_NONE);
+  setting_up++;
+  gst_cl_engine_unlock ();
+}
+
+void
+gst_cl_exit_end_setup (void)
+{
+  static guint handlers;
+
+  gst_cl_engine_lock ();
+  setting_up--;
+
+  /* For an exit from another thread. Drivers add handlers at first uses. */
+  if (handlers < 2 * gst_cl_engine.n_devices + 2 && !exiting && atexit (await_drivers) == 0)
+    handlers++;
+}
