@@ -30,3 +30,8 @@ add_project_arguments(
 subdir('kernels')
 subdir('gst')
 subdir('tests')
+if have_tests
+  subdir('docs/examples')
+endif
+
+executable('demo', 'tools/demo.c', dependencies : gst_dep)

@@ -11,7 +11,8 @@
 GST_DEBUG_CATEGORY_EXTERN (gst_cl_base_filter_debug);
 #define GST_CAT_DEFAULT gst_cl_base_filter_debug
 
-typedef struct {
+typedef struct
+{
   GstPad *sinkpad, *srcpad;
 
   /* Replaced under the object lock, while the pads are inactive. The stream
@@ -37,7 +38,7 @@ typedef struct {
   /* Streaming thread. */
   GstSegment segment;
   gboolean discont;
-  
+
   GstCaps *in_caps, *out_caps;
   GstClPlan plan;
   GstClTask *task;
@@ -54,11 +55,14 @@ GstClBaseFilterPrivate *gst_cl_base_filter_priv (gpointer self);
 
 /* gstclnegotiation.c */
 
-gboolean gst_cl_base_filter_query_caps (GstClBaseFilter *self, GstPad *pad, GstQuery *query);
+gboolean gst_cl_base_filter_query_caps (
+    GstClBaseFilter *self, GstPad *pad, GstQuery *query);
 
 /* Lets all frames leave, and then settles the output for @in_caps. */
-GstFlowReturn gst_cl_base_filter_negotiate (GstClBaseFilter *self, GstCaps *in_caps);
-gboolean gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query);
+GstFlowReturn gst_cl_base_filter_negotiate (
+    GstClBaseFilter *self, GstCaps *in_caps);
+gboolean gst_cl_base_filter_propose_allocation (
+    GstClBaseFilter *self, GstQuery *query);
 void gst_cl_base_filter_forget_caps (GstClBaseFilter *self);
 
 /* gstclsinkpad.c */
@@ -75,4 +79,5 @@ gboolean gst_cl_base_filter_start_output (GstClBaseFilter *self);
 
 /* Drops all frames, and wakes both streaming threads. */
 void gst_cl_base_filter_interrupt (GstClBaseFilter *self);
-void gst_cl_base_filter_set_frame_duration (GstClBaseFilter *self, GstClockTime duration);
+void gst_cl_base_filter_set_frame_duration (
+    GstClBaseFilter *self, GstClockTime duration);

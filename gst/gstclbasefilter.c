@@ -10,7 +10,8 @@ GST_DEBUG_CATEGORY (gst_cl_base_filter_debug);
 #define DEFAULT_QOS TRUE
 #define MAX_FRAMES_PER_DEVICE 16
 
-enum {
+enum
+{
   PROP_0,
   PROP_DEVICES,
   PROP_SCHEDULER,
@@ -22,20 +23,24 @@ enum {
   PROP_STATS,
 };
 
-G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GstClBaseFilter, gst_cl_base_filter, GST_TYPE_ELEMENT)
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (
+    GstClBaseFilter, gst_cl_base_filter, GST_TYPE_ELEMENT)
 
 static GType
 gst_cl_policy_get_type (void)
 {
   static const GEnumValue values[] = {
-    { GST_CL_POLICY_LEAST_LOADED, "The device that is expected to finish the frame first", "least-loaded" },
+    { GST_CL_POLICY_LEAST_LOADED,
+        "The device that is expected to finish the frame first",
+        "least-loaded" },
     { GST_CL_POLICY_ROUND_ROBIN, "Each healthy device in turn", "round-robin" },
     { 0, NULL, NULL },
   };
   static gsize type;
 
   if (g_once_init_enter (&type))
-    g_once_init_leave (&type, g_enum_register_static ("GstClScheduler", values));
+    g_once_init_leave (
+        &type, g_enum_register_static ("GstClScheduler", values));
   return type;
 }
 
@@ -54,9 +59,12 @@ gst_cl_base_filter_reconfigure (GstClBaseFilter *self)
 static void
 define_pixel (GString *text, const gchar *side, const GstVideoInfo *info)
 {
-  g_string_append_printf (text, "#define %s_PIXEL_SIZE %d\n", side, GST_VIDEO_INFO_COMP_PSTRIDE (info, 0));
+  g_string_append_printf (text, "#define %s_PIXEL_SIZE %d\n", side,
+      GST_VIDEO_INFO_COMP_PSTRIDE (info, 0));
   for (guint i = 0; i < 3; i++)
-    g_string_append_printf (text, "#define %s_%c %u\n", side, "RGB"[i], GST_VIDEO_INFO_COMP_POFFSET (info, GST_VIDEO_INFO_IS_RGB (info) ? i : 0));
+    g_string_append_printf (text, "#define %s_%c %u\n", side, "RGB"[i],
+        GST_VIDEO_INFO_COMP_POFFSET (
+            info, GST_VIDEO_INFO_IS_RGB (info) ? i : 0));
 }
 
 void
@@ -75,16 +83,18 @@ add_device_stats (GstStructure *stats, const GArray *devices)
   GValue value = G_VALUE_INIT;
 
   for (guint i = 0; devices && i < devices->len; i++) {
-    const GstClDeviceStats *device = &g_array_index (devices, GstClDeviceStats, i);
+    const GstClDeviceStats *device =
+        &g_array_index (devices, GstClDeviceStats, i);
 
     g_value_array_append (array, NULL);
-    g_value_take_boxed (g_value_init (g_value_array_get_nth (array, i), GST_TYPE_STRUCTURE),
-        gst_structure_new ("device", "index", G_TYPE_UINT, device->device->index,
-            "name", G_TYPE_STRING, device->device->name,
-            "state", G_TYPE_STRING, gst_cl_state_name (device->state),
-            "frames", G_TYPE_UINT64, device->frames,
-            "failures", G_TYPE_UINT64, device->failures,
-            "frame-time", G_TYPE_UINT64, device->frame_time, NULL));
+    g_value_take_boxed (
+        g_value_init (g_value_array_get_nth (array, i), GST_TYPE_STRUCTURE),
+        gst_structure_new ("device", "index", G_TYPE_UINT,
+            device->device->index, "name", G_TYPE_STRING, device->device->name,
+            "state", G_TYPE_STRING, gst_cl_state_name (device->state), "frames",
+            G_TYPE_UINT64, device->frames, "failures", G_TYPE_UINT64,
+            device->failures, "frame-time", G_TYPE_UINT64, device->frame_time,
+            NULL));
   }
 
   g_value_take_boxed (g_value_init (&value, g_value_array_get_type ()), array);
@@ -97,11 +107,11 @@ static GstStructure *
 create_stats (GstClBaseFilterPrivate *priv)
 {
   guint64 retried = 0;
-  g_autoptr (GArray) devices = priv->stream ? gst_cl_stream_get_stats (priv->stream, &retried) : NULL;
+  g_autoptr (GArray) devices =
+      priv->stream ? gst_cl_stream_get_stats (priv->stream, &retried) : NULL;
   GstStructure *stats = gst_structure_new ("application/x-opencl-stats",
-      "frames-in", G_TYPE_UINT64, priv->frames_in,
-      "frames-out", G_TYPE_UINT64, priv->frames_out,
-      "frames-dropped", G_TYPE_UINT64, priv->frames_dropped,
+      "frames-in", G_TYPE_UINT64, priv->frames_in, "frames-out", G_TYPE_UINT64,
+      priv->frames_out, "frames-dropped", G_TYPE_UINT64, priv->frames_dropped,
       "frames-retried", G_TYPE_UINT64, retried, NULL);
 
   add_device_stats (stats, devices);
@@ -109,7 +119,8 @@ create_stats (GstClBaseFilterPrivate *priv)
 }
 
 static void
-gst_cl_base_filter_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+gst_cl_base_filter_set_property (
+    GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (object);
 
@@ -117,7 +128,9 @@ gst_cl_base_filter_set_property (GObject *object, guint id, const GValue *value,
   switch (id) {
     case PROP_DEVICES:
       g_free (priv->devices);
-      priv->devices = g_strdup (g_value_get_string (value) ? g_value_get_string (value) : DEFAULT_DEVICES);
+      priv->devices =
+          g_strdup (g_value_get_string (value) ? g_value_get_string (value)
+                                               : DEFAULT_DEVICES);
       break;
     case PROP_SCHEDULER:
       priv->settings.policy = g_value_get_enum (value);
@@ -148,7 +161,8 @@ gst_cl_base_filter_set_property (GObject *object, guint id, const GValue *value,
 }
 
 static void
-gst_cl_base_filter_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+gst_cl_base_filter_get_property (
+    GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (object);
 
@@ -201,8 +215,10 @@ start (GstClBaseFilter *self)
   }
 
   g_object_get (self, "devices", &devices, "trace-file", &trace_file, NULL);
-  if (trace_file && *trace_file && !(trace = gst_cl_trace_open (trace_file, name, &error))) {
-    GST_ELEMENT_ERROR (self, RESOURCE, OPEN_WRITE, ("%s", error->message), (NULL));
+  if (trace_file && *trace_file &&
+      !(trace = gst_cl_trace_open (trace_file, name, &error))) {
+    GST_ELEMENT_ERROR (
+        self, RESOURCE, OPEN_WRITE, ("%s", error->message), (NULL));
     return FALSE;
   }
 
@@ -248,9 +264,12 @@ gst_cl_base_filter_change_state (GstElement *element, GstStateChange transition)
   if (starting && !start (self))
     return GST_STATE_CHANGE_FAILURE;
 
-  GstStateChangeReturn result = GST_ELEMENT_CLASS (gst_cl_base_filter_parent_class)->change_state (element, transition);
+  GstStateChangeReturn result =
+      GST_ELEMENT_CLASS (gst_cl_base_filter_parent_class)
+          ->change_state (element, transition);
 
-  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY || (starting && result == GST_STATE_CHANGE_FAILURE))
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY ||
+      (starting && result == GST_STATE_CHANGE_FAILURE))
     stop (self);
   return result;
 }
@@ -263,11 +282,13 @@ gst_cl_base_filter_constructed (GObject *object)
 
   G_OBJECT_CLASS (gst_cl_base_filter_parent_class)->constructed (object);
 
-  priv->sinkpad = gst_pad_new_from_template (gst_element_get_pad_template (element, "sink"), "sink");
+  priv->sinkpad = gst_pad_new_from_template (
+      gst_element_get_pad_template (element, "sink"), "sink");
   gst_cl_base_filter_setup_sinkpad (priv->sinkpad);
   gst_element_add_pad (element, priv->sinkpad);
 
-  priv->srcpad = gst_pad_new_from_template (gst_element_get_pad_template (element, "src"), "src");
+  priv->srcpad = gst_pad_new_from_template (
+      gst_element_get_pad_template (element, "src"), "src");
   gst_cl_base_filter_setup_srcpad (priv->srcpad);
   gst_element_add_pad (element, priv->srcpad);
 }
@@ -299,41 +320,51 @@ gst_cl_base_filter_class_init (GstClBaseFilterClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
-  GST_DEBUG_CATEGORY_INIT (gst_cl_base_filter_debug, "clbasefilter", 0, "OpenCL filter base class");
+  GST_DEBUG_CATEGORY_INIT (
+      gst_cl_base_filter_debug, "clbasefilter", 0, "OpenCL filter base class");
 
   object_class->set_property = gst_cl_base_filter_set_property;
   object_class->get_property = gst_cl_base_filter_get_property;
   object_class->constructed = gst_cl_base_filter_constructed;
   object_class->finalize = gst_cl_base_filter_finalize;
-  GST_ELEMENT_CLASS (klass)->change_state = GST_DEBUG_FUNCPTR (gst_cl_base_filter_change_state);
+  GST_ELEMENT_CLASS (klass)->change_state =
+      GST_DEBUG_FUNCPTR (gst_cl_base_filter_change_state);
 
   g_object_class_install_property (object_class, PROP_DEVICES,
       g_param_spec_string ("devices", "Devices",
-          "Comma-separated devices to use: all, an index, gpu, cpu, accelerator, a UUID, or part of a device's or platform's name",
+          "Comma-separated devices to use: all, an index, gpu, cpu, "
+          "accelerator, a UUID, or part of a device's or platform's name",
           DEFAULT_DEVICES, GST_CL_PARAM_READY));
   g_object_class_install_property (object_class, PROP_SCHEDULER,
-      g_param_spec_enum ("scheduler", "Scheduler", "Which device gets the next frame",
-          gst_cl_policy_get_type (), GST_CL_POLICY_LEAST_LOADED, GST_CL_PARAM_PLAYING));
+      g_param_spec_enum ("scheduler", "Scheduler",
+          "Which device gets the next frame", gst_cl_policy_get_type (),
+          GST_CL_POLICY_LEAST_LOADED, GST_CL_PARAM_PLAYING));
   g_object_class_install_property (object_class, PROP_FRAMES_PER_DEVICE,
       g_param_spec_uint ("frames-per-device", "Frames per device",
-          "Frames in flight on each device (0 = automatic, 1 = no overlap of transfers and compute)",
+          "Frames in flight on each device (0 = automatic, 1 = no overlap of "
+          "transfers and compute)",
           0, MAX_FRAMES_PER_DEVICE, 0, GST_CL_PARAM_PLAYING));
   g_object_class_install_property (object_class, PROP_STALL_TIMEOUT,
       g_param_spec_uint ("stall-timeout", "Stall timeout",
-          "Milliseconds without progress after which a device is set aside with a warning (0 = never)",
+          "Milliseconds without progress after which a device is set aside "
+          "with a warning (0 = never)",
           0, G_MAXUINT, DEFAULT_STALL_TIMEOUT, GST_CL_PARAM_PLAYING));
   g_object_class_install_property (object_class, PROP_RECOVERY_TIMEOUT,
       g_param_spec_uint ("recovery-timeout", "Recovery timeout",
-          "Milliseconds that a frame waits with no usable device before the stream ends with an error (0 = for ever)",
+          "Milliseconds that a frame waits with no usable device before the "
+          "stream ends with an error (0 = for ever)",
           0, G_MAXUINT, DEFAULT_RECOVERY_TIMEOUT, GST_CL_PARAM_PLAYING));
   g_object_class_install_property (object_class, PROP_QOS,
-      g_param_spec_boolean ("qos", "QoS", "Drop frames that are already late", DEFAULT_QOS, GST_CL_PARAM_PLAYING));
+      g_param_spec_boolean ("qos", "QoS", "Drop frames that are already late",
+          DEFAULT_QOS, GST_CL_PARAM_PLAYING));
   g_object_class_install_property (object_class, PROP_TRACE_FILE,
       g_param_spec_string ("trace-file", "Trace file",
-          "File for a Chrome trace (JSON) of each upload, kernel and download", NULL, GST_CL_PARAM_READY));
+          "File for a Chrome trace (JSON) of each upload, kernel and download",
+          NULL, GST_CL_PARAM_READY));
   g_object_class_install_property (object_class, PROP_STATS,
-      g_param_spec_boxed ("stats", "Statistics", "Frame counts, and each device's state and speed",
-          GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+      g_param_spec_boxed ("stats", "Statistics",
+          "Frame counts, and each device's state and speed", GST_TYPE_STRUCTURE,
+          G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 
   gst_type_mark_as_plugin_api (GST_TYPE_CL_BASE_FILTER, 0);
   gst_type_mark_as_plugin_api (gst_cl_policy_get_type (), 0);

@@ -10,29 +10,35 @@
 
 #include "engine/gstclstream.h"
 
-#define GST_CL_RGB_FORMATS "RGB, BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, ABGR"
+#define GST_CL_RGB_FORMATS \
+  "RGB, BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, ABGR"
 #define GST_CL_CAPS(formats) \
   "video/x-raw, format = (string) { " formats " }, " \
   "width = (int) [ 1, 16384 ], height = (int) [ 1, 16384 ], " \
   "framerate = " GST_VIDEO_FPS_RANGE
 
 /* Flags of a property that may change up to that state. */
-#define GST_CL_PARAM_READY (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY)
-#define GST_CL_PARAM_PLAYING (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING)
+#define GST_CL_PARAM_READY \
+  (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY)
+#define GST_CL_PARAM_PLAYING \
+  (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING)
 
 #define GST_TYPE_CL_BASE_FILTER (gst_cl_base_filter_get_type ())
-G_DECLARE_DERIVABLE_TYPE (GstClBaseFilter, gst_cl_base_filter, GST, CL_BASE_FILTER, GstElement)
+G_DECLARE_DERIVABLE_TYPE (
+    GstClBaseFilter, gst_cl_base_filter, GST, CL_BASE_FILTER, GstElement)
 
 /* How frames of the negotiated formats are processed. A kernel sees the first
  * plane; the other planes of an output are neutral chroma. */
-typedef struct {
+typedef struct
+{
   GstVideoInfo in, out; /* given */
   GstClSource source;
   gboolean passthrough; /* the kernel has no output; the input is handed on */
   gboolean copies_plane; /* the kernel changes nothing, so it may be skipped */
 } GstClPlan;
 
-struct _GstClBaseFilterClass {
+struct _GstClBaseFilterClass
+{
   GstElementClass parent_class;
 
   /* Optional. Before streaming starts, and after it has stopped. */
@@ -44,21 +50,25 @@ struct _GstClBaseFilterClass {
 
   /* Any thread, unless the caps are kept. The source template lists the output
    * formats in the order of preference. */
-  gboolean (*converts) (GstClBaseFilter *self, GstVideoFormat in, GstVideoFormat out);
+  gboolean (*converts) (
+      GstClBaseFilter *self, GstVideoFormat in, GstVideoFormat out);
 
   /* Streaming thread. Optional: narrows @out, whose format is fixed, or
    * refuses it. */
-  gboolean (*fixate) (GstClBaseFilter *self, const GstVideoInfo *in, GstStructure *out);
+  gboolean (*fixate) (
+      GstClBaseFilter *self, const GstVideoInfo *in, GstStructure *out);
 
   /* Streaming thread, after each negotiation. */
   void (*plan) (GstClBaseFilter *self, GstClPlan *plan);
 
   /* Streaming thread, for each frame. Returns a reference. */
-  GstClArgs *(*get_args) (GstClBaseFilter *self, const GstClPlan *plan, GstClSignature *signature, GError **error);
+  GstClArgs *(*get_args) (GstClBaseFilter *self, const GstClPlan *plan,
+      GstClSignature *signature, GError **error);
 
   /* Output task. Optional: a frame with results is about to leave as @buffer,
    * which is writable. */
-  void (*add_results) (GstClBaseFilter *self, GstBuffer *buffer, const GstClResult *result, const GstSegment *segment);
+  void (*add_results) (GstClBaseFilter *self, GstBuffer *buffer,
+      const GstClResult *result, const GstSegment *segment);
 };
 
 /* Any thread. Negotiates and plans anew before the next frame. */

@@ -9,7 +9,8 @@
 #include "device/gstcljob.h"
 #include "device/gstclsignature.h"
 
-typedef struct {
+typedef struct
+{
   GstClSignature *signature;
   GstVideoFormat in;
   GstVideoFormat out; /* unknown for passthrough */

@@ -24,26 +24,32 @@ GST_CL_DEFINE_DEBUG_CATEGORY ("cldeviceprovider", "OpenCL device provider");
 #define DEVICE_CLASS "Compute/OpenCL"
 #define PROBE_TIMEOUT (10 * GST_SECOND)
 
-struct _GstClComputeDevice {
+struct _GstClComputeDevice
+{
   GstDevice parent;
   guint index;
 };
 
-struct _GstClDeviceProvider {
+struct _GstClDeviceProvider
+{
   GstDeviceProvider parent;
 };
 
 G_DEFINE_TYPE (GstClComputeDevice, gst_cl_compute_device, GST_TYPE_DEVICE)
-G_DEFINE_TYPE (GstClDeviceProvider, gst_cl_device_provider, GST_TYPE_DEVICE_PROVIDER)
-GST_DEVICE_PROVIDER_REGISTER_DEFINE (cldeviceprovider, "cldeviceprovider", GST_RANK_MARGINAL, GST_TYPE_CL_DEVICE_PROVIDER);
+G_DEFINE_TYPE (
+    GstClDeviceProvider, gst_cl_device_provider, GST_TYPE_DEVICE_PROVIDER)
+GST_DEVICE_PROVIDER_REGISTER_DEFINE (cldeviceprovider, "cldeviceprovider",
+    GST_RANK_MARGINAL, GST_TYPE_CL_DEVICE_PROVIDER);
 
 static gboolean
-gst_cl_compute_device_reconfigure_element (GstDevice *device, GstElement *element)
+gst_cl_compute_device_reconfigure_element (
+    GstDevice *device, GstElement *element)
 {
   if (!GST_IS_CL_BASE_FILTER (element) || GST_STATE (element) > GST_STATE_READY)
     return FALSE;
 
-  g_autofree gchar *index = g_strdup_printf ("%u", GST_CL_COMPUTE_DEVICE (device)->index);
+  g_autofree gchar *index =
+      g_strdup_printf ("%u", GST_CL_COMPUTE_DEVICE (device)->index);
   g_object_set (element, "devices", index, NULL);
   return TRUE;
 }
@@ -66,8 +72,10 @@ gst_cl_compute_device_init (GstClComputeDevice *self)
 static void
 gst_cl_compute_device_class_init (GstClComputeDeviceClass *klass)
 {
-  GST_DEVICE_CLASS (klass)->create_element = gst_cl_compute_device_create_element;
-  GST_DEVICE_CLASS (klass)->reconfigure_element = gst_cl_compute_device_reconfigure_element;
+  GST_DEVICE_CLASS (klass)->create_element =
+      gst_cl_compute_device_create_element;
+  GST_DEVICE_CLASS (klass)->reconfigure_element =
+      gst_cl_compute_device_reconfigure_element;
 }
 
 static GstDevice *
@@ -75,10 +83,13 @@ create_device (const GstClDeviceInfo *info, GstCaps *caps)
 {
   g_autoptr (GstStructure) properties = gst_structure_new ("opencl-device",
       "index", G_TYPE_UINT, info->index, "name", G_TYPE_STRING, info->name,
-      "platform", G_TYPE_STRING, info->platform, "type", G_TYPE_STRING, gst_cl_device_type_name (info->type),
-      "uuid", G_TYPE_STRING, info->uuid ? info->uuid : "", "memory", G_TYPE_UINT64, info->memory, NULL);
-  GstClComputeDevice *device = g_object_new (GST_TYPE_CL_COMPUTE_DEVICE, "display-name", info->name,
-      "device-class", DEVICE_CLASS, "caps", caps, "properties", properties, NULL);
+      "platform", G_TYPE_STRING, info->platform, "type", G_TYPE_STRING,
+      gst_cl_device_type_name (info->type), "uuid", G_TYPE_STRING,
+      info->uuid ? info->uuid : "", "memory", G_TYPE_UINT64, info->memory,
+      NULL);
+  GstClComputeDevice *device = g_object_new (GST_TYPE_CL_COMPUTE_DEVICE,
+      "display-name", info->name, "device-class", DEVICE_CLASS, "caps", caps,
+      "properties", properties, NULL);
 
   device->index = info->index;
   return GST_DEVICE (device);
@@ -97,7 +108,8 @@ gst_cl_device_provider_probe (GstDeviceProvider *provider)
   }
 
   GstElementClass *element_class = g_type_class_ref (GST_TYPE_CL_GRAYSCALE);
-  g_autoptr (GstCaps) caps = gst_pad_template_get_caps (gst_element_class_get_pad_template (element_class, "sink"));
+  g_autoptr (GstCaps) caps = gst_pad_template_get_caps (
+      gst_element_class_get_pad_template (element_class, "sink"));
   g_type_class_unref (element_class);
 
   for (guint i = 0; i < infos->len; i++)
@@ -116,5 +128,7 @@ gst_cl_device_provider_class_init (GstClDeviceProviderClass *klass)
   GstDeviceProviderClass *provider_class = GST_DEVICE_PROVIDER_CLASS (klass);
 
   provider_class->probe = gst_cl_device_provider_probe;
-  gst_device_provider_class_set_static_metadata (provider_class, "OpenCL device provider", DEVICE_CLASS, "Lists the OpenCL devices", "The gst-opencl project");
+  gst_device_provider_class_set_static_metadata (provider_class,
+      "OpenCL device provider", DEVICE_CLASS, "Lists the OpenCL devices",
+      "The gst-opencl project");
 }

@@ -27,13 +27,15 @@
 #define MAX_RESULTS_SIZE 67108864
 #define FORMATS GST_CL_RGB_FORMATS ", GRAY8, GRAY16_LE"
 
-typedef enum {
+typedef enum
+{
   OUTPUT_SAME,
   OUTPUT_GRAY8,
   OUTPUT_PASSTHROUGH,
 } Output;
 
-enum {
+enum
+{
   PROP_0,
   PROP_LOCATION,
   PROP_SOURCE,
@@ -45,7 +47,8 @@ enum {
   PROP_POST_RESULTS,
 };
 
-struct _GstClFilter {
+struct _GstClFilter
+{
   GstClBaseFilter parent;
 
   /* All under the object lock. The properties: */
@@ -67,11 +70,14 @@ struct _GstClFilter {
 };
 
 G_DEFINE_TYPE (GstClFilter, gst_cl_filter, GST_TYPE_CL_BASE_FILTER)
-GST_ELEMENT_REGISTER_DEFINE (clfilter, "clfilter", GST_RANK_NONE, GST_TYPE_CL_FILTER);
+GST_ELEMENT_REGISTER_DEFINE (
+    clfilter, "clfilter", GST_RANK_NONE, GST_TYPE_CL_FILTER);
 
-static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS (GST_CL_CAPS (FORMATS)));
+static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE ("sink",
+    GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS (GST_CL_CAPS (FORMATS)));
 
-static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS (GST_CL_CAPS (FORMATS)));
+static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE ("src",
+    GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS (GST_CL_CAPS (FORMATS)));
 
 static gboolean
 gst_cl_filter_start (GstClBaseFilter *filter, GError **error)
@@ -82,12 +88,16 @@ gst_cl_filter_start (GstClBaseFilter *filter, GError **error)
   GstClSource source = { 0 };
   guint results_size;
 
-  g_object_get (self, "location", &location, "source", &text, "kernel", &source.kernel,
-      "build-options", &source.options, "results-size", &results_size, NULL);
+  g_object_get (self, "location", &location, "source", &text, "kernel",
+      &source.kernel, "build-options", &source.options, "results-size",
+      &results_size, NULL);
 
   if (results_size > MAX_RESULTS_SIZE)
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SIZE, "results-size is %u, and the limit is %d", results_size, MAX_RESULTS_SIZE);
-  if (results_size > MAX_RESULTS_SIZE || !gst_cl_source_load (&source, location, text, error)) {
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SIZE,
+        "results-size is %u, and the limit is %d", results_size,
+        MAX_RESULTS_SIZE);
+  if (results_size > MAX_RESULTS_SIZE ||
+      !gst_cl_source_load (&source, location, text, error)) {
     gst_cl_source_clear (&source);
     return FALSE;
   }
@@ -97,7 +107,8 @@ gst_cl_filter_start (GstClBaseFilter *filter, GError **error)
   self->source = source;
   self->shipped = location || text ? NULL : gst_cl_shipped_find (source.kernel);
   self->used_output = self->output;
-  if (self->shipped && !gst_cl_shipped_has_output (self->shipped) && self->output == OUTPUT_SAME)
+  if (self->shipped && !gst_cl_shipped_has_output (self->shipped) &&
+      self->output == OUTPUT_SAME)
     self->used_output = OUTPUT_PASSTHROUGH;
   self->binding.results_size = results_size;
   self->started = TRUE;
@@ -136,7 +147,8 @@ gst_cl_filter_keeps_caps (GstClBaseFilter *filter)
 }
 
 static gboolean
-gst_cl_filter_converts (GstClBaseFilter *filter, GstVideoFormat in, GstVideoFormat out)
+gst_cl_filter_converts (
+    GstClBaseFilter *filter, GstVideoFormat in, GstVideoFormat out)
 {
   return out == GST_VIDEO_FORMAT_GRAY8;
 }
@@ -165,7 +177,9 @@ bind (GstClFilter *self, const GstStructure *given, GError **error)
   g_autoptr (GstStructure) parameters = gst_structure_copy (given);
   GstClBinding binding = self->binding;
 
-  if (self->shipped && !gst_cl_shipped_complete (self->shipped, parameters, &binding.results_size, error))
+  if (self->shipped &&
+      !gst_cl_shipped_complete (
+          self->shipped, parameters, &binding.results_size, error))
     return FALSE;
 
   binding.parameters = parameters;
@@ -180,17 +194,20 @@ bind (GstClFilter *self, const GstStructure *given, GError **error)
 }
 
 static GstClArgs *
-gst_cl_filter_get_args (GstClBaseFilter *filter, const GstClPlan *plan, GstClSignature *signature, GError **error)
+gst_cl_filter_get_args (GstClBaseFilter *filter, const GstClPlan *plan,
+    GstClSignature *signature, GError **error)
 {
   GstClFilter *self = GST_CL_FILTER (filter);
   const GstVideoFormat in = GST_VIDEO_INFO_FORMAT (&plan->in);
 
   GST_OBJECT_LOCK (self);
-  if (!self->args || self->binding.signature != signature || self->binding.in != in) {
+  if (!self->args || self->binding.signature != signature ||
+      self->binding.in != in) {
     unbind (self);
     self->binding.signature = gst_cl_signature_ref (signature);
     self->binding.in = in;
-    self->binding.out = plan->passthrough ? GST_VIDEO_FORMAT_UNKNOWN : GST_VIDEO_INFO_FORMAT (&plan->out);
+    self->binding.out = plan->passthrough ? GST_VIDEO_FORMAT_UNKNOWN
+                                          : GST_VIDEO_INFO_FORMAT (&plan->out);
     bind (self, self->parameters, error);
   }
   GstClArgs *args = self->args ? gst_cl_args_ref (self->args) : NULL;
@@ -199,7 +216,8 @@ gst_cl_filter_get_args (GstClBaseFilter *filter, const GstClPlan *plan, GstClSig
 }
 
 static void
-gst_cl_filter_add_results (GstClBaseFilter *filter, GstBuffer *buffer, const GstClResult *result, const GstSegment *segment)
+gst_cl_filter_add_results (GstClBaseFilter *filter, GstBuffer *buffer,
+    const GstClResult *result, const GstSegment *segment)
 {
   GstClFilter *self = GST_CL_FILTER (filter);
 
@@ -209,19 +227,24 @@ gst_cl_filter_add_results (GstClBaseFilter *filter, GstBuffer *buffer, const Gst
 
   gst_cl_results_add_meta (buffer, result->frame, result->results);
   if (post)
-    gst_cl_results_post (GST_ELEMENT (self), buffer, segment, result->frame, result->results);
+    gst_cl_results_post (
+        GST_ELEMENT (self), buffer, segment, result->frame, result->results);
 }
 
 /* Called with the object lock. NULL forgets all values. */
 static void
-merge_parameters (GstClFilter *self, const GstStructure *changes, GError **error)
+merge_parameters (
+    GstClFilter *self, const GstStructure *changes, GError **error)
 {
-  g_autoptr (GstStructure) merged = changes ? gst_structure_copy (self->parameters) : gst_structure_new_empty ("parameters");
+  g_autoptr (GstStructure) merged = changes
+      ? gst_structure_copy (self->parameters)
+      : gst_structure_new_empty ("parameters");
 
   for (gint i = 0; changes && i < gst_structure_n_fields (changes); i++) {
     const gchar *name = gst_structure_nth_field_name (changes, i);
 
-    gst_structure_set_value (merged, name, gst_structure_get_value (changes, name));
+    gst_structure_set_value (
+        merged, name, gst_structure_get_value (changes, name));
   }
 
   if (self->args && !bind (self, merged, error)) {
@@ -233,7 +256,8 @@ merge_parameters (GstClFilter *self, const GstStructure *changes, GError **error
 }
 
 static void
-gst_cl_filter_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+gst_cl_filter_set_property (
+    GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GstClFilter *self = GST_CL_FILTER (object);
   g_autoptr (GError) error = NULL;
@@ -245,7 +269,9 @@ gst_cl_filter_set_property (GObject *object, guint id, const GValue *value, GPar
     case PROP_KERNEL:
     case PROP_BUILD_OPTIONS:
       g_free (self->strings[id]);
-      self->strings[id] = g_strcmp0 (g_value_get_string (value), "") == 0 ? NULL : g_value_dup_string (value);
+      self->strings[id] = g_strcmp0 (g_value_get_string (value), "") == 0
+          ? NULL
+          : g_value_dup_string (value);
       break;
     case PROP_PARAMETERS:
       merge_parameters (self, gst_value_get_structure (value), &error);
@@ -269,7 +295,8 @@ gst_cl_filter_set_property (GObject *object, guint id, const GValue *value, GPar
 }
 
 static void
-gst_cl_filter_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+gst_cl_filter_get_property (
+    GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   GstClFilter *self = GST_CL_FILTER (object);
 
@@ -323,31 +350,46 @@ install_properties (GObjectClass *object_class)
   static const GEnumValue outputs[] = {
     { OUTPUT_SAME, "A frame of the input's format", "same" },
     { OUTPUT_GRAY8, "A GRAY8 frame", "gray8" },
-    { OUTPUT_PASSTHROUGH, "None: the input is handed on, with the results", "passthrough" },
+    { OUTPUT_PASSTHROUGH, "None: the input is handed on, with the results",
+        "passthrough" },
     { 0, NULL, NULL },
   };
   GType output_type = g_enum_register_static ("GstClOutput", outputs);
 
   g_object_class_install_property (object_class, PROP_LOCATION,
-      g_param_spec_string ("location", "Location", "The OpenCL C file that holds the kernel (4 MiB at most)", NULL, GST_CL_PARAM_READY));
+      g_param_spec_string ("location", "Location",
+          "The OpenCL C file that holds the kernel (4 MiB at most)", NULL,
+          GST_CL_PARAM_READY));
   g_object_class_install_property (object_class, PROP_SOURCE,
-      g_param_spec_string ("source", "Source", "The OpenCL C text that holds the kernel, in place of a file", NULL, GST_CL_PARAM_READY));
+      g_param_spec_string ("source", "Source",
+          "The OpenCL C text that holds the kernel, in place of a file", NULL,
+          GST_CL_PARAM_READY));
   g_object_class_install_property (object_class, PROP_KERNEL,
       g_param_spec_string ("kernel", "Kernel",
-          "The kernel's name, where the source holds several. With no source, a shipped one: invert, threshold, sobel, blur, denoise, histogram or histogram3d",
+          "The kernel's name, where the source holds several. With no source, "
+          "a shipped one: invert, threshold, sobel, blur, denoise, histogram "
+          "or histogram3d",
           NULL, GST_CL_PARAM_READY));
   g_object_class_install_property (object_class, PROP_BUILD_OPTIONS,
-      g_param_spec_string ("build-options", "Build options", "Options for the OpenCL compiler", NULL, GST_CL_PARAM_READY));
+      g_param_spec_string ("build-options", "Build options",
+          "Options for the OpenCL compiler", NULL, GST_CL_PARAM_READY));
   g_object_class_install_property (object_class, PROP_PARAMETERS,
-      g_param_spec_boxed ("parameters", "Parameters", "Values of the kernel's arguments by name, such as \"p,amount=0.5\". Setting merges",
+      g_param_spec_boxed ("parameters", "Parameters",
+          "Values of the kernel's arguments by name, such as \"p,amount=0.5\". "
+          "Setting merges",
           GST_TYPE_STRUCTURE, GST_CL_PARAM_PLAYING));
   g_object_class_install_property (object_class, PROP_OUTPUT,
-      g_param_spec_enum ("output", "Output", "What the kernel writes", output_type, OUTPUT_SAME, GST_CL_PARAM_READY));
+      g_param_spec_enum ("output", "Output", "What the kernel writes",
+          output_type, OUTPUT_SAME, GST_CL_PARAM_READY));
   g_object_class_install_property (object_class, PROP_RESULTS_SIZE,
-      g_param_spec_uint ("results-size", "Results size", "How many uints the kernel's \"results\" argument holds (" G_STRINGIFY (MAX_RESULTS_SIZE) " at most)",
+      g_param_spec_uint ("results-size", "Results size",
+          "How many uints the kernel's \"results\" argument holds "
+          "(" G_STRINGIFY (MAX_RESULTS_SIZE) " at most)",
           0, G_MAXUINT, 0, GST_CL_PARAM_READY));
   g_object_class_install_property (object_class, PROP_POST_RESULTS,
-      g_param_spec_boolean ("post-results", "Post results", "Post each frame's results as an \"opencl-results\" element message", FALSE, GST_CL_PARAM_PLAYING));
+      g_param_spec_boolean ("post-results", "Post results",
+          "Post each frame's results as an \"opencl-results\" element message",
+          FALSE, GST_CL_PARAM_PLAYING));
   gst_type_mark_as_plugin_api (output_type, 0);
 }
 
@@ -374,6 +416,8 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
 
   gst_element_class_add_static_pad_template (element_class, &sink_template);
   gst_element_class_add_static_pad_template (element_class, &src_template);
-  gst_element_class_set_static_metadata (element_class, "OpenCL video filter", "Filter/Effect/Analyzer/Video/Hardware",
-      "Runs an OpenCL C kernel over each frame on all OpenCL devices", "The gst-opencl project");
+  gst_element_class_set_static_metadata (element_class, "OpenCL video filter",
+      "Filter/Effect/Analyzer/Video/Hardware",
+      "Runs an OpenCL C kernel over each frame on all OpenCL devices",
+      "The gst-opencl project");
 }

@@ -5,6 +5,7 @@
 #include "gstclbasefilter.h"
 
 #define GST_TYPE_CL_FILTER (gst_cl_filter_get_type ())
-G_DECLARE_FINAL_TYPE (GstClFilter, gst_cl_filter, GST, CL_FILTER, GstClBaseFilter)
+G_DECLARE_FINAL_TYPE (
+    GstClFilter, gst_cl_filter, GST, CL_FILTER, GstClBaseFilter)
 
 GST_ELEMENT_REGISTER_DECLARE (clfilter);

@@ -11,11 +11,13 @@
 
 /* Maps the first plane of @buffer. Fails with GST_CL_ERROR_FRAME unless the
  * buffer holds the whole frame that @info or its GstVideoMeta describes. */
-GstClInput *gst_cl_frame_map (GstBuffer *buffer, const GstVideoInfo *info, GError **error);
+GstClInput *gst_cl_frame_map (
+    GstBuffer *buffer, const GstVideoInfo *info, GError **error);
 
 /* A frame of format @out that shares its first plane with @input and has
  * @chroma behind it, or NULL if the layout does not allow that. */
-GstBuffer *gst_cl_frame_share_plane (GstClInput *input, const GstVideoInfo *out, GstMemory *chroma, gboolean may_add_meta);
+GstBuffer *gst_cl_frame_share_plane (GstClInput *input, const GstVideoInfo *out,
+    GstMemory *chroma, gboolean may_add_meta);
 
 /* All of a frame of format @out that follows its first plane, neutral and
  * read-only. NULL if nothing follows. */

@@ -25,27 +25,35 @@
 /* The kernel's unit. */
 #define ONE 32768
 
-enum {
+enum
+{
   PROP_0,
   PROP_WEIGHTS,
 };
 
-struct _GstClGrayscale {
+struct _GstClGrayscale
+{
   GstClBaseFilter parent;
   GstClArgs *args;
   gint weights; /* atomic; a Weights */
 };
 
 G_DEFINE_TYPE (GstClGrayscale, gst_cl_grayscale, GST_TYPE_CL_BASE_FILTER)
-GST_ELEMENT_REGISTER_DEFINE (clgrayscale, "clgrayscale", GST_RANK_NONE, GST_TYPE_CL_GRAYSCALE);
+GST_ELEMENT_REGISTER_DEFINE (
+    clgrayscale, "clgrayscale", GST_RANK_NONE, GST_TYPE_CL_GRAYSCALE);
 
-static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS,
-    GST_STATIC_CAPS (GST_CL_CAPS (GST_CL_RGB_FORMATS ", I420, YV12, NV12, YUY2, GRAY8")));
+static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE ("sink",
+    GST_PAD_SINK, GST_PAD_ALWAYS,
+    GST_STATIC_CAPS (
+        GST_CL_CAPS (GST_CL_RGB_FORMATS ", I420, YV12, NV12, YUY2, GRAY8")));
 
-static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
-    GST_STATIC_CAPS (GST_CL_CAPS ("GRAY8, " GST_CL_RGB_FORMATS ", I420, NV12")));
+static GstStaticPadTemplate src_template =
+    GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
+        GST_STATIC_CAPS (
+            GST_CL_CAPS ("GRAY8, " GST_CL_RGB_FORMATS ", I420, NV12")));
 
-typedef enum {
+typedef enum
+{
   WEIGHTS_AUTO,
   WEIGHTS_BT601,
   WEIGHTS_BT709,
@@ -62,28 +70,34 @@ static const GEnumValue weights_values[] = {
 
 /* The standard that the property asks for, if it does and @in is RGB. */
 static gboolean
-get_standard (GstClBaseFilter *filter, const GstVideoInfo *in, GstVideoColorimetry *standard)
+get_standard (GstClBaseFilter *filter, const GstVideoInfo *in,
+    GstVideoColorimetry *standard)
 {
   Weights weights = g_atomic_int_get (&GST_CL_GRAYSCALE (filter)->weights);
 
   return weights != WEIGHTS_AUTO && GST_VIDEO_INFO_IS_RGB (in) &&
-      gst_video_colorimetry_from_string (standard, weights_values[weights].value_nick);
+      gst_video_colorimetry_from_string (
+          standard, weights_values[weights].value_nick);
 }
 
 static gboolean
 names_weights (GstVideoColorMatrix matrix)
 {
-  return matrix != GST_VIDEO_COLOR_MATRIX_UNKNOWN && matrix != GST_VIDEO_COLOR_MATRIX_RGB;
+  return matrix != GST_VIDEO_COLOR_MATRIX_UNKNOWN &&
+      matrix != GST_VIDEO_COLOR_MATRIX_RGB;
 }
 
 static gboolean
-gst_cl_grayscale_converts (GstClBaseFilter *filter, GstVideoFormat in, GstVideoFormat out)
+gst_cl_grayscale_converts (
+    GstClBaseFilter *filter, GstVideoFormat in, GstVideoFormat out)
 {
-  return in == out || !GST_VIDEO_FORMAT_INFO_IS_RGB (gst_video_format_get_info (out));
+  return in == out ||
+      !GST_VIDEO_FORMAT_INFO_IS_RGB (gst_video_format_get_info (out));
 }
 
 static GstVideoColorimetry
-default_colorimetry (GstClBaseFilter *filter, const GstVideoInfo *in, GstVideoFormat format)
+default_colorimetry (
+    GstClBaseFilter *filter, const GstVideoInfo *in, GstVideoFormat format)
 {
   GstVideoColorimetry standard;
   GstVideoInfo out;
@@ -96,7 +110,9 @@ default_colorimetry (GstClBaseFilter *filter, const GstVideoInfo *in, GstVideoFo
     if (GST_VIDEO_INFO_IS_YUV (&out))
       return standard;
     out.colorimetry.matrix = standard.matrix;
-  } else if (GST_VIDEO_INFO_IS_GRAY (in) ? GST_VIDEO_INFO_IS_GRAY (&out) : GST_VIDEO_INFO_IS_YUV (in) && names_weights (in->colorimetry.matrix)) {
+  } else if (GST_VIDEO_INFO_IS_GRAY (in) ? GST_VIDEO_INFO_IS_GRAY (&out)
+                                         : GST_VIDEO_INFO_IS_YUV (in) &&
+              names_weights (in->colorimetry.matrix)) {
     /* Luma keeps its meaning; only its range changes. */
     GstVideoColorRange range = out.colorimetry.range;
 
@@ -107,22 +123,31 @@ default_colorimetry (GstClBaseFilter *filter, const GstVideoInfo *in, GstVideoFo
 }
 
 static gboolean
-gst_cl_grayscale_fixate (GstClBaseFilter *filter, const GstVideoInfo *in, GstStructure *out)
+gst_cl_grayscale_fixate (
+    GstClBaseFilter *filter, const GstVideoInfo *in, GstStructure *out)
 {
-  GstVideoFormat format = gst_video_format_from_string (gst_structure_get_string (out, "format"));
-  GstVideoColorimetry wanted = default_colorimetry (filter, in, format), standard;
+  GstVideoFormat format =
+      gst_video_format_from_string (gst_structure_get_string (out, "format"));
+  GstVideoColorimetry wanted = default_colorimetry (filter, in, format),
+                      standard;
   const GValue *offers = gst_structure_get_value (out, "colorimetry");
   const gboolean constrained = get_standard (filter, in, &standard);
-  g_autofree gchar *chosen = offers ? NULL : gst_video_colorimetry_to_string (&wanted);
+  g_autofree gchar *chosen =
+      offers ? NULL : gst_video_colorimetry_to_string (&wanted);
   const gboolean is_list = offers && GST_VALUE_HOLDS_LIST (offers);
-  const guint n_offers = is_list ? gst_value_list_get_size (offers) : offers != NULL;
+  const guint n_offers =
+      is_list ? gst_value_list_get_size (offers) : offers != NULL;
 
   for (guint i = 0; i < n_offers; i++) {
-    const GValue *offer = is_list ? gst_value_list_get_value (offers, i) : offers;
+    const GValue *offer =
+        is_list ? gst_value_list_get_value (offers, i) : offers;
     GstVideoColorimetry colorimetry;
 
-    if (!G_VALUE_HOLDS_STRING (offer) || !gst_video_colorimetry_from_string (&colorimetry, g_value_get_string (offer)) ||
-        (constrained && names_weights (colorimetry.matrix) && colorimetry.matrix != standard.matrix))
+    if (!G_VALUE_HOLDS_STRING (offer) ||
+        !gst_video_colorimetry_from_string (
+            &colorimetry, g_value_get_string (offer)) ||
+        (constrained && names_weights (colorimetry.matrix) &&
+            colorimetry.matrix != standard.matrix))
       continue;
     if (!chosen || gst_video_colorimetry_is_equal (&colorimetry, &wanted)) {
       g_free (chosen);
@@ -146,55 +171,68 @@ has_limited_range (const GstVideoInfo *info)
 static void
 gst_cl_grayscale_plan (GstClBaseFilter *filter, GstClPlan *plan)
 {
-  const gboolean limited_in = has_limited_range (&plan->in), limited_out = has_limited_range (&plan->out);
-  const gdouble scale = ONE * (limited_out ? 219.0 : 255.0) / (limited_in ? 219.0 : 255.0);
+  const gboolean limited_in = has_limited_range (&plan->in),
+                 limited_out = has_limited_range (&plan->out);
+  const gdouble scale =
+      ONE * (limited_out ? 219.0 : 255.0) / (limited_in ? 219.0 : 255.0);
   GstVideoColorimetry colorimetry = plan->out.colorimetry;
   GString *text = g_string_new (NULL);
   gdouble kr = 0, kb = 0;
 
   if (GST_VIDEO_INFO_IS_RGB (&plan->in)) {
-    if (!names_weights (colorimetry.matrix) && !get_standard (filter, &plan->in, &colorimetry))
+    if (!names_weights (colorimetry.matrix) &&
+        !get_standard (filter, &plan->in, &colorimetry))
       colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
     gst_video_color_matrix_get_Kr_Kb (colorimetry.matrix, &kr, &kb);
   }
 
   /* Blue takes what rounding leaves, so that white stays white. */
-  const glong total = lround (scale), red = lround (kr * scale), green = lround ((1 - kr - kb) * scale);
-  const glong bias = (limited_out ? 16 * ONE : 0) - (limited_in ? 16 * total : 0) + ONE / 2;
+  const glong total = lround (scale), red = lround (kr * scale),
+              green = lround ((1 - kr - kb) * scale);
+  const glong bias =
+      (limited_out ? 16 * ONE : 0) - (limited_in ? 16 * total : 0) + ONE / 2;
 
   gst_cl_plan_define_layout (plan, text);
   g_string_append_printf (text,
-      "#define WEIGHT_R %ld\n#define WEIGHT_G %ld\n#define WEIGHT_B %ld\n#define BIAS (%ld)\n#define NEEDS_CLAMP %d\n%s",
-      red, green, total - red - green, bias, limited_in && !limited_out, GST_CL_KERNEL_GRAYSCALE);
+      "#define WEIGHT_R %ld\n#define WEIGHT_G %ld\n#define WEIGHT_B "
+      "%ld\n#define BIAS (%ld)\n#define NEEDS_CLAMP %d\n%s",
+      red, green, total - red - green, bias, limited_in && !limited_out,
+      GST_CL_KERNEL_GRAYSCALE);
 
   plan->source.text = g_string_free (text, FALSE);
   plan->source.origin = g_strdup ("the grayscale kernel");
-  plan->copies_plane = GST_VIDEO_INFO_COMP_PSTRIDE (&plan->in, 0) == 1 && limited_in == limited_out;
+  plan->copies_plane = GST_VIDEO_INFO_COMP_PSTRIDE (&plan->in, 0) == 1 &&
+      limited_in == limited_out;
 }
 
 static GstClArgs *
-gst_cl_grayscale_get_args (GstClBaseFilter *filter, const GstClPlan *plan, GstClSignature *signature, GError **error)
+gst_cl_grayscale_get_args (GstClBaseFilter *filter, const GstClPlan *plan,
+    GstClSignature *signature, GError **error)
 {
   return gst_cl_args_ref (GST_CL_GRAYSCALE (filter)->args);
 }
 
 static void
-gst_cl_grayscale_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+gst_cl_grayscale_set_property (
+    GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   if (id != PROP_WEIGHTS) {
     G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
     return;
   }
 
-  g_atomic_int_set (&GST_CL_GRAYSCALE (object)->weights, g_value_get_enum (value));
+  g_atomic_int_set (
+      &GST_CL_GRAYSCALE (object)->weights, g_value_get_enum (value));
   gst_cl_base_filter_reconfigure (GST_CL_BASE_FILTER (object));
 }
 
 static void
-gst_cl_grayscale_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+gst_cl_grayscale_get_property (
+    GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   if (id == PROP_WEIGHTS)
-    g_value_set_enum (value, g_atomic_int_get (&GST_CL_GRAYSCALE (object)->weights));
+    g_value_set_enum (
+        value, g_atomic_int_get (&GST_CL_GRAYSCALE (object)->weights));
   else
     G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
 }
@@ -209,7 +247,8 @@ gst_cl_grayscale_finalize (GObject *object)
 static void
 gst_cl_grayscale_init (GstClGrayscale *self)
 {
-  static const GstClArgKind kinds[] = { GST_CL_ARG_SRC, GST_CL_ARG_DST, GST_CL_ARG_SRC_STRIDE, GST_CL_ARG_DST_STRIDE };
+  static const GstClArgKind kinds[] = { GST_CL_ARG_SRC, GST_CL_ARG_DST,
+    GST_CL_ARG_SRC_STRIDE, GST_CL_ARG_DST_STRIDE };
 
   self->args = gst_cl_args_new (G_N_ELEMENTS (kinds));
   for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
@@ -233,11 +272,14 @@ gst_cl_grayscale_class_init (GstClGrayscaleClass *klass)
   filter_class->get_args = gst_cl_grayscale_get_args;
 
   g_object_class_install_property (object_class, PROP_WEIGHTS,
-      g_param_spec_enum ("weights", "Weights", "How red, green and blue are weighted, for RGB input", weights_type, WEIGHTS_AUTO, GST_CL_PARAM_PLAYING));
+      g_param_spec_enum ("weights", "Weights",
+          "How red, green and blue are weighted, for RGB input", weights_type,
+          WEIGHTS_AUTO, GST_CL_PARAM_PLAYING));
   gst_type_mark_as_plugin_api (weights_type, 0);
 
   gst_element_class_add_static_pad_template (element_class, &sink_template);
   gst_element_class_add_static_pad_template (element_class, &src_template);
-  gst_element_class_set_static_metadata (element_class, "OpenCL grayscale converter", "Filter/Converter/Video/Hardware",
+  gst_element_class_set_static_metadata (element_class,
+      "OpenCL grayscale converter", "Filter/Converter/Video/Hardware",
       "Converts video to gray on all OpenCL devices", "The gst-opencl project");
 }

@@ -2,7 +2,8 @@
 
 #include "gstclmessenger.h"
 
-struct _GstClMessenger {
+struct _GstClMessenger
+{
   GstElement *element;
   GstClStream *stream;
   GThread *thread;
@@ -12,25 +13,35 @@ struct _GstClMessenger {
 };
 
 static void
-post (GstElement *element, GstMessageType type, GstClError code, const gchar *text)
+post (GstElement *element, GstMessageType type, GstClError code,
+    const gchar *text)
 {
-  static const struct {
+  static const struct
+  {
     GQuark (*domain) (void);
     gint code;
   } kinds[] = {
-    [GST_CL_ERROR_DEVICE] = { gst_resource_error_quark, GST_RESOURCE_ERROR_FAILED },
-    [GST_CL_ERROR_NO_DEVICE] = { gst_resource_error_quark, GST_RESOURCE_ERROR_NOT_FOUND },
-    [GST_CL_ERROR_SOURCE] = { gst_resource_error_quark, GST_RESOURCE_ERROR_OPEN_READ },
+    [GST_CL_ERROR_DEVICE] = { gst_resource_error_quark,
+        GST_RESOURCE_ERROR_FAILED },
+    [GST_CL_ERROR_NO_DEVICE] = { gst_resource_error_quark,
+        GST_RESOURCE_ERROR_NOT_FOUND },
+    [GST_CL_ERROR_SOURCE] = { gst_resource_error_quark,
+        GST_RESOURCE_ERROR_OPEN_READ },
     [GST_CL_ERROR_BUILD] = { gst_library_error_quark, GST_LIBRARY_ERROR_INIT },
-    [GST_CL_ERROR_ARGUMENT] = { gst_library_error_quark, GST_LIBRARY_ERROR_SETTINGS },
+    [GST_CL_ERROR_ARGUMENT] = { gst_library_error_quark,
+        GST_LIBRARY_ERROR_SETTINGS },
     [GST_CL_ERROR_KERNEL] = { gst_stream_error_quark, GST_STREAM_ERROR_FAILED },
-    [GST_CL_ERROR_SIZE] = { gst_resource_error_quark, GST_RESOURCE_ERROR_NO_SPACE_LEFT },
+    [GST_CL_ERROR_SIZE] = { gst_resource_error_quark,
+        GST_RESOURCE_ERROR_NO_SPACE_LEFT },
     [GST_CL_ERROR_FRAME] = { gst_stream_error_quark, GST_STREAM_ERROR_FORMAT },
-    [GST_CL_ERROR_TIMEOUT] = { gst_resource_error_quark, GST_RESOURCE_ERROR_BUSY },
+    [GST_CL_ERROR_TIMEOUT] = { gst_resource_error_quark,
+        GST_RESOURCE_ERROR_BUSY },
     [GST_CL_ERROR_CANCELLED] = { gst_core_error_quark, GST_CORE_ERROR_FAILED },
   };
 
-  gst_element_message_full (element, type, kinds[code].domain (), kinds[code].code, g_utf8_make_valid (text, -1), NULL, __FILE__, GST_FUNCTION, __LINE__);
+  gst_element_message_full (element, type, kinds[code].domain (),
+      kinds[code].code, g_utf8_make_valid (text, -1), NULL, __FILE__,
+      GST_FUNCTION, __LINE__);
 }
 
 void
@@ -48,13 +59,14 @@ gst_cl_post_warning (GstElement *element, const GError *error)
 static void
 post_state (GstClMessenger *self, const GstClNotice *notice)
 {
-  GstStructure *structure = gst_structure_new ("opencl-device",
-      "index", G_TYPE_UINT, notice->device->index,
-      "name", G_TYPE_STRING, notice->device->name,
-      "state", G_TYPE_STRING, gst_cl_state_name (notice->state),
-      "reason", G_TYPE_STRING, notice->text, NULL);
+  GstStructure *structure =
+      gst_structure_new ("opencl-device", "index", G_TYPE_UINT,
+          notice->device->index, "name", G_TYPE_STRING, notice->device->name,
+          "state", G_TYPE_STRING, gst_cl_state_name (notice->state), "reason",
+          G_TYPE_STRING, notice->text, NULL);
 
-  gst_element_post_message (self->element, gst_message_new_element (GST_OBJECT (self->element), structure));
+  gst_element_post_message (self->element,
+      gst_message_new_element (GST_OBJECT (self->element), structure));
 }
 
 static void
@@ -68,7 +80,10 @@ deliver (GstClMessenger *self, gboolean sync_trace)
     if (notice->type == GST_CL_NOTICE_STATE)
       post_state (self, notice);
     else if (notice->type != GST_CL_NOTICE_TRACE)
-      post (self->element, notice->type == GST_CL_NOTICE_ERROR ? GST_MESSAGE_ERROR : GST_MESSAGE_WARNING, notice->code, notice->text);
+      post (self->element,
+          notice->type == GST_CL_NOTICE_ERROR ? GST_MESSAGE_ERROR
+                                              : GST_MESSAGE_WARNING,
+          notice->code, notice->text);
     else if (self->trace)
       gst_cl_trace_add (self->trace, notice);
     gst_cl_notice_free (notice);
@@ -76,7 +91,8 @@ deliver (GstClMessenger *self, gboolean sync_trace)
 
   if (sync_trace && self->trace && !gst_cl_trace_sync (self->trace, &error)) {
     g_clear_pointer (&self->trace, gst_cl_trace_close);
-    GST_ELEMENT_WARNING (self->element, RESOURCE, WRITE, ("%s", error->message), (NULL));
+    GST_ELEMENT_WARNING (
+        self->element, RESOURCE, WRITE, ("%s", error->message), (NULL));
   }
   g_rec_mutex_unlock (&self->lock);
 }
@@ -92,7 +108,8 @@ run (gpointer data)
 }
 
 GstClMessenger *
-gst_cl_messenger_new (GstElement *element, GstClStream *stream, GstClTrace *trace)
+gst_cl_messenger_new (
+    GstElement *element, GstClStream *stream, GstClTrace *trace)
 {
   GstClMessenger *self = g_new0 (GstClMessenger, 1);
 

@@ -12,7 +12,8 @@
 typedef struct _GstClMessenger GstClMessenger;
 
 /* Borrows @element and @stream until it is freed. Takes @trace, if any. */
-GstClMessenger *gst_cl_messenger_new (GstElement *element, GstClStream *stream, GstClTrace *trace);
+GstClMessenger *gst_cl_messenger_new (
+    GstElement *element, GstClStream *stream, GstClTrace *trace);
 
 /* Any thread. Returns once all notices so far are posted and written. */
 void gst_cl_messenger_flush (GstClMessenger *self);

@@ -20,7 +20,10 @@ keeps_caps (GstClBaseFilter *self)
 static const GValue *
 template_formats (GstPad *pad)
 {
-  return gst_structure_get_value (gst_caps_get_structure (GST_PAD_TEMPLATE_CAPS (GST_PAD_PAD_TEMPLATE (pad)), 0), "format");
+  return gst_structure_get_value (
+      gst_caps_get_structure (
+          GST_PAD_TEMPLATE_CAPS (GST_PAD_PAD_TEMPLATE (pad)), 0),
+      "format");
 }
 
 static GstPad *
@@ -33,18 +36,23 @@ other_pad (GstClBaseFilter *self, GstPad *pad)
 
 /* Whether @pad, with one of @formats, allows @other on the other pad. */
 static gboolean
-allows (GstClBaseFilter *self, GstPad *pad, const GValue *formats, const GValue *other)
+allows (GstClBaseFilter *self, GstPad *pad, const GValue *formats,
+    const GValue *other)
 {
   GstClBaseFilterClass *klass = GST_CL_BASE_FILTER_GET_CLASS (self);
-  GstVideoFormat there = gst_video_format_from_string (g_value_get_string (other));
+  GstVideoFormat there =
+      gst_video_format_from_string (g_value_get_string (other));
   const GValue *own = template_formats (pad);
 
   for (guint i = 0; i < gst_value_list_get_size (own); i++) {
     const GValue *format = gst_value_list_get_value (own, i);
-    GstVideoFormat here = gst_video_format_from_string (g_value_get_string (format));
+    GstVideoFormat here =
+        gst_video_format_from_string (g_value_get_string (format));
 
-    if (gst_value_can_intersect (formats, format) && gst_value_intersect (NULL, formats, format) &&
-        (GST_PAD_IS_SINK (pad) ? klass->converts (self, here, there) : klass->converts (self, there, here)))
+    if (gst_value_can_intersect (formats, format) &&
+        gst_value_intersect (NULL, formats, format) &&
+        (GST_PAD_IS_SINK (pad) ? klass->converts (self, here, there)
+                               : klass->converts (self, there, here)))
       return TRUE;
   }
   return FALSE;
@@ -55,7 +63,8 @@ static GstCaps *
 transform_caps (GstClBaseFilter *self, GstPad *pad, GstCaps *caps)
 {
   g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (pad);
-  g_autoptr (GstCaps) possible = gst_caps_intersect_full (caps, template, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr (GstCaps) possible =
+      gst_caps_intersect_full (caps, template, GST_CAPS_INTERSECT_FIRST);
   const GValue *others = template_formats (other_pad (self, pad));
 
   if (keeps_caps (self))
@@ -68,8 +77,10 @@ transform_caps (GstClBaseFilter *self, GstPad *pad, GstCaps *caps)
 
     g_value_init (&formats, GST_TYPE_LIST);
     for (guint j = 0; j < gst_value_list_get_size (others); j++) {
-      if (allows (self, pad, gst_structure_get_value (given, "format"), gst_value_list_get_value (others, j)))
-        gst_value_list_append_value (&formats, gst_value_list_get_value (others, j));
+      if (allows (self, pad, gst_structure_get_value (given, "format"),
+              gst_value_list_get_value (others, j)))
+        gst_value_list_append_value (
+            &formats, gst_value_list_get_value (others, j));
     }
 
     guint count = gst_value_list_get_size (&formats);
@@ -78,23 +89,28 @@ transform_caps (GstClBaseFilter *self, GstPad *pad, GstCaps *caps)
 
     GstStructure *structure = gst_structure_copy (given);
     gst_structure_remove_fields (structure, "colorimetry", "chroma-site", NULL);
-    gst_structure_set_value (structure, "format", count > 1 ? &formats : gst_value_list_get_value (&formats, 0));
+    gst_structure_set_value (structure, "format",
+        count > 1 ? &formats : gst_value_list_get_value (&formats, 0));
     result = gst_caps_merge_structure (result, structure);
   }
   return result;
 }
 
 gboolean
-gst_cl_base_filter_query_caps (GstClBaseFilter *self, GstPad *pad, GstQuery *query)
+gst_cl_base_filter_query_caps (
+    GstClBaseFilter *self, GstPad *pad, GstQuery *query)
 {
   GstPad *other = other_pad (self, pad);
   GstCaps *filter;
 
   gst_query_parse_caps (query, &filter);
-  g_autoptr (GstCaps) peer_filter = filter ? transform_caps (self, pad, filter) : NULL;
+  g_autoptr (GstCaps) peer_filter =
+      filter ? transform_caps (self, pad, filter) : NULL;
   g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (other, peer_filter);
   g_autoptr (GstCaps) possible = transform_caps (self, other, peer);
-  g_autoptr (GstCaps) result = filter ? gst_caps_intersect_full (filter, possible, GST_CAPS_INTERSECT_FIRST) : gst_caps_ref (possible);
+  g_autoptr (GstCaps) result = filter
+      ? gst_caps_intersect_full (filter, possible, GST_CAPS_INTERSECT_FIRST)
+      : gst_caps_ref (possible);
 
   gst_query_set_caps_result (query, result);
   return TRUE;
@@ -109,11 +125,14 @@ choose_output (GstClBaseFilter *self, GstCaps *in_caps, const GstVideoInfo *in)
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
 
   if (keeps_caps (self))
-    return gst_pad_peer_query_accept_caps (priv->srcpad, in_caps) ? gst_caps_ref (in_caps) : NULL;
+    return gst_pad_peer_query_accept_caps (priv->srcpad, in_caps)
+        ? gst_caps_ref (in_caps)
+        : NULL;
 
   g_autoptr (GstCaps) ours = transform_caps (self, priv->sinkpad, in_caps);
   g_autoptr (GstCaps) theirs = gst_pad_peer_query_caps (priv->srcpad, NULL);
-  g_autoptr (GstCaps) common = gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr (GstCaps) common =
+      gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
   const GValue *formats = template_formats (priv->srcpad);
 
   for (guint i = 0; i < gst_caps_get_size (common); i++) {
@@ -122,14 +141,17 @@ choose_output (GstClBaseFilter *self, GstCaps *in_caps, const GstVideoInfo *in)
       g_autoptr (GstCaps) candidate = gst_caps_copy_nth (common, i);
       GstStructure *structure = gst_caps_get_structure (candidate, 0);
 
-      if (!gst_value_intersect (NULL, gst_structure_get_value (structure, "format"), format))
+      if (!gst_value_intersect (
+              NULL, gst_structure_get_value (structure, "format"), format))
         continue;
 
       gst_structure_set_value (structure, "format", format);
       if (gst_structure_has_field (structure, "pixel-aspect-ratio"))
-        gst_structure_fixate_field_nearest_fraction (structure, "pixel-aspect-ratio", in->par_n, in->par_d);
+        gst_structure_fixate_field_nearest_fraction (
+            structure, "pixel-aspect-ratio", in->par_n, in->par_d);
       if (gst_structure_has_field (structure, "interlace-mode"))
-        gst_structure_fixate_field_string (structure, "interlace-mode", gst_video_interlace_mode_to_string (in->interlace_mode));
+        gst_structure_fixate_field_string (structure, "interlace-mode",
+            gst_video_interlace_mode_to_string (in->interlace_mode));
       if (!klass->fixate || klass->fixate (self, in, structure))
         return gst_caps_fixate (g_steal_pointer (&candidate));
     }
@@ -142,7 +164,8 @@ choose_output (GstClBaseFilter *self, GstCaps *in_caps, const GstVideoInfo *in)
 static gboolean
 parse_caps (GstVideoInfo *info, GstCaps *caps)
 {
-  const gchar *written = gst_structure_get_string (gst_caps_get_structure (caps, 0), "colorimetry");
+  const gchar *written = gst_structure_get_string (
+      gst_caps_get_structure (caps, 0), "colorimetry");
   GstVideoColorimetry colorimetry;
 
   if (!gst_video_info_from_caps (info, caps))
@@ -162,19 +185,25 @@ stop_pool (GstClBaseFilterPrivate *priv)
 /* Outputs always come from a pool of our own. An abandoned attempt keeps its
  * output for as long as its device hangs, which would starve downstream's. */
 static GstBufferPool *
-decide_allocation (GstClBaseFilter *self, GstCaps *out_caps, const GstClPlan *plan)
+decide_allocation (
+    GstClBaseFilter *self, GstCaps *out_caps, const GstClPlan *plan)
 {
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
   g_autoptr (GstQuery) query = gst_query_new_allocation (out_caps, FALSE);
   GstAllocationParams params = { 0 };
 
-  if (gst_pad_peer_query (priv->srcpad, query) && gst_query_get_n_allocation_params (query) > 0)
+  if (gst_pad_peer_query (priv->srcpad, query) &&
+      gst_query_get_n_allocation_params (query) > 0)
     gst_query_parse_nth_allocation_param (query, 0, NULL, &params);
-  priv->downstream_has_video_meta = gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  priv->downstream_has_video_meta =
+      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
 
   /* A pool that stays keeps its pins. */
-  if (priv->task && priv->task->pool && gst_caps_is_equal (priv->out_caps, out_caps) &&
-      params.align <= priv->out_params.align && params.prefix <= priv->out_params.prefix && params.padding <= priv->out_params.padding)
+  if (priv->task && priv->task->pool &&
+      gst_caps_is_equal (priv->out_caps, out_caps) &&
+      params.align <= priv->out_params.align &&
+      params.prefix <= priv->out_params.prefix &&
+      params.padding <= priv->out_params.padding)
     return gst_object_ref (priv->task->pool);
 
   stop_pool (priv);
@@ -202,7 +231,8 @@ adopt_plan (GstClBaseFilter *self, GstClPlan *plan, GstBufferPool *pool)
   if (pool) {
     task->dst_row = (gsize) out->width * GST_VIDEO_INFO_COMP_PSTRIDE (out, 0);
     task->dst_stride = out->stride[0];
-    task->chroma_offset = GST_VIDEO_INFO_N_PLANES (out) > 1 ? out->offset[1] : 0;
+    task->chroma_offset =
+        GST_VIDEO_INFO_N_PLANES (out) > 1 ? out->offset[1] : 0;
   }
 
   plan->source = (GstClSource){ 0 };
@@ -212,7 +242,10 @@ adopt_plan (GstClBaseFilter *self, GstClPlan *plan, GstBufferPool *pool)
   g_clear_pointer (&priv->signature, gst_cl_signature_unref);
   g_clear_pointer (&priv->chroma, gst_memory_unref);
 
-  gst_cl_base_filter_set_frame_duration (self, in->fps_n > 0 ? gst_util_uint64_scale_int (GST_SECOND, in->fps_d, in->fps_n) : 0);
+  gst_cl_base_filter_set_frame_duration (self,
+      in->fps_n > 0
+          ? gst_util_uint64_scale_int (GST_SECOND, in->fps_d, in->fps_n)
+          : 0);
 }
 
 GstFlowReturn
@@ -226,8 +259,10 @@ gst_cl_base_filter_negotiate (GstClBaseFilter *self, GstCaps *in_caps)
     return GST_FLOW_FLUSHING;
 
   gst_pad_check_reconfigure (priv->srcpad);
-  if (!parse_caps (&plan.in, in_caps) || !(out_caps = choose_output (self, in_caps, &plan.in)) ||
-      !parse_caps (&plan.out, out_caps) || !gst_pad_set_caps (priv->srcpad, out_caps)) {
+  if (!parse_caps (&plan.in, in_caps) ||
+      !(out_caps = choose_output (self, in_caps, &plan.in)) ||
+      !parse_caps (&plan.out, out_caps) ||
+      !gst_pad_set_caps (priv->srcpad, out_caps)) {
     gst_pad_mark_reconfigure (priv->srcpad);
     if (GST_PAD_IS_FLUSHING (priv->srcpad))
       return GST_FLOW_FLUSHING;
@@ -236,11 +271,14 @@ gst_cl_base_filter_negotiate (GstClBaseFilter *self, GstCaps *in_caps)
     g_autofree gchar *from = gst_caps_to_string (in_caps);
     g_autofree gchar *to = gst_caps_to_string (wanted);
     GST_ELEMENT_WARNING (self, STREAM, FORMAT,
-        ("Downstream accepts no format and colorimetry that these settings can make of the input"), ("input: %s; downstream: %s", from, to));
+        ("Downstream accepts no format and colorimetry that these settings can "
+         "make of the input"),
+        ("input: %s; downstream: %s", from, to));
     return GST_FLOW_NOT_NEGOTIATED;
   }
 
-  GST_DEBUG_OBJECT (self, "%" GST_PTR_FORMAT " to %" GST_PTR_FORMAT, in_caps, out_caps);
+  GST_DEBUG_OBJECT (
+      self, "%" GST_PTR_FORMAT " to %" GST_PTR_FORMAT, in_caps, out_caps);
   GST_CL_BASE_FILTER_GET_CLASS (self)->plan (self, &plan);
   adopt_plan (self, &plan, decide_allocation (self, out_caps, &plan));
   gst_caps_replace (&priv->in_caps, in_caps);
@@ -263,7 +301,8 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
 
   if (need_pool)
     pool = gst_cl_pool_new (caps, info.size, NULL);
-  gst_query_add_allocation_pool (query, pool, info.size, MIN_UPSTREAM_BUFFERS, 0);
+  gst_query_add_allocation_pool (
+      query, pool, info.size, MIN_UPSTREAM_BUFFERS, 0);
 
   /* An input that is handed on must suit downstream too. */
   if (!priv->plan.passthrough || priv->downstream_has_video_meta)

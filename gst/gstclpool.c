@@ -4,7 +4,8 @@
 
 #define PAGE_MASK 4095
 
-struct _GstClPool {
+struct _GstClPool
+{
   GstVideoBufferPool parent;
   GstAllocationParams params;
   gboolean system_memory;
@@ -18,25 +19,31 @@ gst_cl_pool_set_config (GstBufferPool *pool, GstStructure *config)
   GstClPool *self = GST_CL_POOL (pool);
   GstAllocator *allocator;
 
-  if (!GST_BUFFER_POOL_CLASS (gst_cl_pool_parent_class)->set_config (pool, config) ||
+  if (!GST_BUFFER_POOL_CLASS (gst_cl_pool_parent_class)
+           ->set_config (pool, config) ||
       !gst_buffer_pool_config_get_allocator (config, &allocator, &self->params))
     return FALSE;
 
   self->params.align |= PAGE_MASK;
-  self->system_memory = !allocator || g_strcmp0 (allocator->mem_type, GST_ALLOCATOR_SYSMEM) == 0;
+  self->system_memory =
+      !allocator || g_strcmp0 (allocator->mem_type, GST_ALLOCATOR_SYSMEM) == 0;
   return TRUE;
 }
 
 /* The alignment is not put in the config, where decoders and the parent class
  * would apply it to every row. */
 static GstFlowReturn
-gst_cl_pool_alloc_buffer (GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcquireParams *params)
+gst_cl_pool_alloc_buffer (
+    GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcquireParams *params)
 {
   GstClPool *self = GST_CL_POOL (pool);
-  GstFlowReturn flow = GST_BUFFER_POOL_CLASS (gst_cl_pool_parent_class)->alloc_buffer (pool, buffer, params);
+  GstFlowReturn flow = GST_BUFFER_POOL_CLASS (gst_cl_pool_parent_class)
+                           ->alloc_buffer (pool, buffer, params);
 
   if (flow == GST_FLOW_OK && self->system_memory)
-    gst_buffer_replace_all_memory (*buffer, gst_allocator_alloc (NULL, gst_buffer_get_size (*buffer), &self->params));
+    gst_buffer_replace_all_memory (*buffer,
+        gst_allocator_alloc (
+            NULL, gst_buffer_get_size (*buffer), &self->params));
   return flow;
 }
 
@@ -55,7 +62,8 @@ gst_cl_pool_class_init (GstClPoolClass *klass)
 GstBufferPool *
 gst_cl_pool_new (GstCaps *caps, gsize size, const GstAllocationParams *params)
 {
-  GstBufferPool *pool = gst_object_ref_sink (g_object_new (GST_TYPE_CL_POOL, NULL));
+  GstBufferPool *pool =
+      gst_object_ref_sink (g_object_new (GST_TYPE_CL_POOL, NULL));
   GstStructure *config = gst_buffer_pool_get_config (pool);
 
   gst_buffer_pool_config_set_params (config, caps, size, 0, 0);

@@ -12,4 +12,5 @@
 G_DECLARE_FINAL_TYPE (GstClPool, gst_cl_pool, GST, CL_POOL, GstVideoBufferPool)
 
 /* Configured, with no limit, and not active. @params may be NULL. */
-GstBufferPool *gst_cl_pool_new (GstCaps *caps, gsize size, const GstAllocationParams *params);
+GstBufferPool *gst_cl_pool_new (
+    GstCaps *caps, gsize size, const GstAllocationParams *params);

@@ -19,7 +19,8 @@ gst_cl_results_add_meta (GstBuffer *buffer, guint64 frame, GBytes *data)
 {
   GstCustomMeta *meta = gst_buffer_add_custom_meta (buffer, META_NAME);
 
-  gst_structure_set (gst_custom_meta_get_structure (meta), "frame", G_TYPE_UINT64, frame, "data", G_TYPE_BYTES, data, NULL);
+  gst_structure_set (gst_custom_meta_get_structure (meta), "frame",
+      G_TYPE_UINT64, frame, "data", G_TYPE_BYTES, data, NULL);
 }
 
 /* GValueArray is deprecated, but plain PyGObject can read no other array. */
@@ -32,7 +33,9 @@ add_values (GstStructure *structure, const guint32 *numbers, guint count)
 
   for (guint i = 0; i < count; i++) {
     g_value_array_append (array, NULL);
-    g_value_set_uint (g_value_init (g_value_array_get_nth (array, i), G_TYPE_UINT), numbers[i]);
+    g_value_set_uint (
+        g_value_init (g_value_array_get_nth (array, i), G_TYPE_UINT),
+        numbers[i]);
   }
   g_value_take_boxed (g_value_init (&value, g_value_array_get_type ()), array);
   gst_structure_take_value (structure, "values", &value);
@@ -40,15 +43,20 @@ add_values (GstStructure *structure, const guint32 *numbers, guint count)
 G_GNUC_END_IGNORE_DEPRECATIONS
 
 void
-gst_cl_results_post (GstElement *element, GstBuffer *buffer, const GstSegment *segment, guint64 frame, GBytes *data)
+gst_cl_results_post (GstElement *element, GstBuffer *buffer,
+    const GstSegment *segment, guint64 frame, GBytes *data)
 {
   const GstClockTime pts = GST_BUFFER_PTS (buffer);
-  const GstClockTime running_time = segment->format == GST_FORMAT_TIME ? gst_segment_to_running_time (segment, GST_FORMAT_TIME, pts) : GST_CLOCK_TIME_NONE;
+  const GstClockTime running_time = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_running_time (segment, GST_FORMAT_TIME, pts)
+      : GST_CLOCK_TIME_NONE;
   const gsize count = g_bytes_get_size (data) / sizeof (guint32);
-  GstStructure *structure = gst_structure_new ("opencl-results", "frame", G_TYPE_UINT64, frame, "pts", G_TYPE_UINT64, pts,
-      "running-time", G_TYPE_UINT64, running_time, "data", G_TYPE_BYTES, data, NULL);
+  GstStructure *structure = gst_structure_new ("opencl-results", "frame",
+      G_TYPE_UINT64, frame, "pts", G_TYPE_UINT64, pts, "running-time",
+      G_TYPE_UINT64, running_time, "data", G_TYPE_BYTES, data, NULL);
 
   if (count <= GST_CL_MAX_POSTED_VALUES)
     add_values (structure, g_bytes_get_data (data, NULL), count);
-  gst_element_post_message (element, gst_message_new_element (GST_OBJECT (element), structure));
+  gst_element_post_message (
+      element, gst_message_new_element (GST_OBJECT (element), structure));
 }

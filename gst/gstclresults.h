@@ -11,4 +11,5 @@
 
 void gst_cl_results_register_meta (void);
 void gst_cl_results_add_meta (GstBuffer *buffer, guint64 frame, GBytes *data);
-void gst_cl_results_post (GstElement *element, GstBuffer *buffer, const GstSegment *segment, guint64 frame, GBytes *data);
+void gst_cl_results_post (GstElement *element, GstBuffer *buffer,
+    const GstSegment *segment, guint64 frame, GBytes *data);

@@ -15,8 +15,8 @@ gst_cl_base_filter_reset_flow (GstClBaseFilter *self)
   priv->flow = GST_FLOW_OK;
   priv->earliest_time = GST_CLOCK_TIME_NONE;
   priv->proportion = 1.0;
- priv->flow_reported = FALSE;
- priv->segments_waiting = 0;
+  priv->flow_reported = FALSE;
+  priv->segments_waiting = 0;
   GST_OBJECT_UNLOCK (self);
 
   priv->discont = FALSE;
@@ -33,12 +33,14 @@ drop_if_late (GstClBaseFilter *self, GstBuffer *buffer)
   if (priv->segment.format != GST_FORMAT_TIME)
     return FALSE;
 
-  GstClockTime running_time = gst_segment_to_running_time (&priv->segment, GST_FORMAT_TIME, pts);
+  GstClockTime running_time =
+      gst_segment_to_running_time (&priv->segment, GST_FORMAT_TIME, pts);
 
   GST_OBJECT_LOCK (self);
   const GstClockTime earliest = priv->earliest_time;
   const gdouble proportion = priv->proportion;
-  const gboolean late = priv->qos && GST_CLOCK_TIME_IS_VALID (earliest) && running_time < earliest;
+  const gboolean late = priv->qos && GST_CLOCK_TIME_IS_VALID (earliest) &&
+      running_time < earliest;
   const guint64 dropped = late ? ++priv->frames_dropped : 0;
   const guint64 processed = priv->frames_out;
   GST_OBJECT_UNLOCK (self);
@@ -46,9 +48,12 @@ drop_if_late (GstClBaseFilter *self, GstBuffer *buffer)
   if (!late)
     return FALSE;
 
-  GstMessage *message = gst_message_new_qos (GST_OBJECT (self), FALSE, running_time,
-      gst_segment_to_stream_time (&priv->segment, GST_FORMAT_TIME, pts), pts, GST_BUFFER_DURATION (buffer));
-  gst_message_set_qos_values (message, GST_CLOCK_DIFF (running_time, earliest), proportion, 1000000);
+  GstMessage *message =
+      gst_message_new_qos (GST_OBJECT (self), FALSE, running_time,
+          gst_segment_to_stream_time (&priv->segment, GST_FORMAT_TIME, pts),
+          pts, GST_BUFFER_DURATION (buffer));
+  gst_message_set_qos_values (
+      message, GST_CLOCK_DIFF (running_time, earliest), proportion, 1000000);
   gst_message_set_qos_stats (message, GST_FORMAT_BUFFERS, processed, dropped);
   gst_element_post_message (GST_ELEMENT (self), message);
   return TRUE;
@@ -70,20 +75,24 @@ fail (GstClBaseFilter *self, const GError *error)
 /* Where the input's first plane already is the output's, no device is needed.
  * @output stays NULL if the input can be handed on as it is. */
 static gboolean
-try_to_share (GstClBaseFilterPrivate *priv, GstClInput *input, GstBuffer **output)
+try_to_share (
+    GstClBaseFilterPrivate *priv, GstClInput *input, GstBuffer **output)
 {
   const GstClPlan *plan = &priv->plan;
 
   if (!plan->copies_plane)
     return FALSE;
 
-  if (plan->in.finfo == plan->out.finfo && GST_VIDEO_INFO_N_PLANES (&plan->out) == 1 &&
-      (priv->downstream_has_video_meta || !gst_buffer_get_video_meta (input->buffer)))
+  if (plan->in.finfo == plan->out.finfo &&
+      GST_VIDEO_INFO_N_PLANES (&plan->out) == 1 &&
+      (priv->downstream_has_video_meta ||
+          !gst_buffer_get_video_meta (input->buffer)))
     return TRUE;
 
   if (!priv->chroma)
     priv->chroma = gst_cl_frame_new_chroma (&plan->out);
-  *output = gst_cl_frame_share_plane (input, &plan->out, priv->chroma, priv->downstream_has_video_meta);
+  *output = gst_cl_frame_share_plane (
+      input, &plan->out, priv->chroma, priv->downstream_has_video_meta);
   return *output != NULL;
 }
 
@@ -93,7 +102,8 @@ process (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
   g_autoptr (GstBuffer) buffer = owned;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GstClInput) input = gst_cl_frame_map (buffer, &priv->plan.in, &error);
+  g_autoptr (GstClInput) input =
+      gst_cl_frame_map (buffer, &priv->plan.in, &error);
   GstBuffer *output = NULL;
 
   if (!input)
@@ -101,18 +111,23 @@ process (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
 
   if (try_to_share (priv, input, &output)) {
     g_clear_pointer (&input, gst_cl_input_unref);
-    return gst_cl_stream_append (priv->stream, GST_MINI_OBJECT_CAST (g_steal_pointer (&buffer)), output);
+    return gst_cl_stream_append (
+        priv->stream, GST_MINI_OBJECT_CAST (g_steal_pointer (&buffer)), output);
   }
 
-  GstFlowReturn flow = priv->signature ? GST_FLOW_OK : gst_cl_stream_prepare (priv->stream, priv->task, &priv->signature);
+  GstFlowReturn flow = priv->signature
+      ? GST_FLOW_OK
+      : gst_cl_stream_prepare (priv->stream, priv->task, &priv->signature);
   if (flow != GST_FLOW_OK)
     return flow;
 
-  GstClArgs *args = GST_CL_BASE_FILTER_GET_CLASS (self)->get_args (self, &priv->plan, priv->signature, &error);
+  GstClArgs *args = GST_CL_BASE_FILTER_GET_CLASS (self)->get_args (
+      self, &priv->plan, priv->signature, &error);
   if (!args)
     return fail (self, error);
 
-  GstClJob job = { gst_cl_task_ref (priv->task), args, g_steal_pointer (&input), frame, GST_BUFFER_PTS (buffer) };
+  GstClJob job = { gst_cl_task_ref (priv->task), args, g_steal_pointer (&input),
+    frame, GST_BUFFER_PTS (buffer) };
   return gst_cl_stream_submit (priv->stream, g_steal_pointer (&buffer), &job);
 }
 
@@ -123,7 +138,8 @@ accept_frame (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
   g_autoptr (GstBuffer) buffer = owned;
 
   if (!priv->in_caps) {
-    GST_ELEMENT_ERROR (self, CORE, NEGOTIATION, ("A buffer arrived before any caps were accepted"), (NULL));
+    GST_ELEMENT_ERROR (self, CORE, NEGOTIATION,
+        ("A buffer arrived before any caps were accepted"), (NULL));
     return GST_FLOW_NOT_NEGOTIATED;
   }
 
@@ -154,19 +170,22 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 
   GST_OBJECT_LOCK (parent);
   const GstFlowReturn downstream = priv->flow;
-  const gboolean goes_on = downstream == GST_FLOW_OK || downstream == GST_FLOW_NOT_LINKED;
+  const gboolean goes_on =
+      downstream == GST_FLOW_OK || downstream == GST_FLOW_NOT_LINKED;
   const guint64 frame = priv->frames_in++;
   priv->flow_reported = !goes_on;
- if (!goes_on) priv->frames_dropped++;
+  if (!goes_on)
+    priv->frames_dropped++;
   GST_OBJECT_UNLOCK (parent);
 
   if (!goes_on) {
     gst_buffer_unref (buffer);
-    
+
     return downstream;
   }
 
-  GstFlowReturn flow = accept_frame (GST_CL_BASE_FILTER (parent), buffer, frame);
+  GstFlowReturn flow =
+      accept_frame (GST_CL_BASE_FILTER (parent), buffer, frame);
 
   /* The cause is on the bus before upstream adds its own error. */
   if (flow == GST_FLOW_ERROR)
@@ -188,7 +207,8 @@ stop_flushing (GstClBaseFilter *self, GstEvent *event)
   while ((unsent = gst_cl_stream_take_unsent_event (priv->stream))) {
     GstEventType type = GST_EVENT_TYPE (unsent);
 
-    if (GST_EVENT_IS_STICKY (unsent) && type != GST_EVENT_SEGMENT && type != GST_EVENT_EOS && type != GST_EVENT_STREAM_GROUP_DONE)
+    if (GST_EVENT_IS_STICKY (unsent) && type != GST_EVENT_SEGMENT &&
+        type != GST_EVENT_EOS && type != GST_EVENT_STREAM_GROUP_DONE)
       gst_pad_store_sticky_event (priv->srcpad, unsent);
     gst_event_unref (unsent);
   }
@@ -207,7 +227,7 @@ start_anew (GstClBaseFilter *self)
 
   GST_OBJECT_LOCK (self);
   priv->segments_waiting++;
- if (priv->flow == GST_FLOW_EOS)
+  if (priv->flow == GST_FLOW_EOS)
     priv->flow = GST_FLOW_OK;
   GST_OBJECT_UNLOCK (self);
 }
@@ -246,7 +266,8 @@ gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 
   if (!GST_EVENT_IS_SERIALIZED (event))
     return gst_pad_event_default (pad, parent, event);
-  return gst_cl_stream_append (priv->stream, GST_MINI_OBJECT_CAST (event), NULL) == GST_FLOW_OK;
+  return gst_cl_stream_append (
+             priv->stream, GST_MINI_OBJECT_CAST (event), NULL) == GST_FLOW_OK;
 }
 
 static gboolean
@@ -256,7 +277,9 @@ gst_cl_base_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
     return gst_cl_base_filter_query_caps (self, pad, query);
-  if (GST_QUERY_IS_SERIALIZED (query) && gst_cl_stream_drain (gst_cl_base_filter_priv (self)->stream) != GST_FLOW_OK)
+  if (GST_QUERY_IS_SERIALIZED (query) &&
+      gst_cl_stream_drain (gst_cl_base_filter_priv (self)->stream) !=
+          GST_FLOW_OK)
     return FALSE;
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
     return gst_cl_base_filter_propose_allocation (self, query);
@@ -264,11 +287,13 @@ gst_cl_base_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 }
 
 static gboolean
-gst_cl_base_filter_sink_activate_mode (GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
+gst_cl_base_filter_sink_activate_mode (
+    GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
 {
   if (!active && parent)
     gst_cl_base_filter_interrupt (GST_CL_BASE_FILTER (parent));
-  return mode == GST_PAD_MODE_PUSH && (!active || gst_cl_base_filter_priv (parent)->messenger);
+  return mode == GST_PAD_MODE_PUSH &&
+      (!active || gst_cl_base_filter_priv (parent)->messenger);
 }
 
 void
@@ -277,5 +302,6 @@ gst_cl_base_filter_setup_sinkpad (GstPad *pad)
   gst_pad_set_chain_function (pad, gst_cl_base_filter_chain);
   gst_pad_set_event_function (pad, gst_cl_base_filter_sink_event);
   gst_pad_set_query_function (pad, gst_cl_base_filter_sink_query);
-  gst_pad_set_activatemode_function (pad, gst_cl_base_filter_sink_activate_mode);
+  gst_pad_set_activatemode_function (
+      pad, gst_cl_base_filter_sink_activate_mode);
 }

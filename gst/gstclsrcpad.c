@@ -13,11 +13,13 @@
 static void
 post_latency (GstClBaseFilter *self)
 {
-  gst_element_post_message (GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
+  gst_element_post_message (
+      GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
 }
 
 void
-gst_cl_base_filter_set_frame_duration (GstClBaseFilter *self, GstClockTime duration)
+gst_cl_base_filter_set_frame_duration (
+    GstClBaseFilter *self, GstClockTime duration)
 {
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
 
@@ -64,7 +66,8 @@ finish_frame (GstClBaseFilter *self, GstClResult *result)
 
   if (result->results) {
     output = gst_buffer_make_writable (output);
-    GST_CL_BASE_FILTER_GET_CLASS (self)->add_results (self, output, result, &gst_cl_base_filter_priv (self)->out_segment);
+    GST_CL_BASE_FILTER_GET_CLASS (self)->add_results (
+        self, output, result, &gst_cl_base_filter_priv (self)->out_segment);
   }
   return output;
 }
@@ -75,7 +78,8 @@ push_frame (GstClBaseFilter *self, GstClResult *result)
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
 
   GST_OBJECT_LOCK (self);
-  const gboolean dropped = result->lost || priv->flow <= GST_FLOW_NOT_NEGOTIATED;
+  const gboolean dropped =
+      result->lost || priv->flow <= GST_FLOW_NOT_NEGOTIATED;
   (*(dropped ? &priv->frames_dropped : &priv->frames_out))++;
   GST_OBJECT_UNLOCK (self);
   if (dropped)
@@ -85,12 +89,14 @@ push_frame (GstClBaseFilter *self, GstClResult *result)
   GstFlowReturn flow = gst_pad_push (priv->srcpad, finish_frame (self, result));
 
   /* Downstream has changed its mind while this frame was in flight. */
-  if (flow == GST_FLOW_NOT_NEGOTIATED && gst_pad_needs_reconfigure (priv->srcpad))
+  if (flow == GST_FLOW_NOT_NEGOTIATED &&
+      gst_pad_needs_reconfigure (priv->srcpad))
     flow = GST_FLOW_OK;
 
   GST_OBJECT_LOCK (self);
   /* An EOS that a waiting segment will undo is not upstream's business. */
-  priv->flow = flow == GST_FLOW_EOS && priv->segments_waiting > 0 ? GST_FLOW_OK : flow;
+  priv->flow =
+      flow == GST_FLOW_EOS && priv->segments_waiting > 0 ? GST_FLOW_OK : flow;
   GST_OBJECT_UNLOCK (self);
 }
 
@@ -101,7 +107,8 @@ push_event (GstClBaseFilter *self, GstEvent *event)
   const GstEventType type = GST_EVENT_TYPE (event);
 
   GST_OBJECT_LOCK (self);
-  const GstFlowReturn unreported = priv->flow_reported ? GST_FLOW_OK : priv->flow;
+  const GstFlowReturn unreported =
+      priv->flow_reported ? GST_FLOW_OK : priv->flow;
   if (type == GST_EVENT_SEGMENT || type == GST_EVENT_STREAM_START)
     priv->segments_waiting--;
   GST_OBJECT_UNLOCK (self);
@@ -167,14 +174,16 @@ gst_cl_base_filter_interrupt (GstClBaseFilter *self)
 }
 
 static gboolean
-gst_cl_base_filter_src_activate_mode (GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
+gst_cl_base_filter_src_activate_mode (
+    GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
 {
   GstClBaseFilter *self = GST_CL_BASE_FILTER (parent);
 
   if (mode != GST_PAD_MODE_PUSH)
     return FALSE;
   if (active)
-    return gst_cl_base_filter_priv (self)->messenger && gst_cl_base_filter_start_output (self);
+    return gst_cl_base_filter_priv (self)->messenger &&
+        gst_cl_base_filter_start_output (self);
 
   if (self)
     gst_cl_base_filter_interrupt (self);
@@ -191,8 +200,11 @@ gst_cl_base_filter_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
   GST_OBJECT_LOCK (parent);
   if (GST_EVENT_TYPE (event) == GST_EVENT_QOS) {
     gst_event_parse_qos (event, NULL, &priv->proportion, &lateness, &timestamp);
-    priv->earliest_time = GST_CLOCK_TIME_IS_VALID (timestamp) ? timestamp + lateness : GST_CLOCK_TIME_NONE;
-  } else if (GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE && priv->flow != GST_FLOW_ERROR) {
+    priv->earliest_time = GST_CLOCK_TIME_IS_VALID (timestamp)
+        ? timestamp + lateness
+        : GST_CLOCK_TIME_NONE;
+  } else if (GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE &&
+      priv->flow != GST_FLOW_ERROR) {
     /* There may be a new peer, which has not answered yet. */
     priv->flow = GST_FLOW_OK;
   }
@@ -229,7 +241,8 @@ gst_cl_base_filter_src_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   switch (GST_QUERY_TYPE (query)) {
     case GST_QUERY_CAPS:
-      return gst_cl_base_filter_query_caps (GST_CL_BASE_FILTER (parent), pad, query);
+      return gst_cl_base_filter_query_caps (
+          GST_CL_BASE_FILTER (parent), pad, query);
     case GST_QUERY_LATENCY:
       return query_latency (GST_CL_BASE_FILTER (parent), query);
     default:

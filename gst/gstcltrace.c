@@ -7,7 +7,8 @@
 
 #define ENDING "\n]}\n"
 
-struct _GstClTrace {
+struct _GstClTrace
+{
   gchar *path;
   FILE *file;
   gint failure; /* the first errno */
@@ -36,7 +37,8 @@ append_json_string (GString *json, const gchar *text)
 static void
 append_microseconds (GString *json, const gchar *key, GstClockTime time)
 {
-  g_string_append_printf (json, ",\"%s\":%" G_GUINT64_FORMAT ".%03u", key, time / GST_USECOND, (guint) (time % GST_USECOND));
+  g_string_append_printf (json, ",\"%s\":%" G_GUINT64_FORMAT ".%03u", key,
+      time / GST_USECOND, (guint) (time % GST_USECOND));
 }
 
 static void
@@ -58,7 +60,8 @@ set_error (GError **error, const gchar *path, gint number)
 {
   g_autofree gchar *name = g_filename_display_name (path);
 
-  g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (number), "Cannot write the trace-file \"%s\": %s", name, g_strerror (number));
+  g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (number),
+      "Cannot write the trace-file \"%s\": %s", name, g_strerror (number));
 }
 
 GstClTrace *
@@ -86,7 +89,9 @@ gst_cl_trace_open (const gchar *path, const gchar *element, GError **error)
 static void
 begin_event (GstClTrace *self, const gchar *name, gchar phase, guint device)
 {
-  g_string_append_printf (self->text, "%s\n{\"name\":\"%s\",\"ph\":\"%c\",\"pid\":%u", self->empty ? "" : ",", name, phase, device);
+  g_string_append_printf (self->text,
+      "%s\n{\"name\":\"%s\",\"ph\":\"%c\",\"pid\":%u", self->empty ? "" : ",",
+      name, phase, device);
   self->empty = FALSE;
 }
 
@@ -107,9 +112,11 @@ gst_cl_trace_add (GstClTrace *self, const GstClNotice *notice)
     const GstClSpan *span = &g_array_index (notice->spans, GstClSpan, i);
 
     begin_event (self, gst_cl_stage_name (span->stage), 'X', device);
-    append_microseconds (self->text, "ts", MAX (span->start, self->origin) - self->origin);
+    append_microseconds (
+        self->text, "ts", MAX (span->start, self->origin) - self->origin);
     append_microseconds (self->text, "dur", span->end - span->start);
-    g_string_append_printf (self->text, ",\"tid\":%u,\"args\":{\"frame\":%" G_GUINT64_FORMAT ",\"used\":%s}}",
+    g_string_append_printf (self->text,
+        ",\"tid\":%u,\"args\":{\"frame\":%" G_GUINT64_FORMAT ",\"used\":%s}}",
         notice->slot + 1, notice->frame, notice->used ? "true" : "false");
   }
   write_text (self);
@@ -122,7 +129,9 @@ gst_cl_trace_sync (GstClTrace *self, GError **error)
   off_t end = ftello (self->file);
 
   if (end >= 0)
-    check (self, fputs (ENDING, self->file) >= 0 && fseeko (self->file, end, SEEK_SET) == 0);
+    check (self,
+        fputs (ENDING, self->file) >= 0 &&
+            fseeko (self->file, end, SEEK_SET) == 0);
   check (self, fflush (self->file) == 0);
 
   if (self->failure)

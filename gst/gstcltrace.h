@@ -9,7 +9,8 @@
 
 typedef struct _GstClTrace GstClTrace;
 
-GstClTrace *gst_cl_trace_open (const gchar *path, const gchar *element, GError **error);
+GstClTrace *gst_cl_trace_open (
+    const gchar *path, const gchar *element, GError **error);
 void gst_cl_trace_add (GstClTrace *self, const GstClNotice *notice);
 
 /* Makes the file whole as it stands. Fails if any write so far has. */

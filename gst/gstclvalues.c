@@ -10,7 +10,8 @@
 /* A double holds every whole number up to this. */
 #define MAX_EXACT 9007199254740992.0
 
-typedef struct {
+typedef struct
+{
   gdouble real;
   gboolean whole; /* and the next two are exact */
   gboolean negative;
@@ -26,13 +27,15 @@ from_unsigned (guint64 value)
 static Number
 from_signed (gint64 value)
 {
-  return (Number){ (gdouble) value, TRUE, value < 0, value < 0 ? -(guint64) value : (guint64) value };
+  return (Number){ (gdouble) value, TRUE, value < 0,
+    value < 0 ? -(guint64) value : (guint64) value };
 }
 
 static Number
 from_real (gdouble value)
 {
-  if (fabs (value) <= MAX_EXACT && value == floor (value) && !(value == 0 && signbit (value)))
+  if (fabs (value) <= MAX_EXACT && value == floor (value) &&
+      !(value == 0 && signbit (value)))
     return from_signed ((gint64) value);
   return (Number){ .real = value, .whole = value == 0 };
 }
@@ -46,7 +49,8 @@ parse_number (const gchar *text, Number *number)
   gchar *end;
 
   errno = 0;
-  guint64 magnitude = g_ascii_strtoull (digits, &end, g_ascii_strncasecmp (digits, "0x", 2) == 0 ? 16 : 10);
+  guint64 magnitude = g_ascii_strtoull (
+      digits, &end, g_ascii_strncasecmp (digits, "0x", 2) == 0 ? 16 : 10);
   if (g_ascii_isdigit (*digits) && errno == 0 && !end[strspn (end, "uUlL")]) {
     *number = from_unsigned (magnitude);
     number->negative = negative && magnitude > 0;
@@ -94,9 +98,11 @@ read_number (const GValue *value, const GstClParam *param, Number *number)
       *number = from_unsigned (g_value_get_uint64 (&wide));
       return TRUE;
     case G_TYPE_STRING:
-      return g_value_get_string (value) && parse_number (g_value_get_string (value), number);
+      return g_value_get_string (value) &&
+          parse_number (g_value_get_string (value), number);
     default:
-      if (!G_VALUE_HOLDS_FLOAT (value) && !G_VALUE_HOLDS_DOUBLE (value) && !GST_VALUE_HOLDS_FRACTION (value))
+      if (!G_VALUE_HOLDS_FLOAT (value) && !G_VALUE_HOLDS_DOUBLE (value) &&
+          !GST_VALUE_HOLDS_FRACTION (value))
         return FALSE;
       g_value_transform (value, g_value_init (&wide, G_TYPE_DOUBLE));
       *number = from_real (g_value_get_double (&wide));
@@ -105,32 +111,44 @@ read_number (const GValue *value, const GstClParam *param, Number *number)
 }
 
 static gboolean
-append_integer (GByteArray *bytes, const Number *number, const GstClParam *param, GError **error)
+append_integer (GByteArray *bytes, const Number *number,
+    const GstClParam *param, GError **error)
 {
   const gboolean is_signed = param->scalar == GST_CL_SCALAR_SIGNED;
   const guint64 most = G_MAXUINT64 >> (64 - 8 * param->scalar_size + is_signed);
   const guint64 least = is_signed ? most + 1 : 0;
 
-  if (!number->whole && fabs (number->real) > MAX_EXACT && param->scalar_size == 8)
-    return GST_CL_REFUSE (error, ARGUMENT, "a number this large is exact only with its type, as in (guint64)0xff00ff00ff00ff00");
+  if (!number->whole && fabs (number->real) > MAX_EXACT &&
+      param->scalar_size == 8)
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "a number this large is exact only with its type, as in "
+        "(guint64)0xff00ff00ff00ff00");
   if (!number->whole || number->magnitude > (number->negative ? least : most))
-    return GST_CL_REFUSE (error, ARGUMENT, "%g is not a whole number from %s%" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT, number->real, is_signed ? "-" : "", least, most);
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "%g is not a whole number from %s%" G_GUINT64_FORMAT
+        " to %" G_GUINT64_FORMAT,
+        number->real, is_signed ? "-" : "", least, most);
 
-  const guint64 bits = number->negative ? -number->magnitude : number->magnitude;
-  const gsize skip = G_BYTE_ORDER == G_BIG_ENDIAN ? sizeof bits - param->scalar_size : 0;
-  g_byte_array_append (bytes, (const guint8 *) &bits + skip, param->scalar_size);
+  const guint64 bits =
+      number->negative ? -number->magnitude : number->magnitude;
+  const gsize skip =
+      G_BYTE_ORDER == G_BIG_ENDIAN ? sizeof bits - param->scalar_size : 0;
+  g_byte_array_append (
+      bytes, (const guint8 *) &bits + skip, param->scalar_size);
   return TRUE;
 }
 
 static gboolean
-append_scalar (GByteArray *bytes, const GValue *value, const GstClParam *param, GError **error)
+append_scalar (GByteArray *bytes, const GValue *value, const GstClParam *param,
+    GError **error)
 {
   Number number;
 
   if (!read_number (value, param, &number)) {
     g_autofree gchar *text = gst_value_serialize (value);
 
-    return GST_CL_REFUSE (error, ARGUMENT, "%.40s is not a number", text ? text : G_VALUE_TYPE_NAME (value));
+    return GST_CL_REFUSE (error, ARGUMENT, "%.40s is not a number",
+        text ? text : G_VALUE_TYPE_NAME (value));
   }
 
   if (param->scalar != GST_CL_SCALAR_FLOAT)
@@ -138,10 +156,13 @@ append_scalar (GByteArray *bytes, const GValue *value, const GstClParam *param, 
 
   const gboolean single = param->scalar_size == sizeof (gfloat);
   if (single && isfinite (number.real) && fabs (number.real) > FLT_MAX)
-    return GST_CL_REFUSE (error, ARGUMENT, "%g is too large for a float", number.real);
+    return GST_CL_REFUSE (
+        error, ARGUMENT, "%g is too large for a float", number.real);
 
   const gfloat narrow = single ? (gfloat) number.real : 0;
-  g_byte_array_append (bytes, single ? (const guint8 *) &narrow : (const guint8 *) &number.real, param->scalar_size);
+  g_byte_array_append (bytes,
+      single ? (const guint8 *) &narrow : (const guint8 *) &number.real,
+      param->scalar_size);
   return TRUE;
 }
 
@@ -165,13 +186,15 @@ flatten (const GValue *value, GPtrArray *items)
 G_GNUC_END_IGNORE_DEPRECATIONS
 
 static gboolean
-append_numbers (GByteArray *bytes, const GValue *value, const GstClParam *param, GError **error)
+append_numbers (GByteArray *bytes, const GValue *value, const GstClParam *param,
+    GError **error)
 {
   static const guint8 padding[sizeof (gdouble)];
   g_autoptr (GPtrArray) items = g_ptr_array_new ();
 
   if (param->scalar == GST_CL_SCALAR_OTHER)
-    return GST_CL_REFUSE (error, ARGUMENT, "a table of this type can be given only as GBytes");
+    return GST_CL_REFUSE (
+        error, ARGUMENT, "a table of this type can be given only as GBytes");
 
   flatten (value, items);
   /* One number fills a whole vector, as in OpenCL C. */
@@ -181,9 +204,13 @@ append_numbers (GByteArray *bytes, const GValue *value, const GstClParam *param,
   }
 
   if (param->is_pointer && items->len == 1 && items->pdata[0] == value)
-    return GST_CL_REFUSE (error, ARGUMENT, "a table takes an array such as <1,2,3>, or GBytes");
-  if (param->is_pointer ? items->len == 0 || items->len % param->lanes : items->len != param->lanes)
-    return GST_CL_REFUSE (error, ARGUMENT, "it takes %s%u number%s, not %u", param->is_pointer ? "one or more groups of " : "", param->lanes, param->lanes > 1 ? "s" : "", items->len);
+    return GST_CL_REFUSE (
+        error, ARGUMENT, "a table takes an array such as <1,2,3>, or GBytes");
+  if (param->is_pointer ? items->len == 0 || items->len % param->lanes
+                        : items->len != param->lanes)
+    return GST_CL_REFUSE (error, ARGUMENT, "it takes %s%u number%s, not %u",
+        param->is_pointer ? "one or more groups of " : "", param->lanes,
+        param->lanes > 1 ? "s" : "", items->len);
 
   for (guint i = 0; i < items->len; i++) {
     if (!append_scalar (bytes, items->pdata[i], param, error))
@@ -202,15 +229,20 @@ check_table_size (GBytes *table, const GstClParam *param, GError **error)
   if (size == 0)
     return GST_CL_REFUSE (error, ARGUMENT, "the table is empty");
   if (param->size && size % param->size)
-    return GST_CL_REFUSE (error, ARGUMENT, "%" G_GSIZE_FORMAT " bytes are not a whole number of items of %u bytes", size, param->size);
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "%" G_GSIZE_FORMAT " bytes are not a whole number of items of %u bytes",
+        size, param->size);
   return TRUE;
 }
 
 GBytes *
-gst_cl_value_to_bytes (const GValue *value, const GstClParam *param, GError **error)
+gst_cl_value_to_bytes (
+    const GValue *value, const GstClParam *param, GError **error)
 {
   if (param->is_pointer && G_VALUE_HOLDS (value, G_TYPE_BYTES))
-    return check_table_size (g_value_get_boxed (value), param, error) ? g_value_dup_boxed (value) : NULL;
+    return check_table_size (g_value_get_boxed (value), param, error)
+        ? g_value_dup_boxed (value)
+        : NULL;
 
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   if (!append_numbers (bytes, value, param, error))

@@ -9,4 +9,5 @@
 #include "device/gstclsignature.h"
 
 /* Fails with GST_CL_ERROR_ARGUMENT, and a clause that says why. */
-GBytes *gst_cl_value_to_bytes (const GValue *value, const GstClParam *param, GError **error);
+GBytes *gst_cl_value_to_bytes (
+    const GValue *value, const GstClParam *param, GError **error);

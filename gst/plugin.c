@@ -14,9 +14,11 @@
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
-  return GST_ELEMENT_REGISTER (clgrayscale, plugin) && GST_ELEMENT_REGISTER (clfilter, plugin) &&
+  return GST_ELEMENT_REGISTER (clgrayscale, plugin) &&
+      GST_ELEMENT_REGISTER (clfilter, plugin) &&
       GST_DEVICE_PROVIDER_REGISTER (cldeviceprovider, plugin);
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, opencl,
-    "Video filters that run on all OpenCL devices", plugin_init, VERSION, "LGPL", PACKAGE, "Unknown package origin")
+    "Video filters that run on all OpenCL devices", plugin_init, VERSION,
+    "LGPL", PACKAGE, "Unknown package origin")

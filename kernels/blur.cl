@@ -3,7 +3,8 @@
 /* The mean of the square that reaches `radius` pixels each way, up to 100.
  * The border's pixels repeat outwards. */
 kernel void
-blur (global const uchar *src, global uchar *dst, int width, int height, int src_stride, int dst_stride, int radius)
+blur (global const uchar *src, global uchar *dst, int width, int height,
+    int src_stride, int dst_stride, int radius)
 {
   int x = get_global_id (0), y = get_global_id (1);
   uint count = (2 * radius + 1) * (2 * radius + 1);

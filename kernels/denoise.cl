@@ -8,7 +8,8 @@
  * The arithmetic is integer. Floats round differently from device to device,
  * and the picture would flicker as frames change device. */
 kernel void
-denoise (global const uchar *src, global uchar *dst, int width, int height, int src_stride, int dst_stride, int radius, int strength)
+denoise (global const uchar *src, global uchar *dst, int width, int height,
+    int src_stride, int dst_stride, int radius, int strength)
 {
   int x = get_global_id (0), y = get_global_id (1);
   uint4 centre = gst_read (src, src_stride, x, y);
@@ -22,12 +23,15 @@ denoise (global const uchar *src, global uchar *dst, int width, int height, int 
     int row = clamp (y + dy, 0, height - 1);
 
     for (int dx = -radius; dx <= radius; dx++) {
-      uint4 other = gst_read (src, src_stride, clamp (x + dx, 0, width - 1), row);
+      uint4 other =
+          gst_read (src, src_stride, clamp (x + dx, 0, width - 1), row);
       uint4 gap = max (other, centre) - min (other, centre);
       int unlike = (gap.x + gap.y + gap.z) / (GST_MAX / 255);
 
       /* From 0 to 64. */
-      uint weight = max (reach - dx * dx - dy * dy, 0) * max (limit - unlike, 0) * scale >> 20;
+      uint weight = max (reach - dx * dx - dy * dy, 0) *
+              max (limit - unlike, 0) * scale >>
+          20;
       sum += weight * other;
       total += weight;
     }

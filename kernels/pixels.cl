@@ -23,7 +23,8 @@ gst_read (global const uchar *src, int stride, int x, int y)
   uint gray = in[0] | in[1] << 8;
   return (uint4) (gray, gray, gray, 255u);
 #elif SRC_PIXEL_SIZE == 4
-  return (uint4) (in[SRC_R], in[SRC_G], in[SRC_B], in[6 - SRC_R - SRC_G - SRC_B]);
+  return (
+      uint4) (in[SRC_R], in[SRC_G], in[SRC_B], in[6 - SRC_R - SRC_G - SRC_B]);
 #else
   return (uint4) (in[SRC_R], in[SRC_G], in[SRC_B], 255u);
 #endif

@@ -3,7 +3,8 @@
 /* White where the luma reaches `level`, and black elsewhere. The level runs
  * from 0 to 255 in every format. */
 kernel void
-threshold (global const uchar *src, global uchar *dst, int src_stride, int dst_stride, uchar level)
+threshold (global const uchar *src, global uchar *dst, int src_stride,
+    int dst_stride, uchar level)
 {
   int x = get_global_id (0), y = get_global_id (1);
   uint4 pixel = gst_read (src, src_stride, x, y);

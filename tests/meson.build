@@ -14,7 +14,8 @@ have_layers = cc.has_header('CL/cl_layer.h', dependencies : opencl_dep, required
 if have_layers
   subdir('faults')
 endif
-if have_layers and check_dep.found() and json_dep.found() and app_dep.found()
+have_tests = have_layers and check_dep.found() and json_dep.found() and app_dep.found()
+if have_tests
   subdir('check')
 endif
 

@@ -5,7 +5,8 @@
 const gchar *
 gst_cl_stage_name (GstClStage stage)
 {
-  static const gchar *const names[] = { "discovery", "build", "upload", "kernel", "download" };
+  static const gchar *const names[] = { "discovery", "build", "upload",
+    "kernel", "download" };
 
   return names[stage];
 }
@@ -33,7 +34,8 @@ gst_cl_activity_check (GstClActivity *self, gint code, GError **error)
 
   g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_DEVICE,
       "%s stage: %s gave %s (%d) after %" G_GUINT64_FORMAT " ms",
-      gst_cl_stage_name (self->stage), self->call, gst_cl_error_name (code), code, waited_ms (self));
+      gst_cl_stage_name (self->stage), self->call, gst_cl_error_name (code),
+      code, waited_ms (self));
   return FALSE;
 }
 
@@ -42,6 +44,8 @@ gst_cl_activity_describe (const GstClActivity *self)
 {
   const gchar *call = self->call;
 
-  return g_strdup_printf ("%s stage: no answer to %s for %" G_GUINT64_FORMAT " ms",
-      gst_cl_stage_name (self->stage), call ? call : "the first call", waited_ms (self));
+  return g_strdup_printf ("%s stage: no answer to %s for %" G_GUINT64_FORMAT
+                          " ms",
+      gst_cl_stage_name (self->stage), call ? call : "the first call",
+      waited_ms (self));
 }

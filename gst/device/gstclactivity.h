@@ -10,7 +10,8 @@
 
 #include "gstclerror.h"
 
-typedef enum {
+typedef enum
+{
   GST_CL_STAGE_DISCOVERY,
   GST_CL_STAGE_BUILD,
   GST_CL_STAGE_UPLOAD,
@@ -18,7 +19,8 @@ typedef enum {
   GST_CL_STAGE_DOWNLOAD,
 } GstClStage;
 
-typedef struct {
+typedef struct
+{
   _Atomic GstClStage stage;
   const gchar *_Atomic call;
   _Atomic GstClockTime since; /* the last sign of progress */
@@ -38,13 +40,15 @@ typedef struct {
 
 /* Releases an object, if there is one. A failure leaves nothing to be done. */
 #define GST_CL_CLEAR(activity, object, function) \
-  G_STMT_START { \
+  G_STMT_START \
+  { \
     if (object) { \
       (activity)->call = #function; \
       function (object); \
       (object) = NULL; \
     } \
-  } G_STMT_END
+  } \
+  G_STMT_END
 
 /* The monotonic clock of g_cond_wait_until(), in nanoseconds. */
 static inline GstClockTime

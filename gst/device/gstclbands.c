@@ -18,7 +18,9 @@ rows_in_band_time (gdouble row_time, guint most)
 void
 gst_cl_bands_init (GstClBands *self, guint height, gdouble row_time)
 {
-  *self = (GstClBands){ .height = height, .limit = 1, .ceiling = MAX (height / FIRST_FRAME_BANDS, 1) };
+  *self = (GstClBands){
+    .height = height, .limit = 1, .ceiling = MAX (height / FIRST_FRAME_BANDS, 1)
+  };
   if (row_time > 0)
     self->limit = self->ceiling = rows_in_band_time (row_time, height);
 }
@@ -32,7 +34,8 @@ gst_cl_bands_distrust (GstClBands *self)
 void
 gst_cl_bands_init_light (GstClBands *self, guint width, guint height)
 {
-  *self = (GstClBands){ .height = height, .limit = MAX (LIGHT_BAND_PIXELS / width, 1) };
+  *self = (GstClBands){ .height = height,
+    .limit = MAX (LIGHT_BAND_PIXELS / width, 1) };
 }
 
 guint
@@ -56,5 +59,6 @@ gst_cl_bands_advance (GstClBands *self, GstClockTime time)
 
   gdouble row_time = (gdouble) MAX (time, 1) / rows;
   self->row_time = MAX (self->row_time, row_time);
-  self->limit = rows_in_band_time (row_time, MIN (rows * MAX_GROWTH, self->ceiling));
+  self->limit =
+      rows_in_band_time (row_time, MIN (rows * MAX_GROWTH, self->ceiling));
 }

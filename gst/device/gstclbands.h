@@ -10,7 +10,8 @@
 
 #define GST_CL_BAND_TIME (20 * GST_MSECOND)
 
-typedef struct {
+typedef struct
+{
   guint height;
   guint top; /* of the next band */
   guint limit; /* on the next band's rows */

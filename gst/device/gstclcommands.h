@@ -10,7 +10,8 @@
 
 #define GST_CL_MAX_COMMANDS 8
 
-typedef struct {
+typedef struct
+{
   cl_event event;
   GstClStage stage;
   const gchar *call;
@@ -19,12 +20,14 @@ typedef struct {
 
 /* How long a kind of wait can be slept through. Starts zeroed; the owner keeps
  * it from run to run. */
-typedef struct {
+typedef struct
+{
   GstClockTime length;
   guint overslept; /* times in a row */
 } GstClNap;
 
-typedef struct {
+typedef struct
+{
   cl_command_queue queue;
   GstClActivity *activity;
   gboolean poll; /* the driver's own wait may spin */
@@ -33,8 +36,8 @@ typedef struct {
   gboolean overlapped; /* the device has other work to go on with */
 
   GstClockTime wait_start;
- gboolean polled; /* more than once in this wait */
- GstClockTimeDiff clock_offset; /* host minus device; 0 until known */
+  gboolean polled; /* more than once in this wait */
+  GstClockTimeDiff clock_offset; /* host minus device; 0 until known */
   GstClockTime kernel_time; /* of the last wait; NONE if the driver has none */
   GstClCommand pending[GST_CL_MAX_COMMANDS];
   guint n_pending;
@@ -43,8 +46,8 @@ typedef struct {
 /* Calls an enqueue function whose last arguments are a wait list and an
  * event, and keeps the event. */
 #define GST_CL_ENQUEUE(commands, error, function, ...) \
-  (GST_CL_CALL ((commands)->activity, error, function, (commands)->queue, __VA_ARGS__, 0, NULL, \
-       gst_cl_commands_next_event (commands)) && \
+  (GST_CL_CALL ((commands)->activity, error, function, (commands)->queue, \
+       __VA_ARGS__, 0, NULL, gst_cl_commands_next_event (commands)) && \
       gst_cl_commands_add (commands, *gst_cl_commands_next_event (commands)))
 
 cl_event *gst_cl_commands_next_event (GstClCommands *self);
@@ -54,7 +57,8 @@ gboolean gst_cl_commands_add (GstClCommands *self, cl_event event);
 
 /* Waits for each pending command in turn, so that the activity names the one
  * that hangs or fails. */
-gboolean gst_cl_commands_wait (GstClCommands *self, GstClNap *nap, GError **error);
+gboolean gst_cl_commands_wait (
+    GstClCommands *self, GstClNap *nap, GError **error);
 
 /* After a failure: waits until the driver has let go of the host's memory. */
 void gst_cl_commands_abandon (GstClCommands *self);

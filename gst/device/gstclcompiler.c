@@ -30,34 +30,42 @@ relocate (const GMatchInfo *match, GString *result, gpointer lines)
       base = i + 1;
     }
   }
-  g_string_append_printf (result, "%s:%" G_GUINT64_FORMAT, file, physical - base);
+  g_string_append_printf (
+      result, "%s:%" G_GUINT64_FORMAT, file, physical - base);
   return FALSE;
 }
 
 static gchar *
-read_log (const gchar *text, cl_program program, cl_device_id device, GstClActivity *activity)
+read_log (const gchar *text, cl_program program, cl_device_id device,
+    GstClActivity *activity)
 {
   size_t size = 0;
 
-  GST_CL_CALL (activity, NULL, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+  GST_CL_CALL (activity, NULL, clGetProgramBuildInfo, program, device,
+      CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
   g_autofree gchar *log = g_malloc0 (size + 1);
-  GST_CL_CALL (activity, NULL, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  
-  g_autofree gchar *valid = g_strstrip (g_utf8_make_valid (log, (gssize) MIN (strlen (log), MAX_LOG)));
+  GST_CL_CALL (activity, NULL, clGetProgramBuildInfo, program, device,
+      CL_PROGRAM_BUILD_LOG, size, log, NULL);
+
+  g_autofree gchar *valid = g_strstrip (
+      g_utf8_make_valid (log, (gssize) MIN (strlen (log), MAX_LOG)));
   g_autoptr (GRegex) place = g_regex_new ("<kernel>:([0-9]+)", 0, 0, NULL);
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
   return g_regex_replace_eval (place, valid, -1, 0, 0, relocate, lines, NULL);
 }
 
 cl_program
-gst_cl_compile (GstClContext *context, const GstClSource *source, const gchar *epilogue, GstClActivity *activity, GError **error)
+gst_cl_compile (GstClContext *context, const GstClSource *source,
+    const gchar *epilogue, GstClActivity *activity, GError **error)
 {
   g_autofree gchar *text = g_strconcat (source->text, epilogue, NULL);
-  g_autofree gchar *options = g_strstrip (g_strconcat ("-cl-kernel-arg-info ", source->options, NULL));
+  g_autofree gchar *options =
+      g_strstrip (g_strconcat ("-cl-kernel-arg-info ", source->options, NULL));
   cl_device_id device = context->info->device_id;
   cl_program program;
 
-  if (!GST_CL_CREATE (activity, error, program, clCreateProgramWithSource, context->handle, 1, (const char **) &text, NULL))
+  if (!GST_CL_CREATE (activity, error, program, clCreateProgramWithSource,
+          context->handle, 1, (const char **) &text, NULL))
     return NULL;
 
   activity->call = "clBuildProgram";
@@ -65,11 +73,16 @@ gst_cl_compile (GstClContext *context, const GstClSource *source, const gchar *e
   if (code == CL_SUCCESS)
     return program;
 
-  if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS || code == CL_COMPILER_NOT_AVAILABLE) {
+  if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS ||
+      code == CL_COMPILER_NOT_AVAILABLE) {
     g_autofree gchar *log = read_log (text, program, device, activity);
-    g_autofree gchar *with = source->options ? g_strdup_printf (" with build-options \"%s\"", source->options) : g_strdup ("");
+    g_autofree gchar *with = source->options
+        ? g_strdup_printf (" with build-options \"%s\"", source->options)
+        : g_strdup ("");
 
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD, "build stage: clBuildProgram gave %s%s:\n%s", gst_cl_error_name (code), with, log);
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
+        "build stage: clBuildProgram gave %s%s:\n%s", gst_cl_error_name (code),
+        with, log);
   } else {
     gst_cl_activity_check (activity, code, error);
   }
@@ -78,48 +91,63 @@ gst_cl_compile (GstClContext *context, const GstClSource *source, const gchar *e
 }
 
 static gchar *
-choose_kernel (cl_program program, const gchar *wanted, GstClActivity *activity, GError **error)
+choose_kernel (cl_program program, const gchar *wanted, GstClActivity *activity,
+    GError **error)
 {
   size_t count = 0, size = 0;
 
   /* Rusticl aborts when asked for the names of no kernels. */
-  if (!GST_CL_CALL (activity, error, clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL))
+  if (!GST_CL_CALL (activity, error, clGetProgramInfo, program,
+          CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL))
     return NULL;
   if (count == 0) {
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD, "it holds no kernel: a kernel's definition starts with \"kernel void\"");
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
+        "it holds no kernel: a kernel's definition starts with \"kernel "
+        "void\"");
     return NULL;
   }
 
-  if (!GST_CL_CALL (activity, error, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size))
+  if (!GST_CL_CALL (activity, error, clGetProgramInfo, program,
+          CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size))
     return NULL;
   g_autofree gchar *list = g_malloc0 (size + 1);
-  if (!GST_CL_CALL (activity, error, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, size, list, NULL))
+  if (!GST_CL_CALL (activity, error, clGetProgramInfo, program,
+          CL_PROGRAM_KERNEL_NAMES, size, list, NULL))
     return NULL;
 
   g_auto (GStrv) names = g_strsplit (list, ";", -1);
-  if (wanted ? g_strv_contains ((const gchar *const *) names, wanted) : count == 1)
+  if (wanted ? g_strv_contains ((const gchar *const *) names, wanted)
+             : count == 1)
     return g_strdup (wanted ? wanted : names[0]);
 
   g_autofree gchar *listed = g_strjoinv (", ", names);
   if (wanted)
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD, "it has no kernel \"%s\"; it has: %s", wanted, listed);
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
+        "it has no kernel \"%s\"; it has: %s", wanted, listed);
   else
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD, "it holds several kernels; set the kernel property to one of: %s", listed);
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
+        "it holds several kernels; set the kernel property to one of: %s",
+        listed);
   return NULL;
 }
 
 static gboolean
-read_param (cl_kernel kernel, guint index, GstClParam *param, GstClActivity *activity, GError **error)
+read_param (cl_kernel kernel, guint index, GstClParam *param,
+    GstClActivity *activity, GError **error)
 {
   gchar name[MAX_NAME], type[MAX_NAME];
   cl_kernel_arg_address_qualifier address;
   cl_kernel_arg_type_qualifier qualifier;
   GstClSpace space = GST_CL_SPACE_VALUE;
 
-  if (!GST_CL_CALL (activity, error, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME, sizeof name, name, NULL) ||
-      !GST_CL_CALL (activity, error, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type, type, NULL) ||
-      !GST_CL_CALL (activity, error, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof address, &address, NULL) ||
-      !GST_CL_CALL (activity, error, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifier, &qualifier, NULL))
+  if (!GST_CL_CALL (activity, error, clGetKernelArgInfo, kernel, index,
+          CL_KERNEL_ARG_NAME, sizeof name, name, NULL) ||
+      !GST_CL_CALL (activity, error, clGetKernelArgInfo, kernel, index,
+          CL_KERNEL_ARG_TYPE_NAME, sizeof type, type, NULL) ||
+      !GST_CL_CALL (activity, error, clGetKernelArgInfo, kernel, index,
+          CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof address, &address, NULL) ||
+      !GST_CL_CALL (activity, error, clGetKernelArgInfo, kernel, index,
+          CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifier, &qualifier, NULL))
     return FALSE;
 
   if (address == CL_KERNEL_ARG_ADDRESS_GLOBAL)
@@ -128,27 +156,34 @@ read_param (cl_kernel kernel, guint index, GstClParam *param, GstClActivity *act
     space = GST_CL_SPACE_CONSTANT;
   else if (address == CL_KERNEL_ARG_ADDRESS_LOCAL)
     space = GST_CL_SPACE_LOCAL;
-  gst_cl_param_init (param, name, type, space, (qualifier & CL_KERNEL_ARG_TYPE_CONST) != 0);
+  gst_cl_param_init (
+      param, name, type, space, (qualifier & CL_KERNEL_ARG_TYPE_CONST) != 0);
 
   if (space == GST_CL_SPACE_LOCAL) {
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
-        "argument \"%s\" is local memory, which cannot be used: a frame is launched in pieces, so work groups mean nothing", name);
+        "argument \"%s\" is local memory, which cannot be used: a frame is "
+        "launched in pieces, so work groups mean nothing",
+        name);
     return FALSE;
   }
   if (!param->is_pointer && param->scalar == GST_CL_SCALAR_OTHER) {
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
-        "argument \"%s\" has the type %s; declare it as a pointer, or as a built-in number or vector type with no typedef", name, param->type);
+        "argument \"%s\" has the type %s; declare it as a pointer, or as a "
+        "built-in number or vector type with no typedef",
+        name, param->type);
     return FALSE;
   }
   return TRUE;
 }
 
 static GstClSignature *
-read_signature (cl_kernel kernel, const gchar *name, GstClActivity *activity, GError **error)
+read_signature (cl_kernel kernel, const gchar *name, GstClActivity *activity,
+    GError **error)
 {
   cl_uint count = 0;
 
-  if (!GST_CL_CALL (activity, error, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL))
+  if (!GST_CL_CALL (activity, error, clGetKernelInfo, kernel,
+          CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL))
     return NULL;
 
   g_autoptr (GstClSignature) signature = gst_cl_signature_new (name, count);
@@ -160,12 +195,14 @@ read_signature (cl_kernel kernel, const gchar *name, GstClActivity *activity, GE
 }
 
 GstClSignature *
-gst_cl_inspect (cl_program program, const gchar *name, GstClActivity *activity, GError **error)
+gst_cl_inspect (cl_program program, const gchar *name, GstClActivity *activity,
+    GError **error)
 {
   g_autofree gchar *chosen = choose_kernel (program, name, activity, error);
   cl_kernel kernel;
 
-  if (!chosen || !GST_CL_CREATE (activity, error, kernel, clCreateKernel, program, chosen))
+  if (!chosen ||
+      !GST_CL_CREATE (activity, error, kernel, clCreateKernel, program, chosen))
     return NULL;
 
   GstClSignature *signature = read_signature (kernel, chosen, activity, error);

@@ -10,7 +10,9 @@
 
 /* Builds @source followed by @epilogue. A refusal is GST_CL_ERROR_BUILD, with
  * the compiler's log. The caller releases the result. */
-cl_program gst_cl_compile (GstClContext *context, const GstClSource *source, const gchar *epilogue, GstClActivity *activity, GError **error);
+cl_program gst_cl_compile (GstClContext *context, const GstClSource *source,
+    const gchar *epilogue, GstClActivity *activity, GError **error);
 
 /* The signature of kernel @name, or of the only one if @name is NULL. */
-GstClSignature *gst_cl_inspect (cl_program program, const gchar *name, GstClActivity *activity, GError **error);
+GstClSignature *gst_cl_inspect (cl_program program, const gchar *name,
+    GstClActivity *activity, GError **error);

@@ -6,7 +6,8 @@
 
 #include "gstclcontext.h"
 
-struct _GstClContext {
+struct _GstClContext
+{
   const GstClDeviceInfo *info;
   cl_context handle;
 
@@ -17,4 +18,5 @@ struct _GstClContext {
 
 /* A buffer that holds @bytes, uploaded only if this GBytes is new to the
  * context. The caller releases it. */
-cl_mem gst_cl_context_get_table (GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error);
+cl_mem gst_cl_context_get_table (
+    GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error);

@@ -7,21 +7,25 @@
 #define MAX_TABLES 64
 #define MAX_TABLES_SIZE ((gsize) 256 << 20)
 
-typedef struct {
+typedef struct
+{
   GBytes *bytes;
   cl_mem buffer;
 } Table;
 
 GstClContext *
-gst_cl_context_new (const GstClDeviceInfo *info, GstClActivity *activity, GError **error)
+gst_cl_context_new (
+    const GstClDeviceInfo *info, GstClActivity *activity, GError **error)
 {
-  cl_context_properties properties[] = { CL_CONTEXT_PLATFORM, (cl_context_properties) info->platform_id, 0 };
+  cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
+    (cl_context_properties) info->platform_id, 0 };
   cl_device_id device = info->device_id;
   cl_context handle;
 
   gst_cl_activity_enter (activity, GST_CL_STAGE_BUILD);
   gst_cl_signals_guard_begin ();
-  gboolean created = GST_CL_CREATE (activity, error, handle, clCreateContext, properties, 1, &device, NULL, NULL);
+  gboolean created = GST_CL_CREATE (activity, error, handle, clCreateContext,
+      properties, 1, &device, NULL, NULL);
   gst_cl_signals_guard_end ();
   if (!created)
     return NULL;
@@ -66,7 +70,8 @@ gst_cl_context_unref (GstClContext *self)
 }
 
 static Table *
-take_table (GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error)
+take_table (
+    GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error)
 {
   for (GList *link = self->tables.head; link; link = link->next) {
     Table *table = link->data;
@@ -91,17 +96,20 @@ take_table (GstClContext *self, GBytes *bytes, GstClActivity *activity, GError *
 }
 
 cl_mem
-gst_cl_context_get_table (GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error)
+gst_cl_context_get_table (
+    GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error)
 {
   /* Held across the upload, so that two slots do not both make it. A hang
    * here holds up this device's slots only. */
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->tables_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (&self->tables_lock);
   Table *table = take_table (self, bytes, activity, error);
 
   if (!table)
     return NULL;
 
-  while (self->tables.length >= MAX_TABLES || (self->tables.length > 0 && self->tables_size > MAX_TABLES_SIZE)) {
+  while (self->tables.length >= MAX_TABLES ||
+      (self->tables.length > 0 && self->tables_size > MAX_TABLES_SIZE)) {
     Table *old = g_queue_pop_tail (&self->tables);
 
     self->tables_size -= g_bytes_get_size (old->bytes);
@@ -109,5 +117,7 @@ gst_cl_context_get_table (GstClContext *self, GBytes *bytes, GstClActivity *acti
   }
   g_queue_push_head (&self->tables, table);
 
-  return GST_CL_CALL (activity, error, clRetainMemObject, table->buffer) ? table->buffer : NULL;
+  return GST_CL_CALL (activity, error, clRetainMemObject, table->buffer)
+      ? table->buffer
+      : NULL;
 }

@@ -11,6 +11,7 @@
 typedef struct _GstClContext GstClContext;
 
 /* @info must outlive the context. */
-GstClContext *gst_cl_context_new (const GstClDeviceInfo *info, GstClActivity *activity, GError **error);
+GstClContext *gst_cl_context_new (
+    const GstClDeviceInfo *info, GstClActivity *activity, GError **error);
 GstClContext *gst_cl_context_ref (GstClContext *self);
 void gst_cl_context_unref (GstClContext *self);

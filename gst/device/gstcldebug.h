@@ -20,5 +20,6 @@
   struct _GstClDebugSemicolon
 #define GST_CAT_DEFAULT module_category ()
 #else
-#define GST_CL_DEFINE_DEBUG_CATEGORY(name, description) struct _GstClDebugSemicolon
+#define GST_CL_DEFINE_DEBUG_CATEGORY(name, description) \
+  struct _GstClDebugSemicolon
 #endif

@@ -17,7 +17,8 @@ GST_CL_DEFINE_DEBUG_CATEGORY ("cldiscovery", "OpenCL device discovery");
   "Install your GPU vendor's OpenCL driver, or PoCL to run on the CPU " \
   "(the package pocl-opencl-icd on Debian and Ubuntu, pocl elsewhere)"
 
-typedef struct {
+typedef struct
+{
   GstClActivity *activity;
   GPtrArray *devices;
   GString *empty; /* platforms with no device */
@@ -52,7 +53,8 @@ append_item (GString *list, const gchar *item)
 }
 
 static gchar *
-query_text (GstClActivity *activity, cl_device_id id, cl_device_info what, GError **error)
+query_text (GstClActivity *activity, cl_device_id id, cl_device_info what,
+    GError **error)
 {
   size_t size = 0;
 
@@ -60,32 +62,39 @@ query_text (GstClActivity *activity, cl_device_id id, cl_device_info what, GErro
     return NULL;
 
   g_autofree gchar *text = g_malloc0 (size + 1);
-  if (!GST_CL_CALL (activity, error, clGetDeviceInfo, id, what, size, text, NULL))
+  if (!GST_CL_CALL (
+          activity, error, clGetDeviceInfo, id, what, size, text, NULL))
     return NULL;
   return g_strstrip (g_utf8_make_valid (text, -1));
 }
 
 #define QUERY(what, value, error) \
-  GST_CL_CALL (activity, error, clGetDeviceInfo, info->device_id, what, sizeof (value), &(value), NULL)
+  GST_CL_CALL (activity, error, clGetDeviceInfo, info->device_id, what, \
+      sizeof (value), &(value), NULL)
 
 static void
-query_identity (GstClActivity *activity, GstClDeviceInfo *info, const gchar *extensions)
+query_identity (
+    GstClActivity *activity, GstClDeviceInfo *info, const gchar *extensions)
 {
   static const guint8 no_uuid[CL_UUID_SIZE_KHR];
   guint8 uuid[CL_UUID_SIZE_KHR];
   cl_device_pci_bus_info_khr bus;
 
-  if (strstr (extensions, "cl_khr_device_uuid") && QUERY (CL_DEVICE_UUID_KHR, uuid, NULL) &&
+  if (strstr (extensions, "cl_khr_device_uuid") &&
+      QUERY (CL_DEVICE_UUID_KHR, uuid, NULL) &&
       memcmp (uuid, no_uuid, sizeof uuid) != 0) {
     GString *text = g_string_new (NULL);
 
     for (guint i = 0; i < sizeof uuid; i++)
-      g_string_append_printf (text, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
+      g_string_append_printf (
+          text, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
     info->uuid = g_string_free (text, FALSE);
   }
 
-  if (strstr (extensions, "cl_khr_pci_bus_info") && QUERY (CL_DEVICE_PCI_BUS_INFO_KHR, bus, NULL))
-    info->bus = g_strdup_printf ("%04x:%02x:%02x.%x", bus.pci_domain, bus.pci_bus, bus.pci_device, bus.pci_function);
+  if (strstr (extensions, "cl_khr_pci_bus_info") &&
+      QUERY (CL_DEVICE_PCI_BUS_INFO_KHR, bus, NULL))
+    info->bus = g_strdup_printf ("%04x:%02x:%02x.%x", bus.pci_domain,
+        bus.pci_bus, bus.pci_device, bus.pci_function);
 }
 
 static gboolean
@@ -97,9 +106,12 @@ query_device (GstClActivity *activity, GstClDeviceInfo *info, GError **error)
   cl_bool unified;
   size_t item_sizes[16];
 
-  if (!(info->name = query_text (activity, info->device_id, CL_DEVICE_NAME, error)) ||
-      !(version = query_text (activity, info->device_id, CL_DEVICE_VERSION, error)) ||
-      !(extensions = query_text (activity, info->device_id, CL_DEVICE_EXTENSIONS, error)) ||
+  if (!(info->name =
+              query_text (activity, info->device_id, CL_DEVICE_NAME, error)) ||
+      !(version = query_text (
+            activity, info->device_id, CL_DEVICE_VERSION, error)) ||
+      !(extensions = query_text (
+            activity, info->device_id, CL_DEVICE_EXTENSIONS, error)) ||
       !QUERY (CL_DEVICE_TYPE, type, error) ||
       !QUERY (CL_DEVICE_HOST_UNIFIED_MEMORY, unified, error) ||
       !QUERY (CL_DEVICE_MAX_COMPUTE_UNITS, info->compute_units, error) ||
@@ -134,11 +146,13 @@ is_same_device (gconstpointer first, gconstpointer second)
    * like CPU devices one address or UUID. */
   if (a->platform_id == b->platform_id)
     return FALSE;
-  return (a->uuid && g_strcmp0 (a->uuid, b->uuid) == 0) || (a->bus && g_strcmp0 (a->bus, b->bus) == 0);
+  return (a->uuid && g_strcmp0 (a->uuid, b->uuid) == 0) ||
+      (a->bus && g_strcmp0 (a->bus, b->bus) == 0);
 }
 
 static void
-add_device (Scan *scan, cl_platform_id platform, const gchar *platform_name, cl_device_id id)
+add_device (Scan *scan, cl_platform_id platform, const gchar *platform_name,
+    cl_device_id id)
 {
   GstClDeviceInfo *info = g_new0 (GstClDeviceInfo, 1);
   g_autoptr (GError) error = NULL;
@@ -157,13 +171,15 @@ add_device (Scan *scan, cl_platform_id platform, const gchar *platform_name, cl_
   }
 
   if (scan->devices->len == GST_CL_MAX_DEVICES ||
-      g_ptr_array_find_with_equal_func (scan->devices, info, is_same_device, NULL)) {
+      g_ptr_array_find_with_equal_func (
+          scan->devices, info, is_same_device, NULL)) {
     GST_INFO ("leaving out %s of %s", info->name, platform_name);
     device_info_free (info);
     return;
   }
 
-  GST_INFO ("device %u: %s (%s), %s memory", info->index, info->name, platform_name, info->shares_memory ? "shared" : "own");
+  GST_INFO ("device %u: %s (%s), %s memory", info->index, info->name,
+      platform_name, info->shares_memory ? "shared" : "own");
   g_ptr_array_add (scan->devices, info);
 }
 
@@ -177,9 +193,11 @@ scan_platform (Scan *scan, cl_platform_id platform)
   cl_uint count = 0;
   cl_int code = CL_SUCCESS;
 
-  if (GST_CL_CALL (activity, &error, clGetPlatformInfo, platform, CL_PLATFORM_NAME, sizeof raw_name - 1, raw_name, NULL)) {
+  if (GST_CL_CALL (activity, &error, clGetPlatformInfo, platform,
+          CL_PLATFORM_NAME, sizeof raw_name - 1, raw_name, NULL)) {
     activity->call = "clGetDeviceIDs";
-    code = clGetDeviceIDs (platform, CL_DEVICE_TYPE_ALL, G_N_ELEMENTS (ids), ids, &count);
+    code = clGetDeviceIDs (
+        platform, CL_DEVICE_TYPE_ALL, G_N_ELEMENTS (ids), ids, &count);
   }
 
   g_autofree gchar *name = g_utf8_make_valid (raw_name, -1);
@@ -228,7 +246,8 @@ scan_all (Scan *scan)
 GPtrArray *
 gst_cl_discover (GstClActivity *activity, gchar **warning, GError **error)
 {
-  g_autoptr (GPtrArray) devices = g_ptr_array_new_with_free_func (device_info_free);
+  g_autoptr (GPtrArray) devices =
+      g_ptr_array_new_with_free_func (device_info_free);
   g_autoptr (GString) empty = g_string_new (NULL);
   g_autoptr (GString) faults = g_string_new (NULL);
   Scan scan = { activity, devices, empty, faults };
@@ -243,17 +262,22 @@ gst_cl_discover (GstClActivity *activity, gchar **warning, GError **error)
 
   if (devices->len > 0) {
     if (faults->len)
-      *warning = g_strdup_printf ("An OpenCL platform is left out: %s", faults->str);
+      *warning =
+          g_strdup_printf ("An OpenCL platform is left out: %s", faults->str);
     return g_steal_pointer (&devices);
   }
 
   if (faults->len)
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_NO_DEVICE, "No OpenCL device could be listed: %s", faults->str);
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_NO_DEVICE,
+        "No OpenCL device could be listed: %s", faults->str);
   else if (empty->len)
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_NO_DEVICE,
         "No OpenCL platform has a device (%s). " INSTALL_HINT ". PoCL lists no "
-        "device if it cannot create its cache folder: set POCL_CACHE_DIR to a writable one. Rusticl needs RUSTICL_ENABLE", empty->str);
+        "device if it cannot create its cache folder: set POCL_CACHE_DIR to a "
+        "writable one. Rusticl needs RUSTICL_ENABLE",
+        empty->str);
   else
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_NO_DEVICE, "No OpenCL platform is installed. " INSTALL_HINT);
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_NO_DEVICE,
+        "No OpenCL platform is installed. " INSTALL_HINT);
   return NULL;
 }

@@ -10,14 +10,16 @@
 #define GST_CL_MAX_DEVICES 64
 #define GST_CL_DEVICE_BIT(index) (G_GUINT64_CONSTANT (1) << (index))
 
-typedef enum {
+typedef enum
+{
   GST_CL_DEVICE_GPU,
   GST_CL_DEVICE_CPU,
   GST_CL_DEVICE_ACCELERATOR,
 } GstClDeviceType;
 
 /* Immutable once discovered, so any thread may read it. */
-typedef struct {
+typedef struct
+{
   guint index;
   gchar *name;
   gchar *platform;
@@ -41,4 +43,5 @@ const gchar *gst_cl_device_type_name (GstClDeviceType type);
  * GST_CL_ERROR_NO_DEVICE. @warning is set if a platform had to be left out.
  * May block for ever. One thread at a time: PoCL tells a second one that
  * there are no devices. */
-GPtrArray *gst_cl_discover (GstClActivity *activity, gchar **warning, GError **error);
+GPtrArray *gst_cl_discover (
+    GstClActivity *activity, gchar **warning, GError **error);

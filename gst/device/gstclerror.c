@@ -11,7 +11,9 @@ gst_cl_error_quark (void)
   return g_quark_from_static_string ("gst-cl-error-quark");
 }
 
-#define NAME(code) case code: return #code
+#define NAME(code) \
+  case code: \
+    return #code
 
 const gchar *
 gst_cl_error_name (gint code)

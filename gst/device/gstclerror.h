@@ -8,7 +8,8 @@
 
 /* Only GST_CL_ERROR_DEVICE counts against a device. The others belong to the
  * stream that met them. */
-typedef enum {
+typedef enum
+{
   GST_CL_ERROR_DEVICE, /* a driver call or a command failed */
   GST_CL_ERROR_NO_DEVICE, /* nothing is installed, or nothing matches */
   GST_CL_ERROR_SOURCE, /* the kernel's text cannot be had */
@@ -22,7 +23,8 @@ typedef enum {
 } GstClError;
 
 /* Sets an error, and is FALSE. */
-#define GST_CL_REFUSE(error, code, ...) (g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_##code, __VA_ARGS__), FALSE)
+#define GST_CL_REFUSE(error, code, ...) \
+  (g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_##code, __VA_ARGS__), FALSE)
 
 GQuark gst_cl_error_quark (void);
 

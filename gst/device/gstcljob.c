@@ -24,8 +24,10 @@ gst_cl_source_clear (GstClSource *self)
 gboolean
 gst_cl_source_equal (const GstClSource *a, const GstClSource *b)
 {
-  return a->from_user == b->from_user && g_strcmp0 (a->kernel, b->kernel) == 0 &&
-      g_strcmp0 (a->options, b->options) == 0 && g_strcmp0 (a->text, b->text) == 0;
+  return a->from_user == b->from_user &&
+      g_strcmp0 (a->kernel, b->kernel) == 0 &&
+      g_strcmp0 (a->options, b->options) == 0 &&
+      g_strcmp0 (a->text, b->text) == 0;
 }
 
 GstClTask *
@@ -70,27 +72,35 @@ output_size (const GstClTask *self)
 guint64
 gst_cl_task_get_footprint (const GstClTask *self, const GstClArgs *args)
 {
-  return input_size (self) + output_size (self) + (args ? args->results_size : 0);
+  return input_size (self) + output_size (self) +
+      (args ? args->results_size : 0);
 }
 
 static gboolean
-check_limit (const gchar *what, guint64 size, const gchar *limit_name, guint64 limit, GError **error)
+check_limit (const gchar *what, guint64 size, const gchar *limit_name,
+    guint64 limit, GError **error)
 {
   if (size <= limit)
     return TRUE;
 
   g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SIZE,
-      "%s needs %" G_GUINT64_FORMAT " bytes, and the limit is %" G_GUINT64_FORMAT " (%s)", what, size, limit, limit_name);
+      "%s needs %" G_GUINT64_FORMAT
+      " bytes, and the limit is %" G_GUINT64_FORMAT " (%s)",
+      what, size, limit, limit_name);
   return FALSE;
 }
 
 gboolean
-gst_cl_task_fits (const GstClTask *self, const GstClArgs *args, const GstClDeviceInfo *device, GError **error)
+gst_cl_task_fits (const GstClTask *self, const GstClArgs *args,
+    const GstClDeviceInfo *device, GError **error)
 {
   static const gchar buffer_limit[] = "CL_DEVICE_MAX_MEM_ALLOC_SIZE";
 
-  if (!check_limit ("the frame", MAX (input_size (self), output_size (self)), buffer_limit, device->max_buffer, error) ||
-      !check_limit ("the frame with its output", gst_cl_task_get_footprint (self, args), "CL_DEVICE_GLOBAL_MEM_SIZE", device->memory, error))
+  if (!check_limit ("the frame", MAX (input_size (self), output_size (self)),
+          buffer_limit, device->max_buffer, error) ||
+      !check_limit ("the frame with its output",
+          gst_cl_task_get_footprint (self, args), "CL_DEVICE_GLOBAL_MEM_SIZE",
+          device->memory, error))
     return FALSE;
   if (!args)
     return TRUE;
@@ -99,19 +109,23 @@ gst_cl_task_fits (const GstClTask *self, const GstClArgs *args, const GstClDevic
     const GstClArg *arg = &args->args[i];
 
     if (arg->kind == GST_CL_ARG_TABLE &&
-        !check_limit ("a table", g_bytes_get_size (arg->bytes), buffer_limit, device->max_buffer, error))
+        !check_limit ("a table", g_bytes_get_size (arg->bytes), buffer_limit,
+            device->max_buffer, error))
       return FALSE;
     if (arg->kind == GST_CL_ARG_CONSTANT_TABLE &&
-        !check_limit ("a constant table", g_bytes_get_size (arg->bytes), "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", device->max_constant, error))
+        !check_limit ("a constant table", g_bytes_get_size (arg->bytes),
+            "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", device->max_constant, error))
       return FALSE;
   }
-  return check_limit ("results-size", args->results_size, buffer_limit, device->max_buffer, error);
+  return check_limit ("results-size", args->results_size, buffer_limit,
+      device->max_buffer, error);
 }
 
 GstClArgs *
 gst_cl_args_new (guint n_args)
 {
-  GstClArgs *self = g_atomic_rc_box_alloc0 (sizeof (GstClArgs) + n_args * sizeof (GstClArg));
+  GstClArgs *self =
+      g_atomic_rc_box_alloc0 (sizeof (GstClArgs) + n_args * sizeof (GstClArg));
 
   self->n_args = n_args;
   self->src_alignment = 1;
@@ -140,7 +154,8 @@ gst_cl_args_unref (GstClArgs *self)
 }
 
 GstClInput *
-gst_cl_input_new (GstBuffer *buffer, gsize offset, gsize size, gsize stride, GError **error)
+gst_cl_input_new (
+    GstBuffer *buffer, gsize offset, gsize size, gsize stride, GError **error)
 {
   GstMemory *memory = NULL;
   GstMapInfo map;
@@ -153,12 +168,14 @@ gst_cl_input_new (GstBuffer *buffer, gsize offset, gsize size, gsize stride, GEr
   if (memory)
     memory = gst_memory_make_mapped (memory, &map, GST_MAP_READ);
   if (!memory) {
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_FRAME, "An input buffer cannot be mapped for reading");
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_FRAME,
+        "An input buffer cannot be mapped for reading");
     return NULL;
   }
 
   GstClInput *self = g_new (GstClInput, 1);
-  *self = (GstClInput){ 1, gst_buffer_ref (buffer), memory, map, map.data + skip, stride };
+  *self = (GstClInput){ 1, gst_buffer_ref (buffer), memory, map,
+    map.data + skip, stride };
   return self;
 }
 

@@ -12,7 +12,8 @@
 /* A program's text. A user's kernel is written for one pixel, is wrapped in
  * entry points that keep it inside the frame, and may be heavy or faulty. One
  * of ours has its own entry points (see gstclprogram.c) and is light. */
-typedef struct {
+typedef struct
+{
   gchar *text;
   gchar *kernel; /* NULL: the only one */
   gchar *options;
@@ -21,7 +22,8 @@ typedef struct {
 } GstClSource;
 
 /* What stays the same from frame to frame. */
-typedef struct {
+typedef struct
+{
   GstClSource source;
   guint width, height;
   gsize src_row; /* bytes of pixels in a row */
@@ -31,7 +33,8 @@ typedef struct {
   GstBufferPool *pool; /* never blocks; NULL if the kernel has no output */
 } GstClTask;
 
-typedef enum {
+typedef enum
+{
   GST_CL_ARG_VALUE,
   GST_CL_ARG_TABLE,
   GST_CL_ARG_CONSTANT_TABLE,
@@ -46,13 +49,15 @@ typedef enum {
   GST_CL_ARG_PTS,
 } GstClArgKind;
 
-typedef struct {
+typedef struct
+{
   GstClArgKind kind;
   GBytes *bytes; /* of a value or a table */
 } GstClArg;
 
 /* Where each of a kernel's arguments comes from. */
-typedef struct {
+typedef struct
+{
   gsize results_size; /* in bytes */
   guint src_alignment; /* that the kernel's input pointer needs */
   guint n_args;
@@ -60,7 +65,8 @@ typedef struct {
 } GstClArgs;
 
 /* A mapped plane of an input buffer. */
-typedef struct {
+typedef struct
+{
   gint refcount;
   GstBuffer *buffer; /* NULL once detached */
   GstMemory *memory;
@@ -70,7 +76,8 @@ typedef struct {
 } GstClInput;
 
 /* One frame's work. A plain value that owns a reference to each part. */
-typedef struct {
+typedef struct
+{
   GstClTask *task;
   GstClArgs *args;
   GstClInput *input;
@@ -87,17 +94,20 @@ GstClTask *gst_cl_task_ref (GstClTask *self);
 void gst_cl_task_unref (GstClTask *self);
 
 /* The memory that a frame takes on a device. @args may be NULL. */
-guint64 gst_cl_task_get_footprint (const GstClTask *self, const GstClArgs *args);
+guint64 gst_cl_task_get_footprint (
+    const GstClTask *self, const GstClArgs *args);
 
 /* Checks the device's limits, as some drivers report no breach. */
-gboolean gst_cl_task_fits (const GstClTask *self, const GstClArgs *args, const GstClDeviceInfo *device, GError **error);
+gboolean gst_cl_task_fits (const GstClTask *self, const GstClArgs *args,
+    const GstClDeviceInfo *device, GError **error);
 
 GstClArgs *gst_cl_args_new (guint n_args);
 GstClArgs *gst_cl_args_ref (GstClArgs *self);
 void gst_cl_args_unref (GstClArgs *self);
 
 /* Maps @size bytes from @offset, which must lie inside @buffer. */
-GstClInput *gst_cl_input_new (GstBuffer *buffer, gsize offset, gsize size, gsize stride, GError **error);
+GstClInput *gst_cl_input_new (
+    GstBuffer *buffer, gsize offset, gsize size, gsize stride, GError **error);
 GstClInput *gst_cl_input_ref (GstClInput *self);
 void gst_cl_input_unref (GstClInput *self);
 gboolean gst_cl_input_is_shared (GstClInput *self);

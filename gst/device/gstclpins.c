@@ -20,11 +20,13 @@ GST_CL_DEFINE_DEBUG_CATEGORY ("clpins", "Pinning of recurring memory");
 
 /* Attached to each memory that was seen. An address would not do: the
  * allocator hands it out again. */
-typedef struct {
+typedef struct
+{
   gint holders; /* references of all devices' caches */
 } Mark;
 
-struct _GstClPin {
+struct _GstClPin
+{
   GstMemory *memory; /* a plain reference, which lets a pool recycle it */
   Mark *mark;
   const guint8 *data;
@@ -35,7 +37,8 @@ struct _GstClPin {
   gint64 last_use;
 };
 
-struct _GstClPins {
+struct _GstClPins
+{
   GstClContext *context;
   guint64 max_size;
 
@@ -99,7 +102,8 @@ gst_cl_pins_unref (GstClPins *self)
 static gboolean
 is_orphan (const GstClPin *pin)
 {
-  return GST_MINI_OBJECT_REFCOUNT_VALUE (pin->memory) <= g_atomic_int_get (&pin->mark->holders);
+  return GST_MINI_OBJECT_REFCOUNT_VALUE (pin->memory) <=
+      g_atomic_int_get (&pin->mark->holders);
 }
 
 /* Drops the lock meanwhile. */
@@ -124,12 +128,16 @@ unpin (GstClPins *self, guint index)
 static void
 pin_now (GstClPins *self, GstClPin *pin)
 {
-  cl_mem_flags access = GST_MEMORY_IS_READONLY (pin->memory) ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+  cl_mem_flags access = GST_MEMORY_IS_READONLY (pin->memory)
+      ? CL_MEM_READ_ONLY
+      : CL_MEM_READ_WRITE;
   cl_int code;
 
   g_mutex_unlock (&self->lock);
-  cl_mem wrapper = clCreateBuffer (self->context->handle, access | CL_MEM_USE_HOST_PTR, pin->size, (gpointer) pin->data, &code);
-  GST_DEBUG ("pinning %" G_GSIZE_FORMAT " bytes at %p gave %d", pin->size, pin->data, code);
+  cl_mem wrapper = clCreateBuffer (self->context->handle,
+      access | CL_MEM_USE_HOST_PTR, pin->size, (gpointer) pin->data, &code);
+  GST_DEBUG ("pinning %" G_GSIZE_FORMAT " bytes at %p gave %d", pin->size,
+      pin->data, code);
   g_mutex_lock (&self->lock);
 
   pin->wrapper = wrapper;
@@ -146,7 +154,8 @@ tend_one (GstClPins *self)
   for (guint i = 0; i < self->pins->len; i++) {
     GstClPin *pin = self->pins->pdata[i];
 
-    if (g_atomic_int_get (&pin->transfers) == 0 && (self->closed || is_orphan (pin) || now - pin->last_use > IDLE_TIME)) {
+    if (g_atomic_int_get (&pin->transfers) == 0 &&
+        (self->closed || is_orphan (pin) || now - pin->last_use > IDLE_TIME)) {
       unpin (self, i);
       return TRUE;
     }
@@ -167,7 +176,8 @@ tend (gpointer data)
   g_mutex_lock (&self->lock);
   while (self->pins->len > 0) {
     if (!tend_one (self))
-      g_cond_wait_until (&self->cond, &self->lock, g_get_monotonic_time () + SWEEP_INTERVAL);
+      g_cond_wait_until (
+          &self->cond, &self->lock, g_get_monotonic_time () + SWEEP_INTERVAL);
   }
   self->running = FALSE;
   g_mutex_unlock (&self->lock);
@@ -191,7 +201,8 @@ gst_cl_pins_note_use (GstMemory *memory)
   static GMutex marking;
   GstMiniObject *root = GST_MINI_OBJECT_CAST (root_of (memory));
 
-  if (memory->size < MIN_SIZE || !gst_memory_is_type (memory, GST_ALLOCATOR_SYSMEM))
+  if (memory->size < MIN_SIZE ||
+      !gst_memory_is_type (memory, GST_ALLOCATOR_SYSMEM))
     return FALSE;
 
   g_mutex_lock (&marking);
@@ -216,7 +227,8 @@ add_pin (GstClPins *self, GstMemory *memory)
   gst_memory_unmap (memory, &map);
 
   pin->memory = gst_memory_ref (root_of (memory));
-  pin->mark = gst_mini_object_get_qdata (GST_MINI_OBJECT_CAST (pin->memory), mark_quark ());
+  pin->mark = gst_mini_object_get_qdata (
+      GST_MINI_OBJECT_CAST (pin->memory), mark_quark ());
   g_atomic_int_inc (&pin->mark->holders);
   pin->size = memory->maxsize;
   pin->pending = TRUE;
@@ -233,7 +245,8 @@ add_pin (GstClPins *self, GstMemory *memory)
 void
 gst_cl_pins_offer (GstClPins *self, GstMemory *memory)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (&self->lock);
 
   for (guint i = 0; i < self->pins->len; i++) {
     GstClPin *pin = self->pins->pdata[i];
@@ -246,7 +259,8 @@ gst_cl_pins_offer (GstClPins *self, GstMemory *memory)
 
   /* A full cache keeps what it has. Were the oldest to go, a rotation larger
    * than the cache would pay for a pin on every frame and never use one. */
-  if (!self->closed && self->pins->len < MAX_PINS && self->size + memory->maxsize <= self->max_size &&
+  if (!self->closed && self->pins->len < MAX_PINS &&
+      self->size + memory->maxsize <= self->max_size &&
       memory->maxsize <= self->context->info->max_buffer)
     add_pin (self, memory);
 }
@@ -254,7 +268,8 @@ gst_cl_pins_offer (GstClPins *self, GstMemory *memory)
 GstClPin *
 gst_cl_pins_hold (GstClPins *self, gconstpointer data, gsize size)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (&self->lock);
   const guint8 *start = data;
   guint i = 0;
 
@@ -266,7 +281,8 @@ gst_cl_pins_hold (GstClPins *self, gconstpointer data, gsize size)
 
     /* Whoever wrapped an orphan's address may have freed it and got it back
      * with other pages, and the driver would read the old ones. */
-    if (!pin->pending && g_atomic_int_get (&pin->transfers) == 0 && is_orphan (pin)) {
+    if (!pin->pending && g_atomic_int_get (&pin->transfers) == 0 &&
+        is_orphan (pin)) {
       unpin (self, i - 1);
       i = 0;
       continue;

@@ -20,13 +20,15 @@
 #define CPU_GROUP_WIDTH 64
 #define GPU_GROUP_WIDTH 256
 
-typedef enum {
+typedef enum
+{
   SHAPE_PIXELS,
   SHAPE_GROUPS_AND_EDGE,
   SHAPE_ROWS,
 } Shape;
 
-struct _GstClProgram {
+struct _GstClProgram
+{
   GstClContext *context;
   GstClSignature *signature;
   cl_program handle;
@@ -36,7 +38,8 @@ struct _GstClProgram {
   GAsyncQueue *launchers;
 };
 
-struct _GstClLauncher {
+struct _GstClLauncher
+{
   GstClProgram *program;
   GstClActivity *activity;
   cl_kernel main;
@@ -54,17 +57,21 @@ launcher_free (gpointer data)
 }
 
 GstClLauncher *
-gst_cl_launcher_acquire (GstClProgram *program, GstClActivity *activity, GError **error)
+gst_cl_launcher_acquire (
+    GstClProgram *program, GstClActivity *activity, GError **error)
 {
-  static const gchar *const entries[] = { "gst_cl_pixels", "gst_cl_groups", "gst_cl_rows" };
+  static const gchar *const entries[] = { "gst_cl_pixels", "gst_cl_groups",
+    "gst_cl_rows" };
   GstClLauncher *self = g_async_queue_try_pop (program->launchers);
 
   if (!self) {
     self = g_new0 (GstClLauncher, 1);
     self->program = program;
-    if (!GST_CL_CREATE (activity, error, self->main, clCreateKernel, program->handle, entries[program->shape]) ||
+    if (!GST_CL_CREATE (activity, error, self->main, clCreateKernel,
+            program->handle, entries[program->shape]) ||
         (program->shape == SHAPE_GROUPS_AND_EDGE &&
-            !GST_CL_CREATE (activity, error, self->edge, clCreateKernel, program->handle, entries[SHAPE_PIXELS]))) {
+            !GST_CL_CREATE (activity, error, self->edge, clCreateKernel,
+                program->handle, entries[SHAPE_PIXELS]))) {
       launcher_free (self);
       return NULL;
     }
@@ -80,27 +87,35 @@ gst_cl_launcher_release (GstClLauncher *self)
 }
 
 gboolean
-gst_cl_launcher_set_arg (GstClLauncher *self, guint index, gsize size, gconstpointer value, GError **error)
+gst_cl_launcher_set_arg (GstClLauncher *self, guint index, gsize size,
+    gconstpointer value, GError **error)
 {
-  return GST_CL_CALL (self->activity, error, clSetKernelArg, self->main, index, size, value) &&
-      (!self->edge || GST_CL_CALL (self->activity, error, clSetKernelArg, self->edge, index, size, value));
+  return GST_CL_CALL (self->activity, error, clSetKernelArg, self->main, index,
+             size, value) &&
+      (!self->edge ||
+          GST_CL_CALL (self->activity, error, clSetKernelArg, self->edge, index,
+              size, value));
 }
 
-typedef struct {
+typedef struct
+{
   size_t offset[2];
   size_t size[2];
 } Range;
 
 static gboolean
-enqueue_range (GstClLauncher *self, cl_command_queue queue, cl_kernel kernel, Range range, cl_event *event, GError **error)
+enqueue_range (GstClLauncher *self, cl_command_queue queue, cl_kernel kernel,
+    Range range, cl_event *event, GError **error)
 {
   const size_t group[2] = { self->program->group_width, 1 };
 
-  return GST_CL_CALL (self->activity, error, clEnqueueNDRangeKernel, queue, kernel, 2, range.offset, range.size, group, 0, NULL, event);
+  return GST_CL_CALL (self->activity, error, clEnqueueNDRangeKernel, queue,
+      kernel, 2, range.offset, range.size, group, 0, NULL, event);
 }
 
 gboolean
-gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue, guint width, guint top, guint rows, GstClLaunch *launch, GError **error)
+gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue,
+    guint width, guint top, guint rows, GstClLaunch *launch, GError **error)
 {
   const GstClProgram *program = self->program;
   const gsize group = program->group_width;
@@ -110,7 +125,8 @@ gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue, guint widt
   gsize main_width = whole + edge;
 
   *launch = (GstClLaunch){ 0 };
-  if (!gst_cl_launcher_set_arg (self, program->width_index, sizeof width_arg, &width_arg, error))
+  if (!gst_cl_launcher_set_arg (
+          self, program->width_index, sizeof width_arg, &width_arg, error))
     return FALSE;
 
   if (program->shape == SHAPE_ROWS)
@@ -119,12 +135,16 @@ gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue, guint widt
     main_width = whole;
 
   if (main_width > 0) {
-    if (!enqueue_range (self, queue, self->main, (Range){ { 0, top }, { main_width, rows } }, &launch->events[0], error))
+    if (!enqueue_range (self, queue, self->main,
+            (Range){ { 0, top }, { main_width, rows } }, &launch->events[0],
+            error))
       return FALSE;
     launch->n_events++;
   }
   if (self->edge && edge > 0) {
-    if (!enqueue_range (self, queue, self->edge, (Range){ { whole, top }, { edge, rows } }, &launch->events[launch->n_events], error))
+    if (!enqueue_range (self, queue, self->edge,
+            (Range){ { whole, top }, { edge, rows } },
+            &launch->events[launch->n_events], error))
       return FALSE;
     launch->n_events++;
   }
@@ -138,25 +158,32 @@ generate_entry_points (const GstClSignature *signature)
   g_autoptr (GString) passed = g_string_new (NULL);
 
   for (guint i = 0; i < signature->n_params; i++) {
-    g_string_append_printf (declared, "%sgst_cl_%u, ", signature->params[i].declaration, i);
+    g_string_append_printf (
+        declared, "%sgst_cl_%u, ", signature->params[i].declaration, i);
     g_string_append_printf (passed, "%sgst_cl_%u", i ? ", " : "", i);
   }
 
-  return g_strdup_printf ("\n\n#line 1 \"generated entry points\"\n"
+  return g_strdup_printf (
+      "\n\n#line 1 \"generated entry points\"\n"
       "kernel void gst_cl_pixels (%sint gst_cl_width)\n"
       "{ if ((int) get_global_id (0) < gst_cl_width) %s (%s); }\n"
       "kernel void gst_cl_groups (%sint gst_cl_width)\n"
       "{ if (gst_cl_width > 0) %s (%s); }\n",
-      declared->str, signature->kernel, passed->str, declared->str, signature->kernel, passed->str);
+      declared->str, signature->kernel, passed->str, declared->str,
+      signature->kernel, passed->str);
 }
 
 static gboolean
-compile (GstClProgram *self, const GstClSource *source, GstClActivity *activity, GError **error)
+compile (GstClProgram *self, const GstClSource *source, GstClActivity *activity,
+    GError **error)
 {
   const gboolean cpu = self->context->info->type == GST_CL_DEVICE_CPU;
 
-  if (!(self->handle = gst_cl_compile (self->context, source, NULL, activity, error)) ||
-      !(self->signature = gst_cl_inspect (self->handle, source->from_user ? source->kernel : "gst_cl_pixels", activity, error)))
+  if (!(self->handle =
+              gst_cl_compile (self->context, source, NULL, activity, error)) ||
+      !(self->signature = gst_cl_inspect (self->handle,
+            source->from_user ? source->kernel : "gst_cl_pixels", activity,
+            error)))
     return FALSE;
 
   self->group_width = cpu ? CPU_GROUP_WIDTH : GPU_GROUP_WIDTH;
@@ -172,7 +199,8 @@ compile (GstClProgram *self, const GstClSource *source, GstClActivity *activity,
   self->width_index = self->signature->n_params;
   self->shape = cpu ? SHAPE_GROUPS_AND_EDGE : SHAPE_PIXELS;
   GST_CL_CLEAR (activity, self->handle, clReleaseProgram);
-  self->handle = gst_cl_compile (self->context, source, entry_points, activity, error);
+  self->handle =
+      gst_cl_compile (self->context, source, entry_points, activity, error);
   return self->handle != NULL;
 }
 
@@ -183,22 +211,28 @@ limit_group_width (GstClLauncher *launcher, cl_kernel kernel, GError **error)
   const GstClDeviceInfo *info = self->context->info;
   size_t limit = 1;
 
-  if (!GST_CL_CALL (launcher->activity, error, clGetKernelWorkGroupInfo, kernel, info->device_id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
+  if (!GST_CL_CALL (launcher->activity, error, clGetKernelWorkGroupInfo, kernel,
+          info->device_id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
+          NULL))
     return FALSE;
 
-  while (self->group_width > 1 && self->group_width > MIN (limit, info->max_group_width))
+  while (self->group_width > 1 &&
+      self->group_width > MIN (limit, info->max_group_width))
     self->group_width /= 2;
   return TRUE;
 }
 
 static gboolean
-warm_up_kernel (GstClLauncher *launcher, cl_command_queue queue, cl_kernel kernel, GError **error)
+warm_up_kernel (GstClLauncher *launcher, cl_command_queue queue,
+    cl_kernel kernel, GError **error)
 {
   const gsize group = launcher->program->group_width;
 
   /* PoCL compiles once for an offset of zero and once for any other. */
-  return enqueue_range (launcher, queue, kernel, (Range){ { 0, 0 }, { group, 1 } }, NULL, error) &&
-      enqueue_range (launcher, queue, kernel, (Range){ { 0, 1 }, { group, 1 } }, NULL, error) &&
+  return enqueue_range (launcher, queue, kernel,
+             (Range){ { 0, 0 }, { group, 1 } }, NULL, error) &&
+      enqueue_range (launcher, queue, kernel, (Range){ { 0, 1 }, { group, 1 } },
+          NULL, error) &&
       GST_CL_CALL (launcher->activity, error, clFinish, queue);
 }
 
@@ -211,11 +245,14 @@ set_idle_args (GstClLauncher *launcher, cl_mem scratch, GError **error)
   for (guint i = 0; i < self->width_index; i++) {
     const GstClParam *param = &self->signature->params[i];
 
-    if (param->is_pointer ? !gst_cl_launcher_set_arg (launcher, i, sizeof (cl_mem), &scratch, error) :
-        !gst_cl_launcher_set_arg (launcher, i, param->size, &zero, error))
+    if (param->is_pointer
+            ? !gst_cl_launcher_set_arg (
+                  launcher, i, sizeof (cl_mem), &scratch, error)
+            : !gst_cl_launcher_set_arg (launcher, i, param->size, &zero, error))
       return FALSE;
   }
-  return gst_cl_launcher_set_arg (launcher, self->width_index, sizeof (cl_int), &zero, error);
+  return gst_cl_launcher_set_arg (
+      launcher, self->width_index, sizeof (cl_int), &zero, error);
 }
 
 static gboolean
@@ -230,12 +267,16 @@ warm_up (GstClProgram *self, GstClActivity *activity, GError **error)
     return FALSE;
 
   gboolean ok = limit_group_width (launcher, launcher->main, error) &&
-      (!launcher->edge || limit_group_width (launcher, launcher->edge, error)) &&
-      GST_CL_CREATE (activity, error, queue, clCreateCommandQueue, context, self->context->info->device_id, 0) &&
-      GST_CL_CREATE (activity, error, scratch, clCreateBuffer, context, CL_MEM_READ_WRITE, sizeof (cl_long16), NULL) &&
+      (!launcher->edge ||
+          limit_group_width (launcher, launcher->edge, error)) &&
+      GST_CL_CREATE (activity, error, queue, clCreateCommandQueue, context,
+          self->context->info->device_id, 0) &&
+      GST_CL_CREATE (activity, error, scratch, clCreateBuffer, context,
+          CL_MEM_READ_WRITE, sizeof (cl_long16), NULL) &&
       set_idle_args (launcher, scratch, error) &&
       warm_up_kernel (launcher, queue, launcher->main, error) &&
-      (!launcher->edge || warm_up_kernel (launcher, queue, launcher->edge, error));
+      (!launcher->edge ||
+          warm_up_kernel (launcher, queue, launcher->edge, error));
 
   if (!ok && queue)
     GST_CL_CALL (activity, NULL, clFinish, queue);
@@ -246,7 +287,8 @@ warm_up (GstClProgram *self, GstClActivity *activity, GError **error)
 }
 
 GstClProgram *
-gst_cl_program_build (GstClContext *context, const GstClSource *source, GstClActivity *activity, GError **error)
+gst_cl_program_build (GstClContext *context, const GstClSource *source,
+    GstClActivity *activity, GError **error)
 {
   GstClProgram *self = g_atomic_rc_box_new0 (GstClProgram);
 
@@ -255,7 +297,8 @@ gst_cl_program_build (GstClContext *context, const GstClSource *source, GstClAct
 
   gst_cl_activity_enter (activity, GST_CL_STAGE_BUILD);
   gst_cl_signals_guard_begin ();
-  gboolean ok = compile (self, source, activity, error) && warm_up (self, activity, error);
+  gboolean ok = compile (self, source, activity, error) &&
+      warm_up (self, activity, error);
   gst_cl_signals_guard_end ();
 
   if (!ok)

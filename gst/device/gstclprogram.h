@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* A source, built and warmed up for one context. Reference counted and
- * thread-safe. _build() and _unref() call the driver, and may block for ever. */
+ * thread-safe. _build() and _unref() call the driver, and may block for ever.
+ */
 
 #pragma once
 
@@ -13,7 +14,8 @@ typedef struct _GstClProgram GstClProgram;
 
 /* Runs none of a user's code. Fails with GST_CL_ERROR_BUILD if the source is
  * at fault, else with GST_CL_ERROR_DEVICE. */
-GstClProgram *gst_cl_program_build (GstClContext *context, const GstClSource *source, GstClActivity *activity, GError **error);
+GstClProgram *gst_cl_program_build (GstClContext *context,
+    const GstClSource *source, GstClActivity *activity, GError **error);
 GstClProgram *gst_cl_program_ref (GstClProgram *self);
 void gst_cl_program_unref (GstClProgram *self);
 

@@ -24,7 +24,8 @@ static struct sigaction wanted[N_SIGNALS];
 static gboolean
 belongs_to_driver (const struct sigaction *action)
 {
-  static const gchar *const drivers[] = { "libLLVM", "libclang", "libpocl", "OpenCL", "libintelocl" };
+  static const gchar *const drivers[] = { "libLLVM", "libclang", "libpocl",
+    "OpenCL", "libintelocl" };
   Dl_info info;
 
   if (action->sa_handler == SIG_DFL || action->sa_handler == SIG_IGN ||
@@ -32,7 +33,9 @@ belongs_to_driver (const struct sigaction *action)
     return FALSE;
 
   const gchar *file = strrchr (info.dli_fname, '/');
-  for (guint i = 0; file && g_str_has_prefix (file, "/lib") && i < G_N_ELEMENTS (drivers); i++) {
+  for (guint i = 0;
+       file && g_str_has_prefix (file, "/lib") && i < G_N_ELEMENTS (drivers);
+       i++) {
     if (strstr (file, drivers[i]))
       return TRUE;
   }
@@ -48,7 +51,8 @@ review (gboolean undo)
     if (sigaction (number, NULL, &current) != 0)
       continue;
 
-    if (!undo || current.sa_handler == wanted[number].sa_handler || !belongs_to_driver (&current)) {
+    if (!undo || current.sa_handler == wanted[number].sa_handler ||
+        !belongs_to_driver (&current)) {
       wanted[number] = current;
     } else if (number != SIGFPE || wanted[number].sa_handler != SIG_DFL) {
       /* PoCL needs SIGFPE to survive a kernel's division by zero, so it keeps

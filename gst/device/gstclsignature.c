@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-static const struct {
+static const struct
+{
   const gchar *name;
   GstClScalar scalar;
   guint size;
@@ -67,7 +68,8 @@ parse_type (GstClParam *self)
 
     const gchar *suffix = self->type + strlen (scalars[i].name);
     guint64 lanes = 1;
-    if (*suffix && !g_ascii_string_to_unsigned (suffix, 10, 2, 16, &lanes, NULL))
+    if (*suffix &&
+        !g_ascii_string_to_unsigned (suffix, 10, 2, 16, &lanes, NULL))
       continue;
 
     self->scalar = scalars[i].scalar;
@@ -78,17 +80,22 @@ parse_type (GstClParam *self)
 }
 
 void
-gst_cl_param_init (GstClParam *self, const gchar *name, const gchar *type, GstClSpace space, gboolean is_const)
+gst_cl_param_init (GstClParam *self, const gchar *name, const gchar *type,
+    GstClSpace space, gboolean is_const)
 {
   static const gchar *const spaces[] = { "", "global ", "constant ", "local " };
   g_autofree gchar *bare = g_strstrip (g_strndup (type, strcspn (type, "*")));
 
   self->name = g_strdup (name);
-  self->type = g_str_has_prefix (bare, "unsigned ") ? g_strconcat ("u", bare + strlen ("unsigned "), NULL) : g_strdup (bare);
+  self->type = g_str_has_prefix (bare, "unsigned ")
+      ? g_strconcat ("u", bare + strlen ("unsigned "), NULL)
+      : g_strdup (bare);
   self->space = space;
   self->is_const = is_const || space == GST_CL_SPACE_CONSTANT;
   self->is_pointer = strchr (type, '*') != NULL;
-  self->declaration = g_strconcat (spaces[space], is_const && space == GST_CL_SPACE_GLOBAL ? "const " : "", self->type, self->is_pointer ? " *" : " ", NULL);
+  self->declaration = g_strconcat (spaces[space],
+      is_const && space == GST_CL_SPACE_GLOBAL ? "const " : "", self->type,
+      self->is_pointer ? " *" : " ", NULL);
   parse_type (self);
 }
 
@@ -99,7 +106,8 @@ gst_cl_signature_to_string (const GstClSignature *self)
 
   g_string_append (text, " (");
   for (guint i = 0; i < self->n_params; i++)
-    g_string_append_printf (text, "%s%s%s", i ? ", " : "", self->params[i].declaration, self->params[i].name);
+    g_string_append_printf (text, "%s%s%s", i ? ", " : "",
+        self->params[i].declaration, self->params[i].name);
   g_string_append_c (text, ')');
   return g_string_free (text, FALSE);
 }

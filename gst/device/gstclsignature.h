@@ -7,14 +7,16 @@
 
 #include <glib.h>
 
-typedef enum {
+typedef enum
+{
   GST_CL_SCALAR_OTHER, /* a struct, a typedef, void, an image */
   GST_CL_SCALAR_SIGNED,
   GST_CL_SCALAR_UNSIGNED,
   GST_CL_SCALAR_FLOAT,
 } GstClScalar;
 
-typedef enum {
+typedef enum
+{
   GST_CL_SPACE_VALUE,
   GST_CL_SPACE_GLOBAL,
   GST_CL_SPACE_CONSTANT,
@@ -22,7 +24,8 @@ typedef enum {
 } GstClSpace;
 
 /* For a pointer, the type's fields describe what it points to. */
-typedef struct {
+typedef struct
+{
   gchar *name;
   gchar *type; /* "uchar4" */
   gchar *declaration; /* "global const uchar4 *" */
@@ -35,7 +38,8 @@ typedef struct {
   guint size; /* 0 if unknown; three lanes take the room of four */
 } GstClParam;
 
-typedef struct {
+typedef struct
+{
   gchar *kernel;
   guint n_params;
   GstClParam *params;
@@ -47,7 +51,8 @@ GstClSignature *gst_cl_signature_ref (GstClSignature *self);
 void gst_cl_signature_unref (GstClSignature *self);
 
 /* @type is the driver's spelling, such as "uchar*". */
-void gst_cl_param_init (GstClParam *self, const gchar *name, const gchar *type, GstClSpace space, gboolean is_const);
+void gst_cl_param_init (GstClParam *self, const gchar *name, const gchar *type,
+    GstClSpace space, gboolean is_const);
 
 /* "gain (global const uchar *src, ...)" */
 gchar *gst_cl_signature_to_string (const GstClSignature *self);

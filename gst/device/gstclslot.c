@@ -8,24 +8,24 @@
 #include "gstclcommands.h"
 #include "gstclprogram-private.h"
 
-
-
 /* A buffer in the device's memory, kept from frame to frame. */
-typedef struct {
+typedef struct
+{
   cl_mem handle;
   gsize size;
 } Store;
 
-struct _GstClSlot {
+struct _GstClSlot
+{
   GstClContext *context;
   GstClPins *pins;
   cl_command_queue queues[2]; /* plain and profiling */
   Store src_store, dst_store, results_store;
-  
+
   /* Good only for more of the same work. */
- GstClNap band_nap, last_nap;
- guint64 nap_footprint;
- gconstpointer nap_program;
+  GstClNap band_nap, last_nap;
+  guint64 nap_footprint;
+  gconstpointer nap_program;
 
   /* The current run. The queue is in order, so its kernel cannot start before
    * its upload has ended. */
@@ -74,13 +74,17 @@ reserve (GstClSlot *self, Store *store, gsize size, GError **error)
 
   GST_CL_CLEAR (self->activity, store->handle, clReleaseMemObject);
   store->size = size;
-  return GST_CL_CREATE (self->activity, error, store->handle, clCreateBuffer, self->context->handle, CL_MEM_READ_WRITE, size, NULL);
+  return GST_CL_CREATE (self->activity, error, store->handle, clCreateBuffer,
+      self->context->handle, CL_MEM_READ_WRITE, size, NULL);
 }
 
 static gboolean
-wrap (GstClSlot *self, cl_mem *wrapper, cl_mem_flags access, gconstpointer data, gsize size, GError **error)
+wrap (GstClSlot *self, cl_mem *wrapper, cl_mem_flags access, gconstpointer data,
+    gsize size, GError **error)
 {
-  if (!GST_CL_CREATE (self->activity, error, *wrapper, clCreateBuffer, self->context->handle, access | CL_MEM_USE_HOST_PTR, size, (gpointer) data))
+  if (!GST_CL_CREATE (self->activity, error, *wrapper, clCreateBuffer,
+          self->context->handle, access | CL_MEM_USE_HOST_PTR, size,
+          (gpointer) data))
     return FALSE;
 
   g_array_append_val (self->borrowed, *wrapper);
@@ -91,7 +95,8 @@ static gboolean
 begin (GstClSlot *self, GError **error)
 {
   const GstClDeviceInfo *info = self->context->info;
-  const gboolean profile = self->run->spans || self->run->job.task->source.from_user;
+  const gboolean profile =
+      self->run->spans || self->run->job.task->source.from_user;
 
   self->commands = (GstClCommands){
     .activity = self->activity,
@@ -101,14 +106,18 @@ begin (GstClSlot *self, GError **error)
     .overlapped = self->run->sharers > 1,
   };
 
-  const guint64 footprint = gst_cl_task_get_footprint (self->run->job.task, self->run->job.args);
-  if (footprint != self->nap_footprint || self->run->program != self->nap_program)
+  const guint64 footprint =
+      gst_cl_task_get_footprint (self->run->job.task, self->run->job.args);
+  if (footprint != self->nap_footprint ||
+      self->run->program != self->nap_program)
     self->band_nap = self->last_nap = (GstClNap){ 0 };
   self->nap_footprint = footprint;
   self->nap_program = self->run->program;
 
   if (!self->queues[profile] &&
-      !GST_CL_CREATE (self->activity, error, self->queues[profile], clCreateCommandQueue, self->context->handle, info->device_id, profile ? CL_QUEUE_PROFILING_ENABLE : 0))
+      !GST_CL_CREATE (self->activity, error, self->queues[profile],
+          clCreateCommandQueue, self->context->handle, info->device_id,
+          profile ? CL_QUEUE_PROFILING_ENABLE : 0))
     return FALSE;
   self->commands.queue = self->queues[profile];
   return TRUE;
@@ -122,9 +131,11 @@ upload (GstClSlot *self, GError **error)
   const GstClInput *input = job->input;
   const GstClTask *task = job->task;
   const gsize span = input->stride * (task->height - 1) + task->src_row;
-  const gboolean aligned = ((guintptr) input->data | input->stride) % job->args->src_alignment == 0;
+  const gboolean aligned =
+      ((guintptr) input->data | input->stride) % job->args->src_alignment == 0;
 
-  if (info->shares_memory && aligned && span <= MIN (info->max_buffer, G_MAXINT)) {
+  if (info->shares_memory && aligned &&
+      span <= MIN (info->max_buffer, G_MAXINT)) {
     self->src_stride = input->stride;
     return wrap (self, &self->src, CL_MEM_READ_ONLY, input->data, span, error);
   }
@@ -137,10 +148,14 @@ upload (GstClSlot *self, GError **error)
     self->held[0] = gst_cl_pins_hold (self->pins, input->data, span);
 
   if (input->stride == self->src_stride)
-    return GST_CL_ENQUEUE (&self->commands, error, clEnqueueWriteBuffer, self->src, CL_FALSE, 0, span, input->data);
+    return GST_CL_ENQUEUE (&self->commands, error, clEnqueueWriteBuffer,
+        self->src, CL_FALSE, 0, span, input->data);
 
-  const size_t origin[3] = { 0 }, region[3] = { task->src_row, task->height, 1 };
-  return GST_CL_ENQUEUE (&self->commands, error, clEnqueueWriteBufferRect, self->src, CL_FALSE, origin, origin, region, self->src_stride, 0, input->stride, 0, input->data);
+  const size_t origin[3] = { 0 },
+               region[3] = { task->src_row, task->height, 1 };
+  return GST_CL_ENQUEUE (&self->commands, error, clEnqueueWriteBufferRect,
+      self->src, CL_FALSE, origin, origin, region, self->src_stride, 0,
+      input->stride, 0, input->data);
 }
 
 static gsize
@@ -158,20 +173,24 @@ prepare_output (GstClSlot *self, GError **error)
     return TRUE;
 
   /* The pool stops only when the stream has no more use for its frames. */
-  if (gst_buffer_pool_acquire_buffer (task->pool, &self->run->output, NULL) != GST_FLOW_OK ||
+  if (gst_buffer_pool_acquire_buffer (task->pool, &self->run->output, NULL) !=
+          GST_FLOW_OK ||
       !gst_buffer_map (self->run->output, &self->output, GST_MAP_READWRITE)) {
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_FRAME, "No output buffer could be allocated");
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_FRAME,
+        "No output buffer could be allocated");
     return FALSE;
   }
 
   if (self->context->info->shares_memory)
-    return wrap (self, &self->dst, CL_MEM_READ_WRITE, self->output.data, plane_size (task), error);
+    return wrap (self, &self->dst, CL_MEM_READ_WRITE, self->output.data,
+        plane_size (task), error);
 
   if (!reserve (self, &self->dst_store, plane_size (task), error))
     return FALSE;
   self->dst = self->dst_store.handle;
   if (self->pins)
-    self->held[1] = gst_cl_pins_hold (self->pins, self->output.data, plane_size (task));
+    self->held[1] =
+        gst_cl_pins_hold (self->pins, self->output.data, plane_size (task));
   return TRUE;
 }
 
@@ -186,7 +205,8 @@ prepare_results (GstClSlot *self, GError **error)
 
   self->results = g_malloc (size);
   return reserve (self, &self->results_store, size, error) &&
-      GST_CL_ENQUEUE (&self->commands, error, clEnqueueFillBuffer, self->results_store.handle, &zero, sizeof zero, 0, size);
+      GST_CL_ENQUEUE (&self->commands, error, clEnqueueFillBuffer,
+          self->results_store.handle, &zero, sizeof zero, 0, size);
 }
 
 static gboolean
@@ -199,13 +219,17 @@ bind_arg (GstClSlot *self, guint index, GError **error)
 
   switch (arg->kind) {
     case GST_CL_ARG_VALUE:
-      return gst_cl_launcher_set_arg (self->launcher, index, g_bytes_get_size (arg->bytes), g_bytes_get_data (arg->bytes, NULL), error);
+      return gst_cl_launcher_set_arg (self->launcher, index,
+          g_bytes_get_size (arg->bytes), g_bytes_get_data (arg->bytes, NULL),
+          error);
     case GST_CL_ARG_FRAME:
     case GST_CL_ARG_PTS:
-      return gst_cl_launcher_set_arg (self->launcher, index, sizeof (cl_ulong), arg->kind == GST_CL_ARG_PTS ? &job->pts : &job->frame, error);
+      return gst_cl_launcher_set_arg (self->launcher, index, sizeof (cl_ulong),
+          arg->kind == GST_CL_ARG_PTS ? &job->pts : &job->frame, error);
     case GST_CL_ARG_TABLE:
     case GST_CL_ARG_CONSTANT_TABLE:
-      if (!(buffer = gst_cl_context_get_table (self->context, arg->bytes, self->activity, error)))
+      if (!(buffer = gst_cl_context_get_table (
+                self->context, arg->bytes, self->activity, error)))
         return FALSE;
       g_array_append_val (self->borrowed, buffer);
       break;
@@ -233,14 +257,17 @@ bind_arg (GstClSlot *self, guint index, GError **error)
   }
 
   if (buffer)
-    return gst_cl_launcher_set_arg (self->launcher, index, sizeof (cl_mem), &buffer, error);
-  return gst_cl_launcher_set_arg (self->launcher, index, sizeof number, &number, error);
+    return gst_cl_launcher_set_arg (
+        self->launcher, index, sizeof (cl_mem), &buffer, error);
+  return gst_cl_launcher_set_arg (
+      self->launcher, index, sizeof number, &number, error);
 }
 
 static gboolean
 bind_args (GstClSlot *self, GError **error)
 {
-  if (!(self->launcher = gst_cl_launcher_acquire (self->run->program, self->activity, error)))
+  if (!(self->launcher = gst_cl_launcher_acquire (
+            self->run->program, self->activity, error)))
     return FALSE;
 
   for (guint i = 0; i < self->run->job.args->n_args; i++) {
@@ -261,7 +288,9 @@ enqueue_band (GstClSlot *self, const GstClBands *bands, GError **error)
   }
 
   gst_cl_activity_enter (self->activity, GST_CL_STAGE_KERNEL);
-  gboolean ok = gst_cl_launcher_enqueue (self->launcher, self->commands.queue, self->run->job.task->width, bands->top, gst_cl_bands_peek (bands), &launch, error);
+  gboolean ok = gst_cl_launcher_enqueue (self->launcher, self->commands.queue,
+      self->run->job.task->width, bands->top, gst_cl_bands_peek (bands),
+      &launch, error);
   for (guint i = 0; i < launch.n_events; i++)
     gst_cl_commands_add (&self->commands, launch.events[i]);
   return ok;
@@ -299,11 +328,15 @@ run_user_kernel (GstClSlot *self, GError **error)
   while (gst_cl_bands_peek (&bands) > 0) {
     GstClockTime start = gst_cl_now ();
 
-    if (!enqueue_band (self, &bands, error) || !gst_cl_commands_wait (&self->commands, &self->band_nap, error))
+    if (!enqueue_band (self, &bands, error) ||
+        !gst_cl_commands_wait (&self->commands, &self->band_nap, error))
       return FALSE;
 
     GstClockTime time = self->commands.kernel_time;
-    gst_cl_bands_advance (&bands, GST_CLOCK_TIME_IS_VALID (time) ? time : (gst_cl_now () - start) / self->run->sharers);
+    gst_cl_bands_advance (&bands,
+        GST_CLOCK_TIME_IS_VALID (time)
+            ? time
+            : (gst_cl_now () - start) / self->run->sharers);
   }
   self->run->row_time = bands.row_time;
   return TRUE;
@@ -316,12 +349,17 @@ download (GstClSlot *self, GError **error)
 
   gst_cl_activity_enter (self->activity, GST_CL_STAGE_DOWNLOAD);
   if (self->results &&
-      !GST_CL_ENQUEUE (&self->commands, error, clEnqueueReadBuffer, self->results_store.handle, CL_FALSE, 0, job->args->results_size, self->results))
+      !GST_CL_ENQUEUE (&self->commands, error, clEnqueueReadBuffer,
+          self->results_store.handle, CL_FALSE, 0, job->args->results_size,
+          self->results))
     return FALSE;
 
   /* A driver may keep a copy of wrapped memory too. OpenCL allows reading a
-   * buffer into its own host pointer, which copies nothing where there is none. */
-  return !self->dst || GST_CL_ENQUEUE (&self->commands, error, clEnqueueReadBuffer, self->dst, CL_FALSE, 0, plane_size (job->task), self->output.data);
+   * buffer into its own host pointer, which copies nothing where there is none.
+   */
+  return !self->dst ||
+      GST_CL_ENQUEUE (&self->commands, error, clEnqueueReadBuffer, self->dst,
+          CL_FALSE, 0, plane_size (job->task), self->output.data);
 }
 
 /* Writes what the kernel does not, so that no stale byte leaves. */
@@ -336,8 +374,10 @@ complete_output (GstClSlot *self)
     memset (data + y * task->dst_stride + task->dst_row, 0, padding);
 
   if (task->chroma_offset) {
-    memset (data + plane_size (task), 0, task->chroma_offset - plane_size (task));
-    memset (data + task->chroma_offset, GST_CL_NEUTRAL_CHROMA, self->output.size - task->chroma_offset);
+    memset (
+        data + plane_size (task), 0, task->chroma_offset - plane_size (task));
+    memset (data + task->chroma_offset, GST_CL_NEUTRAL_CHROMA,
+        self->output.size - task->chroma_offset);
   }
 }
 
@@ -345,7 +385,8 @@ static void
 end (GstClSlot *self)
 {
   for (guint i = 0; i < self->borrowed->len; i++)
-    GST_CL_CLEAR (self->activity, g_array_index (self->borrowed, cl_mem, i), clReleaseMemObject);
+    GST_CL_CLEAR (self->activity, g_array_index (self->borrowed, cl_mem, i),
+        clReleaseMemObject);
   g_array_set_size (self->borrowed, 0);
 
   g_clear_pointer (&self->launcher, gst_cl_launcher_release);
@@ -366,16 +407,20 @@ gst_cl_slot_run (GstClSlot *self, GstClRun *run, GError **error)
   self->activity = &run->activity;
   gst_cl_activity_enter (self->activity, GST_CL_STAGE_UPLOAD);
 
-  if (!begin (self, error) || !upload (self, error) || !prepare_output (self, error) ||
-      !prepare_results (self, error) || !bind_args (self, error) ||
-      !(run->job.task->source.from_user ? run_user_kernel (self, error) : run_light_kernel (self, error)) ||
-      !download (self, error) || !gst_cl_commands_wait (&self->commands, &self->last_nap, error))
+  if (!begin (self, error) || !upload (self, error) ||
+      !prepare_output (self, error) || !prepare_results (self, error) ||
+      !bind_args (self, error) ||
+      !(run->job.task->source.from_user ? run_user_kernel (self, error)
+                                        : run_light_kernel (self, error)) ||
+      !download (self, error) ||
+      !gst_cl_commands_wait (&self->commands, &self->last_nap, error))
     return FALSE;
 
   if (run->output)
     complete_output (self);
   if (self->results)
-    run->results = g_bytes_new_take (g_steal_pointer (&self->results), run->job.args->results_size);
+    run->results = g_bytes_new_take (
+        g_steal_pointer (&self->results), run->job.args->results_size);
   end (self);
   return TRUE;
 }

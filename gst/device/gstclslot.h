@@ -12,13 +12,15 @@
 typedef struct _GstClSlot GstClSlot;
 
 /* When a command ran, on the clock of gst_cl_now(). */
-typedef struct {
+typedef struct
+{
   GstClStage stage;
   GstClockTime start, end;
 } GstClSpan;
 
 /* One run of a job. Other threads may read the activity and set @cancelled. */
-typedef struct {
+typedef struct
+{
   GstClJob job;
   GstClProgram *program;
   GstClActivity activity;

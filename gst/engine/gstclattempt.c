@@ -11,21 +11,25 @@ GST_CL_DEFINE_DEBUG_CATEGORY ("clattempt", "Runs of frames on OpenCL devices");
 #define MAX_KERNEL_FAULTS 3
 
 void
-gst_cl_attempt_start (GstClStream *stream, GstClFrame *frame, guint device, gboolean probe, GstClockTime now)
+gst_cl_attempt_start (GstClStream *stream, GstClFrame *frame, guint device,
+    gboolean probe, GstClockTime now)
 {
   GstClAttempt *self = g_new0 (GstClAttempt, 1);
   const GstClMember *member = &stream->members[device];
 
-  GST_LOG ("frame %" G_GUINT64_FORMAT " to device %u%s", frame->job.frame, device, probe ? ", as a probe" : "");
+  GST_LOG ("frame %" G_GUINT64_FORMAT " to device %u%s", frame->job.frame,
+      device, probe ? ", as a probe" : "");
   self->stream = gst_cl_stream_ref (stream);
   self->frame = frame;
   self->device = &gst_cl_engine.devices[device];
   self->profile = g_atomic_rc_box_acquire (stream->profile);
-  self->footprint = gst_cl_task_get_footprint (frame->job.task, frame->job.args);
+  self->footprint =
+      gst_cl_task_get_footprint (frame->job.task, frame->job.args);
   self->probe = probe;
 
   gst_cl_job_copy (&self->run.job, &frame->job);
-  self->run.program = gst_cl_program_ref (stream->kernel->builds[device].program);
+  self->run.program =
+      gst_cl_program_ref (stream->kernel->builds[device].program);
   self->run.activity.stage = GST_CL_STAGE_UPLOAD;
   self->run.activity.since = now;
   self->run.sharers = self->device->attempts.length + 1;
@@ -63,7 +67,7 @@ gst_cl_frame_close (GstClFrame *self, gboolean lost)
   }
 
   if (gst_cl_input_is_shared (self->job.input))
- gst_cl_engine_retire_input (g_steal_pointer (&self->job.input), !lost);
+    gst_cl_engine_retire_input (g_steal_pointer (&self->job.input), !lost);
   self->result.lost = lost;
   self->entry.done = TRUE;
 }
@@ -75,7 +79,8 @@ gst_cl_attempt_blame (GstClAttempt *self, const gchar *reason)
   GstClStream *stream = self->stream;
   GstClFrame *frame = self->frame;
 
-  if (!frame || !frame->job.task->source.from_user || self->run.activity.stage != GST_CL_STAGE_KERNEL)
+  if (!frame || !frame->job.task->source.from_user ||
+      self->run.activity.stage != GST_CL_STAGE_KERNEL)
     return;
 
   frame->blamed |= GST_CL_DEVICE_BIT (info->index);
@@ -83,14 +88,17 @@ gst_cl_attempt_blame (GstClAttempt *self, const gchar *reason)
   if (self->device->health.state != GST_CL_STATE_STALLED)
     frame->kernel_faults++;
 
-  gboolean on_two = (frame->blamed | stream->blamed) != GST_CL_DEVICE_BIT (info->index);
+  gboolean on_two =
+      (frame->blamed | stream->blamed) != GST_CL_DEVICE_BIT (info->index);
   if (on_two || frame->kernel_faults == MAX_KERNEL_FAULTS) {
     g_autofree gchar *kernel = gst_cl_kernel_describe (stream->kernel);
 
     gst_cl_stream_fail (stream, GST_CL_ERROR_KERNEL,
-        "The %s failed or stalled %s, last on device %u (%s) with frame %" G_GUINT64_FORMAT
+        "The %s failed or stalled %s, last on device %u (%s) with frame "
+        "%" G_GUINT64_FORMAT
         ": %s. Look for a loop that never ends or an access outside a buffer",
-        kernel, on_two ? "on two devices" : "three times", info->index, info->name, frame->job.frame, reason);
+        kernel, on_two ? "on two devices" : "three times", info->index,
+        info->name, frame->job.frame, reason);
   }
 }
 
@@ -99,7 +107,8 @@ offer_for_pinning (GstClStream *stream, GstMemory *memory)
 {
   gboolean recurs = FALSE;
 
-  GST_CL_FOR_EACH_MEMBER (stream, i) {
+  GST_CL_FOR_EACH_MEMBER (stream, i)
+  {
     const GstClWorker *worker = gst_cl_engine.devices[i].worker;
 
     if (!worker || !worker->pins)
@@ -155,7 +164,8 @@ record_times (GstClAttempt *self, GstClockTime cost, GstClockTime now)
   member->stats.frame_time = timing->cost;
   if (self->run.job.task == stream->task) {
     member->row_time = self->run.row_time;
-    gst_cl_engine_defer (member->row_time_args, (GDestroyNotify) gst_cl_args_unref);
+    gst_cl_engine_defer (
+        member->row_time_args, (GDestroyNotify) gst_cl_args_unref);
     member->row_time_args = gst_cl_args_ref (self->run.job.args);
   }
 

@@ -38,7 +38,8 @@ gst_cl_catalog_acquire (const GstClSource *source)
 {
   GstClKernel *kernel = NULL;
 
-  for (GList *link = gst_cl_engine.kernels.head; link && !kernel; link = link->next) {
+  for (GList *link = gst_cl_engine.kernels.head; link && !kernel;
+       link = link->next) {
     if (gst_cl_source_equal (&((GstClKernel *) link->data)->source, source))
       kernel = link->data;
   }
@@ -127,7 +128,8 @@ gst_cl_kernel_get_profile (GstClKernel *self, const GstClTask *task)
 gchar *
 gst_cl_kernel_describe (const GstClKernel *self)
 {
-  const gchar *name = self->signature ? self->signature->kernel : self->source.kernel;
+  const gchar *name =
+      self->signature ? self->signature->kernel : self->source.kernel;
 
   if (!self->source.from_user || !name)
     return g_strdup (self->source.origin);

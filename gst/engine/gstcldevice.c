@@ -26,8 +26,10 @@ gst_cl_device_get_default_depth (const GstClDevice *self)
 guint
 gst_cl_device_get_room (const GstClDevice *self, guint64 footprint)
 {
-  const guint64 budget = MAX (MIN (self->info->memory / 2, MAX_FOOTPRINT), footprint);
-  const guint64 frames = budget > self->footprint ? (budget - self->footprint) / footprint : 0;
+  const guint64 budget =
+      MAX (MIN (self->info->memory / 2, MAX_FOOTPRINT), footprint);
+  const guint64 frames =
+      budget > self->footprint ? (budget - self->footprint) / footprint : 0;
 
   return MIN (frames, MAX_SLOTS - self->attempts.length);
 }
@@ -43,14 +45,16 @@ gst_cl_device_is_suspect (const GstClDevice *self, GstClockTime now)
 }
 
 void
-gst_cl_device_add_attempt (GstClDevice *self, GstClAttempt *attempt, GstClockTime now)
+gst_cl_device_add_attempt (
+    GstClDevice *self, GstClAttempt *attempt, GstClockTime now)
 {
   const guint index = self->info->index;
 
   if (self->attempts.length == 0)
     gst_cl_health_note_progress (&self->health, now);
   g_queue_push_tail (&self->attempts, attempt);
-  gst_cl_load_start (&self->load, &attempt->ticket, &attempt->profile->timings[index], now);
+  gst_cl_load_start (
+      &self->load, &attempt->ticket, &attempt->profile->timings[index], now);
   self->footprint += attempt->footprint;
   attempt->stream->members[index].running++;
 
@@ -59,7 +63,8 @@ gst_cl_device_add_attempt (GstClDevice *self, GstClAttempt *attempt, GstClockTim
 }
 
 GstClockTime
-gst_cl_device_settle_attempt (GstClDevice *self, GstClAttempt *attempt, GstClockTime now)
+gst_cl_device_settle_attempt (
+    GstClDevice *self, GstClAttempt *attempt, GstClockTime now)
 {
   /* Only the oldest attempt is watched: the others may just be queued behind
    * it, and their progress must not hide that it is stuck. */
@@ -78,7 +83,8 @@ note_fault (GstClDevice *self, const gchar *reason)
 {
   const guint index = self->info->index;
 
-  GST_WARNING ("device %u is %s: %s", index, gst_cl_state_name (self->health.state), reason);
+  GST_WARNING ("device %u is %s: %s", index,
+      gst_cl_state_name (self->health.state), reason);
   g_free (self->reason);
   self->reason = g_strdup (reason);
 
@@ -116,7 +122,8 @@ find_stall_timeout (const GstClDevice *self, GstClockTime *timeout)
     const GstClStream *stream = link->data;
     GstClockTime own = stream->settings.stall_timeout;
 
-    if (stream->failed || !(stream->selected & GST_CL_DEVICE_BIT (self->info->index)))
+    if (stream->failed ||
+        !(stream->selected & GST_CL_DEVICE_BIT (self->info->index)))
       continue;
     wanted = TRUE;
     if (own && (!*timeout || own < *timeout))
@@ -139,13 +146,15 @@ act_on_silence (GstClDevice *self, GstClAttempt *oldest, GstClVerdict verdict)
   }
 
   /* A new context stops no kernel that is still looping. */
-  gboolean may_be_looping = oldest->run.job.task->source.from_user && oldest->run.activity.stage == GST_CL_STAGE_KERNEL;
+  gboolean may_be_looping = oldest->run.job.task->source.from_user &&
+      oldest->run.activity.stage == GST_CL_STAGE_KERNEL;
   if (self->retired_workers == 0 && !may_be_looping)
     gst_cl_device_fail (self, reason);
 }
 
 void
-gst_cl_device_update (GstClDevice *self, gboolean was_suspended, GstClockTime now)
+gst_cl_device_update (
+    GstClDevice *self, gboolean was_suspended, GstClockTime now)
 {
   GstClAttempt *oldest = g_queue_peek_head (&self->attempts);
   GstClockTime timeout, next = GST_CLOCK_TIME_NONE;
@@ -158,9 +167,11 @@ gst_cl_device_update (GstClDevice *self, gboolean was_suspended, GstClockTime no
   if (oldest)
     gst_cl_health_note_progress (&self->health, oldest->run.activity.since);
 
-  GstClVerdict verdict = gst_cl_health_check (&self->health, oldest != NULL, timeout, now, &next);
+  GstClVerdict verdict =
+      gst_cl_health_check (&self->health, oldest != NULL, timeout, now, &next);
   gst_cl_engine_wake_at (next);
-  if (oldest && (verdict == GST_CL_VERDICT_STALLED || verdict == GST_CL_VERDICT_HOPELESS))
+  if (oldest &&
+      (verdict == GST_CL_VERDICT_STALLED || verdict == GST_CL_VERDICT_HOPELESS))
     act_on_silence (self, oldest, verdict);
 
   /* One worker that never answers is left behind; two mean a dead driver. */

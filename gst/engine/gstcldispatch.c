@@ -7,7 +7,8 @@
 #define MAX_WINDOW_FOOTPRINT (G_GUINT64_CONSTANT (3) << 30)
 
 /* What a frame's attempts are doing. */
-typedef struct {
+typedef struct
+{
   guint64 devices;
   guint alive; /* on devices that are not stalled */
   guint hopeful; /* and on time, where they should be */
@@ -20,14 +21,17 @@ describe_devices (GstClStream *stream, guint64 footprint, GstClockTime now)
 
   scheduler->policy = stream->settings.policy;
   scheduler->n_candidates = gst_cl_engine.n_devices;
-  GST_CL_FOR_EACH_MEMBER (stream, i) {
+  GST_CL_FOR_EACH_MEMBER (stream, i)
+  {
     const GstClDevice *device = &gst_cl_engine.devices[i];
 
     scheduler->candidates[i] = (GstClCandidate){
       .usable = gst_cl_member_is_usable (stream, i),
       .suspect = gst_cl_device_is_suspect (device, now),
       .on_host = device->info->type == GST_CL_DEVICE_CPU,
- .depth = stream->settings.depth ? stream->settings.depth : gst_cl_device_get_default_depth (device),
+      .depth = stream->settings.depth
+          ? stream->settings.depth
+          : gst_cl_device_get_default_depth (device),
       .running = stream->members[i].running,
       .room = gst_cl_device_get_room (device, footprint),
       .free_at = device->load.free_at,
@@ -38,7 +42,8 @@ describe_devices (GstClStream *stream, guint64 footprint, GstClockTime now)
 }
 
 static Standing
-get_standing (const GstClStream *stream, const GstClFrame *frame, GstClockTime now)
+get_standing (
+    const GstClStream *stream, const GstClFrame *frame, GstClockTime now)
 {
   Standing standing = { 0 };
 
@@ -75,7 +80,8 @@ next_frame (GstClStream *stream, GstClFrame *frame)
 {
   if (frame && !stream->kernel->proven)
     return NULL;
-  return (GstClFrame *) gst_cl_window_next_undone (&stream->window, frame ? &frame->entry : NULL);
+  return (GstClFrame *) gst_cl_window_next_undone (
+      &stream->window, frame ? &frame->entry : NULL);
 }
 
 static void
@@ -108,12 +114,14 @@ gst_cl_dispatch (GstClStream *stream, GstClockTime now)
   if (!first)
     return;
 
-  guint64 footprint = gst_cl_task_get_footprint (first->job.task, first->job.args);
+  guint64 footprint =
+      gst_cl_task_get_footprint (first->job.task, first->job.args);
   describe_devices (stream, footprint, now);
   start_frames (stream, FALSE, now);
   start_frames (stream, TRUE, now);
 
-  guint capacity = MIN (gst_cl_scheduler_get_window_size (&stream->scheduler), MAX (MAX_WINDOW_FOOTPRINT / footprint, 2));
+  guint capacity = MIN (gst_cl_scheduler_get_window_size (&stream->scheduler),
+      MAX (MAX_WINDOW_FOOTPRINT / footprint, 2));
   if (capacity > stream->window.capacity)
     g_cond_signal (&stream->feed_cond);
   stream->window.capacity = capacity;

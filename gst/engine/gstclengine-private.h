@@ -13,20 +13,23 @@
 typedef struct _GstClDevice GstClDevice;
 typedef struct _GstClWorker GstClWorker;
 
-typedef struct {
+typedef struct
+{
   GstClActivity *activity; /* while it is being built */
   GstClProgram *program;
   gchar *refusal; /* why the source does not build on this device */
 } GstClBuild;
 
 /* A kernel's timings at one frame size. */
-typedef struct {
+typedef struct
+{
   guint width, height;
   GstClTiming timings[GST_CL_MAX_DEVICES];
 } GstClProfile;
 
 /* A source and what is known of it, shared by the streams that use it. */
-typedef struct {
+typedef struct
+{
   guint users;
   GstClSource source;
   GstClSignature *signature;
@@ -36,7 +39,8 @@ typedef struct {
 } GstClKernel;
 
 /* A frame or an event in a window. */
-typedef struct {
+typedef struct
+{
   GstClEntry entry;
   GstClJob job;
   GstClResult result;
@@ -48,7 +52,8 @@ typedef struct {
 } GstClFrame;
 
 /* One run of a frame on one device. The slot's thread owns and frees it. */
-typedef struct {
+typedef struct
+{
   GstClRun run;
   GstClStream *stream;
   GstClFrame *frame; /* NULL once abandoned */
@@ -63,7 +68,8 @@ typedef struct {
 } GstClAttempt;
 
 /* A context and the threads that use it. */
-struct _GstClWorker {
+struct _GstClWorker
+{
   GstClDevice *device;
   GstClContext *context; /* NULL while it is being made */
   GstClPins *pins;
@@ -75,7 +81,8 @@ struct _GstClWorker {
   gboolean retired;
 };
 
-struct _GstClDevice {
+struct _GstClDevice
+{
   const GstClDeviceInfo *info;
   GstClHealth health;
   gchar *reason; /* for its state */
@@ -87,7 +94,8 @@ struct _GstClDevice {
 };
 
 /* A device as one stream knows it. */
-typedef struct {
+typedef struct
+{
   GstClDeviceStats stats;
   guint running;
   gboolean excluded; /* it cannot run the task, and the user was told */
@@ -95,7 +103,8 @@ typedef struct {
   GstClArgs *row_time_args;
 } GstClMember;
 
-struct _GstClStream {
+struct _GstClStream
+{
   gchar *spec;
   GstClSettings settings;
   gboolean trace;
@@ -122,7 +131,8 @@ struct _GstClStream {
   GstClockTime starved_at; /* 0 while a device is usable */
 };
 
-typedef struct {
+typedef struct
+{
   GPtrArray *infos; /* NULL until discovery has found something */
   GstClDevice *devices;
   guint n_devices;
@@ -183,19 +193,23 @@ void gst_cl_exit_end_setup (void);
 GstClKernel *gst_cl_catalog_acquire (const GstClSource *source);
 void gst_cl_catalog_release (GstClKernel *kernel);
 void gst_cl_catalog_forget_device (GstClDevice *device);
-GstClProfile *gst_cl_kernel_get_profile (GstClKernel *self, const GstClTask *task);
+GstClProfile *gst_cl_kernel_get_profile (
+    GstClKernel *self, const GstClTask *task);
 
 /* "kernel "gain" of gain.cl" */
 gchar *gst_cl_kernel_describe (const GstClKernel *self);
 
 /* gstcldevice.c */
 
-void gst_cl_device_update (GstClDevice *self, gboolean was_suspended, GstClockTime now);
+void gst_cl_device_update (
+    GstClDevice *self, gboolean was_suspended, GstClockTime now);
 void gst_cl_device_fail (GstClDevice *self, const gchar *reason);
-void gst_cl_device_add_attempt (GstClDevice *self, GstClAttempt *attempt, GstClockTime now);
+void gst_cl_device_add_attempt (
+    GstClDevice *self, GstClAttempt *attempt, GstClockTime now);
 
 /* Returns what the attempt cost. */
-GstClockTime gst_cl_device_settle_attempt (GstClDevice *self, GstClAttempt *attempt, GstClockTime now);
+GstClockTime gst_cl_device_settle_attempt (
+    GstClDevice *self, GstClAttempt *attempt, GstClockTime now);
 guint gst_cl_device_get_room (const GstClDevice *self, guint64 footprint);
 guint gst_cl_device_get_default_depth (const GstClDevice *self);
 gboolean gst_cl_device_is_suspect (const GstClDevice *self, GstClockTime now);
@@ -214,11 +228,13 @@ void gst_cl_dispatch (GstClStream *stream, GstClockTime now);
 
 /* gstclattempt.c */
 
-void gst_cl_attempt_start (GstClStream *stream, GstClFrame *frame, guint device, gboolean probe, GstClockTime now);
+void gst_cl_attempt_start (GstClStream *stream, GstClFrame *frame, guint device,
+    gboolean probe, GstClockTime now);
 void gst_cl_attempt_finish (GstClAttempt *self, const GError *error);
 void gst_cl_attempt_abandon (GstClAttempt *self);
 
-/* Its device has failed or stalled. That may be the fault of a user's kernel. */
+/* Its device has failed or stalled. That may be the fault of a user's kernel.
+ */
 void gst_cl_attempt_blame (GstClAttempt *self, const gchar *reason);
 
 /* Without the lock: it calls the driver. */
@@ -243,5 +259,7 @@ void gst_cl_stream_lose_undone_frames (GstClStream *self);
 /* gstclnotices.c */
 
 GstClNotice *gst_cl_stream_notify (GstClStream *self, GstClNoticeType type);
-void gst_cl_stream_warn (GstClStream *self, GstClError code, const gchar *format, ...) G_GNUC_PRINTF (3, 4);
-void gst_cl_stream_fail (GstClStream *self, GstClError code, const gchar *format, ...) G_GNUC_PRINTF (3, 4);
+void gst_cl_stream_warn (GstClStream *self, GstClError code,
+    const gchar *format, ...) G_GNUC_PRINTF (3, 4);
+void gst_cl_stream_fail (GstClStream *self, GstClError code,
+    const gchar *format, ...) G_GNUC_PRINTF (3, 4);

@@ -2,8 +2,6 @@
 
 /* The lock, the timer and discovery. */
 
-
-
 #include "gstclengine-private.h"
 
 /* Long enough for the duplicate of a frame to end on a like device, so that
@@ -13,14 +11,14 @@
 /* A timer this late means that the process was stopped, not a device. */
 #define SUSPENSION (500 * GST_MSECOND)
 
-
-
-typedef struct {
+typedef struct
+{
   gpointer data;
   GDestroyNotify destroy;
 } Deferred;
 
-typedef struct {
+typedef struct
+{
   GstClInput *input;
   GstClockTime deadline;
 } Lingering;
@@ -61,7 +59,8 @@ gst_cl_engine_wait (GCond *cond, GstClockTime deadline)
     gst_cl_engine_unlock ();
     gst_cl_engine_lock ();
   } else if (GST_CLOCK_TIME_IS_VALID (deadline)) {
-    return g_cond_wait_until (cond, &lock, (gint64) (deadline / GST_USECOND) + 1);
+    return g_cond_wait_until (
+        cond, &lock, (gint64) (deadline / GST_USECOND) + 1);
   } else {
     g_cond_wait (cond, &lock);
   }
@@ -119,7 +118,8 @@ update_lingering (GstClockTime now)
   for (guint left = lingering.length; left > 0; left--) {
     Lingering *item = g_queue_pop_head (&lingering);
 
-    if (now < item->deadline && gst_cl_input_is_shared (item->input) && gst_cl_engine.streams.length > 0) {
+    if (now < item->deadline && gst_cl_input_is_shared (item->input) &&
+        gst_cl_engine.streams.length > 0) {
       gst_cl_engine_wake_at (item->deadline);
       g_queue_push_tail (&lingering, item);
     } else {
@@ -163,7 +163,8 @@ gst_cl_engine_update (void)
 
   wanted_at = GST_CLOCK_TIME_NONE;
   for (guint i = 0; i < self->n_devices; i++)
-    gst_cl_device_update (&self->devices[i], timer_due && now - timer_at > SUSPENSION, now);
+    gst_cl_device_update (
+        &self->devices[i], timer_due && now - timer_at > SUSPENSION, now);
 
   for (GList *link = self->streams.head; link; link = link->next) {
     gst_cl_members_update (link->data, now);
@@ -172,7 +173,8 @@ gst_cl_engine_update (void)
 
   /* Where a device has too little room for all, streams take turns. */
   if (self->streams.length > 1)
-    g_queue_push_tail_link (&self->streams, g_queue_pop_head_link (&self->streams));
+    g_queue_push_tail_link (
+        &self->streams, g_queue_pop_head_link (&self->streams));
   update_lingering (now);
 
   /* The timer is moved forward only when it fires, so that it is not woken
@@ -200,7 +202,7 @@ run_discovery (gpointer unused)
   gst_cl_exit_end_setup ();
 
   self->discovering = FALSE;
- g_cond_broadcast (&discovery_cond);
+  g_cond_broadcast (&discovery_cond);
   self->discovery_error = error;
   self->discovery_warning = warning;
   if (infos) {
@@ -221,7 +223,7 @@ gst_cl_engine_discover (void)
   GstClEngine *self = &gst_cl_engine;
 
   gst_cl_exit_watch ();
- if (self->infos || self->discovering)
+  if (self->infos || self->discovering)
     return;
 
   self->discovering = TRUE;

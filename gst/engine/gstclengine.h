@@ -10,4 +10,5 @@
 /* The devices, as GstClDeviceInfo. They stay for the life of the process.
  * Returns NULL if there are none, or if discovery takes over @timeout. Any
  * thread may call this. */
-const GPtrArray *gst_cl_engine_list_devices (GstClockTime timeout, GError **error);
+const GPtrArray *gst_cl_engine_list_devices (
+    GstClockTime timeout, GError **error);

@@ -33,7 +33,8 @@ static gboolean
 has_abandoned_attempts (void)
 {
   for (guint i = 0; i < gst_cl_engine.n_devices; i++) {
-    for (GList *link = gst_cl_engine.devices[i].attempts.head; link; link = link->next) {
+    for (GList *link = gst_cl_engine.devices[i].attempts.head; link;
+         link = link->next) {
       if (!((GstClAttempt *) link->data)->frame)
         return TRUE;
     }
@@ -51,7 +52,8 @@ await_drivers (void)
   const gboolean first = !exiting;
   exiting = TRUE;
 
-  while (first && now - start < BUSY_PATIENCE && now - last_work < IDLE_PATIENCE) {
+  while (
+      first && now - start < BUSY_PATIENCE && now - last_work < IDLE_PATIENCE) {
     const gboolean attempts = has_abandoned_attempts ();
     const GstClockTime cpu = get_cpu_time ();
 
@@ -70,7 +72,8 @@ await_drivers (void)
 #ifdef __GLIBC__
 /* What C++ compilers call for a thread_local's destructor. */
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-extern int __cxa_thread_atexit_impl (void (*destructor) (void *), void *object, void *library);
+extern int __cxa_thread_atexit_impl (
+    void (*destructor) (void *), void *object, void *library);
 extern void *__dso_handle;
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
@@ -86,7 +89,8 @@ gst_cl_exit_watch (void)
 {
 #ifdef __GLIBC__
   /* atexit() handlers run newest first, so ours come after those of a driver
-   * that is just being loaded. The main thread's destructors precede them all. */
+   * that is just being loaded. The main thread's destructors precede them all.
+   */
   static gboolean watching;
 
   if (gettid () == getpid () && !watching) {
@@ -114,6 +118,7 @@ gst_cl_exit_end_setup (void)
   setting_up--;
 
   /* For an exit from another thread. Drivers add handlers at first uses. */
-  if (handlers < 2 * gst_cl_engine.n_devices + 2 && !exiting && atexit (await_drivers) == 0)
+  if (handlers < 2 * gst_cl_engine.n_devices + 2 && !exiting &&
+      atexit (await_drivers) == 0)
     handlers++;
 }

@@ -15,7 +15,8 @@
 const gchar *
 gst_cl_state_name (GstClState state)
 {
-  static const gchar *const names[] = { "starting", "ready", "stalled", "failed" };
+  static const gchar *const names[] = { "starting", "ready", "stalled",
+    "failed" };
 
   return names[state];
 }
@@ -52,19 +53,23 @@ gst_cl_health_fail (GstClHealth *self, GstClockTime now)
 }
 
 GstClVerdict
-gst_cl_health_check (GstClHealth *self, gboolean busy, GstClockTime timeout, GstClockTime now, GstClockTime *next)
+gst_cl_health_check (GstClHealth *self, gboolean busy, GstClockTime timeout,
+    GstClockTime now, GstClockTime *next)
 {
   GstClVerdict verdict = GST_CL_VERDICT_NONE;
 
-  if (self->state == GST_CL_STATE_STALLED && (!busy || self->progress > self->stalled_at)) {
+  if (self->state == GST_CL_STATE_STALLED &&
+      (!busy || self->progress > self->stalled_at)) {
     self->state = GST_CL_STATE_READY;
     verdict = GST_CL_VERDICT_ANSWERED;
-  } else if (self->state == GST_CL_STATE_READY && busy && timeout && now >= self->progress + timeout) {
+  } else if (self->state == GST_CL_STATE_READY && busy && timeout &&
+      now >= self->progress + timeout) {
     self->state = GST_CL_STATE_STALLED;
     self->stalled_at = self->progress;
     verdict = GST_CL_VERDICT_STALLED;
   } else if (self->state == GST_CL_STATE_STALLED && timeout &&
-      now >= self->stalled_at + MAX (HOPELESS_AFTER, HOPELESS_IN_TIMEOUTS * timeout)) {
+      now >= self->stalled_at +
+              MAX (HOPELESS_AFTER, HOPELESS_IN_TIMEOUTS * timeout)) {
     verdict = GST_CL_VERDICT_HOPELESS;
   }
 

@@ -7,21 +7,25 @@
 
 #include <gst/gst.h>
 
-typedef enum {
+typedef enum
+{
   GST_CL_STATE_STARTING,
   GST_CL_STATE_READY,
   GST_CL_STATE_STALLED,
   GST_CL_STATE_FAILED,
 } GstClState;
 
-typedef enum {
+typedef enum
+{
   GST_CL_VERDICT_NONE,
   GST_CL_VERDICT_STALLED,
   GST_CL_VERDICT_ANSWERED,
-  GST_CL_VERDICT_HOPELESS, /* stalled so long that a new context is worth a try */
+  GST_CL_VERDICT_HOPELESS, /* stalled so long that a new context is worth a try
+                            */
 } GstClVerdict;
 
-typedef struct {
+typedef struct
+{
   GstClState state;
   GstClockTime progress; /* the last sign of life */
   GstClockTime stalled_at;
@@ -45,4 +49,5 @@ void gst_cl_health_fail (GstClHealth *self, GstClockTime now);
 
 /* Judges a device that is @busy or not; a @timeout of 0 is off. Lowers @next
  * to the time at which the verdict could differ. */
-GstClVerdict gst_cl_health_check (GstClHealth *self, gboolean busy, GstClockTime timeout, GstClockTime now, GstClockTime *next);
+GstClVerdict gst_cl_health_check (GstClHealth *self, gboolean busy,
+    GstClockTime timeout, GstClockTime now, GstClockTime *next);

@@ -27,19 +27,22 @@ advance_share (GstClLoad *self, GstClockTime now)
 }
 
 void
-gst_cl_load_start (GstClLoad *self, GstClTicket *ticket, const GstClTiming *timing, GstClockTime now)
+gst_cl_load_start (GstClLoad *self, GstClTicket *ticket,
+    const GstClTiming *timing, GstClockTime now)
 {
   advance_share (self, now);
   self->running++;
   self->expected += timing->cost;
   self->free_at = MAX (self->free_at, now) + timing->cost;
 
-  *ticket = (GstClTicket){ timing->cost, self->share, now, now + 2 * self->expected };
+  *ticket =
+      (GstClTicket){ timing->cost, self->share, now, now + 2 * self->expected };
   ticket->due += timing->samples ? OVERDUE_MARGIN : OVERDUE_UNMEASURED;
 }
 
 GstClockTime
-gst_cl_load_finish (GstClLoad *self, const GstClTicket *ticket, GstClockTime now)
+gst_cl_load_finish (
+    GstClLoad *self, const GstClTicket *ticket, GstClockTime now)
 {
   advance_share (self, now);
   self->running--;
@@ -49,7 +52,8 @@ gst_cl_load_finish (GstClLoad *self, const GstClTicket *ticket, GstClockTime now
 }
 
 void
-gst_cl_timing_add (GstClTiming *self, GstClockTime sample, gboolean probe, GstClockTime now)
+gst_cl_timing_add (
+    GstClTiming *self, GstClockTime sample, gboolean probe, GstClockTime now)
 {
   if (self->samples == 0)
     self->cost = sample;
@@ -58,7 +62,9 @@ gst_cl_timing_add (GstClTiming *self, GstClockTime sample, gboolean probe, GstCl
   else if (sample * MAX_OUTLIER < self->cost)
     self->cost = (self->cost + sample) / 2;
   else
-    self->cost = (self->cost * (AVERAGE_OVER - 1) + MIN (sample, self->cost * MAX_OUTLIER)) / AVERAGE_OVER;
+    self->cost = (self->cost * (AVERAGE_OVER - 1) +
+                     MIN (sample, self->cost * MAX_OUTLIER)) /
+        AVERAGE_OVER;
 
   self->samples = MIN (self->samples + 1, COLD_SAMPLES);
   self->probes = probe ? MIN (self->probes + 1, 10) : 0;
@@ -68,8 +74,11 @@ gst_cl_timing_add (GstClTiming *self, GstClockTime sample, gboolean probe, GstCl
 gboolean
 gst_cl_timing_is_stale (const GstClTiming *self, GstClockTime now)
 {
-  const GstClockTime first = MAX (FIRST_PROBE_GAP, self->cost * FIRST_PROBE_GAP_IN_COSTS);
-  const GstClockTime last = MAX (LAST_PROBE_GAP, self->cost * LAST_PROBE_GAP_IN_COSTS);
+  const GstClockTime first =
+      MAX (FIRST_PROBE_GAP, self->cost * FIRST_PROBE_GAP_IN_COSTS);
+  const GstClockTime last =
+      MAX (LAST_PROBE_GAP, self->cost * LAST_PROBE_GAP_IN_COSTS);
 
-  return self->samples == 0 || now >= self->measured_at + MIN (first << self->probes, last);
+  return self->samples == 0 ||
+      now >= self->measured_at + MIN (first << self->probes, last);
 }

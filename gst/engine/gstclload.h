@@ -9,7 +9,8 @@
 
 /* The cost of one program at one frame size on one device: the time between
  * two frames when the device is kept busy. Starts zeroed. */
-typedef struct {
+typedef struct
+{
   GstClockTime cost;
   guint samples;
   GstClockTime measured_at;
@@ -17,7 +18,8 @@ typedef struct {
 } GstClTiming;
 
 /* The work of all streams on one device. Starts zeroed. */
-typedef struct {
+typedef struct
+{
   guint running;
   GstClockTime expected; /* the sum of their costs */
   GstClockTime free_at;
@@ -26,19 +28,23 @@ typedef struct {
 } GstClLoad;
 
 /* One frame's part of a load. */
-typedef struct {
+typedef struct
+{
   GstClockTime cost;
   GstClockTime share;
   GstClockTime started;
   GstClockTime due; /* when to run the frame elsewhere too */
 } GstClTicket;
 
-void gst_cl_load_start (GstClLoad *self, GstClTicket *ticket, const GstClTiming *timing, GstClockTime now);
+void gst_cl_load_start (GstClLoad *self, GstClTicket *ticket,
+    const GstClTiming *timing, GstClockTime now);
 
 /* Returns the frame's share of the time that the device was busy. */
-GstClockTime gst_cl_load_finish (GstClLoad *self, const GstClTicket *ticket, GstClockTime now);
+GstClockTime gst_cl_load_finish (
+    GstClLoad *self, const GstClTicket *ticket, GstClockTime now);
 
-void gst_cl_timing_add (GstClTiming *self, GstClockTime sample, gboolean probe, GstClockTime now);
+void gst_cl_timing_add (
+    GstClTiming *self, GstClockTime sample, gboolean probe, GstClockTime now);
 
 /* Whether an idle device should be measured again. */
 gboolean gst_cl_timing_is_stale (const GstClTiming *self, GstClockTime now);

@@ -18,7 +18,8 @@ gst_cl_stream_notify (GstClStream *self, GstClNoticeType type)
 
 G_GNUC_PRINTF (4, 0)
 static void
-notify_text (GstClStream *self, GstClNoticeType type, GstClError code, const gchar *format, va_list args)
+notify_text (GstClStream *self, GstClNoticeType type, GstClError code,
+    const gchar *format, va_list args)
 {
   GstClNotice *notice = gst_cl_stream_notify (self, type);
 
@@ -27,7 +28,8 @@ notify_text (GstClStream *self, GstClNoticeType type, GstClError code, const gch
 }
 
 void
-gst_cl_stream_warn (GstClStream *self, GstClError code, const gchar *format, ...)
+gst_cl_stream_warn (
+    GstClStream *self, GstClError code, const gchar *format, ...)
 {
   va_list args;
 
@@ -37,7 +39,8 @@ gst_cl_stream_warn (GstClStream *self, GstClError code, const gchar *format, ...
 }
 
 void
-gst_cl_stream_fail (GstClStream *self, GstClError code, const gchar *format, ...)
+gst_cl_stream_fail (
+    GstClStream *self, GstClError code, const gchar *format, ...)
 {
   va_list args;
 

@@ -13,11 +13,16 @@
 /* A device that gives less of the total rate than this goes on trial. */
 #define WEAK_SHARE 0.3
 
-enum { RANK_CHOSEN, RANK_RESERVE, RANK_SUSPECT };
+enum
+{
+  RANK_CHOSEN,
+  RANK_RESERVE,
+  RANK_SUSPECT
+};
 
 #define FOR_EACH_DEVICE(self, i, set) \
   for (guint i = 0; (i) < (self)->n_candidates; (i)++) \
-    if ((set) & GST_CL_DEVICE_BIT (i))
+    if ((set) &GST_CL_DEVICE_BIT (i))
 
 static GstClockTime
 cost_of (const GstClScheduler *self, guint device)
@@ -32,7 +37,8 @@ bench_weakest (GstClScheduler *self, guint64 useful)
   guint64 weakest = 0;
   gdouble rate = 0;
 
-  FOR_EACH_DEVICE (self, i, useful) {
+  FOR_EACH_DEVICE (self, i, useful)
+  {
     rate += 1.0 / (gdouble) cost_of (self, i);
     if (cost_of (self, i) >= worst) {
       worst = cost_of (self, i);
@@ -70,7 +76,8 @@ gst_cl_scheduler_begin (GstClScheduler *self, GstClockTime now)
   self->ranks[RANK_CHOSEN] = healthy;
 
   if (self->policy == GST_CL_POLICY_LEAST_LOADED) {
-    FOR_EACH_DEVICE (self, i, measured) {
+    FOR_EACH_DEVICE (self, i, measured)
+    {
       if (cost_of (self, i) > best * MAX_COST_RATIO)
         self->slow |= GST_CL_DEVICE_BIT (i);
     }
@@ -106,7 +113,8 @@ place_least_loaded (GstClScheduler *self, guint64 devices)
   GstClockTime earliest = GST_CLOCK_TIME_NONE;
   guint best = 0;
 
-  FOR_EACH_DEVICE (self, i, devices) {
+  FOR_EACH_DEVICE (self, i, devices)
+  {
     GstClockTime finish = self->candidates[i].free_at + cost_of (self, i);
 
     /* A near tie goes to the device that leaves the host free. */
@@ -154,10 +162,13 @@ gst_cl_scheduler_probe (GstClScheduler *self, guint64 excluded)
   if (self->policy == GST_CL_POLICY_ROUND_ROBIN)
     return GST_CL_WAIT;
 
-  FOR_EACH_DEVICE (self, i, (self->ranks[RANK_CHOSEN] | self->ranks[RANK_RESERVE]) & ~excluded) {
+  FOR_EACH_DEVICE (self, i,
+      (self->ranks[RANK_CHOSEN] | self->ranks[RANK_RESERVE]) & ~excluded)
+  {
     const GstClCandidate *candidate = &self->candidates[i];
 
-    if (candidate->running == 0 && candidate->room > 0 && gst_cl_timing_is_stale (&candidate->timing, self->now))
+    if (candidate->running == 0 && candidate->room > 0 &&
+        gst_cl_timing_is_stale (&candidate->timing, self->now))
       return plan (self, i);
   }
   return GST_CL_WAIT;
@@ -168,7 +179,8 @@ gst_cl_scheduler_regrets (const GstClScheduler *self, guint device)
 {
   if (self->slow & GST_CL_DEVICE_BIT (device))
     return TRUE;
-  return self->policy == GST_CL_POLICY_LEAST_LOADED && self->ranks[RANK_CHOSEN] && self->candidates[device].timing.samples == 0;
+  return self->policy == GST_CL_POLICY_LEAST_LOADED &&
+      self->ranks[RANK_CHOSEN] && self->candidates[device].timing.samples == 0;
 }
 
 guint
@@ -178,23 +190,29 @@ gst_cl_scheduler_get_window_size (const GstClScheduler *self)
   GstClockTime worst = 0;
   guint slots = 0, size = 0;
 
-  FOR_EACH_DEVICE (self, i, devices) {
+  FOR_EACH_DEVICE (self, i, devices)
+  {
     worst = MAX (worst, cost_of (self, i));
     slots += self->candidates[i].depth;
   }
 
   /* While the slowest device works on the oldest frame and has its next one
    * planned, the others must not run out of frames. */
-  FOR_EACH_DEVICE (self, i, devices) {
+  FOR_EACH_DEVICE (self, i, devices)
+  {
     guint meanwhile = (2 * worst + cost_of (self, i) / 2) / cost_of (self, i);
 
-    size += self->policy == GST_CL_POLICY_ROUND_ROBIN ? 0 : MAX (self->candidates[i].depth, MIN (meanwhile, MAX_WINDOW));
+    size += self->policy == GST_CL_POLICY_ROUND_ROBIN
+        ? 0
+        : MAX (self->candidates[i].depth, MIN (meanwhile, MAX_WINDOW));
   }
-  return MAX (MIN (size, MAX_WINDOW - WINDOW_SPARE), MAX (slots, 2)) + WINDOW_SPARE;
+  return MAX (MIN (size, MAX_WINDOW - WINDOW_SPARE), MAX (slots, 2)) +
+      WINDOW_SPARE;
 }
 
 void
 gst_cl_scheduler_frame_done (GstClScheduler *self, GstClockTime now)
 {
-  gst_cl_trial_count (&self->trial, self->saturated && self->has_weak_device, now);
+  gst_cl_trial_count (
+      &self->trial, self->saturated && self->has_weak_device, now);
 }

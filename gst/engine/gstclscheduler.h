@@ -16,17 +16,19 @@
 
 #define GST_CL_WAIT (-1)
 
-typedef enum {
+typedef enum
+{
   GST_CL_POLICY_LEAST_LOADED,
   GST_CL_POLICY_ROUND_ROBIN,
 } GstClPolicy;
 
 /* A device as one stream sees it. */
-typedef struct {
+typedef struct
+{
   gboolean usable;
   gboolean suspect; /* it has an overdue frame */
   gboolean on_host; /* it uses the cores that the rest of the pipeline needs */
- guint depth; /* how many frames the stream may have on it */
+  guint depth; /* how many frames the stream may have on it */
   guint running; /* how many it has */
   guint room; /* how many more the device can take, from anyone */
   GstClockTime free_at;
@@ -34,7 +36,8 @@ typedef struct {
 } GstClCandidate;
 
 /* Starts zeroed. The owner sets the first three members. */
-typedef struct {
+typedef struct
+{
   GstClPolicy policy;
   guint n_candidates;
   GstClCandidate candidates[GST_CL_MAX_DEVICES];

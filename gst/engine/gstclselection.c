@@ -15,7 +15,8 @@ contains (const gchar *text, const gchar *folded_part)
 static gboolean
 matches_name (const GstClDeviceInfo *device, const gchar *part)
 {
-  return *part && (contains (device->name, part) || contains (device->platform, part));
+  return *part &&
+      (contains (device->name, part) || contains (device->platform, part));
 }
 
 /* Dashes don't count, nor does the prefix that nvidia-smi prints. */
@@ -48,9 +49,11 @@ matches (const GstClDeviceInfo *device, const gchar *item)
     return matches_name (device, item + strspn (item, " \t"));
   }
   if (item[strspn (item, "0123456789")] == '\0')
-    return g_ascii_string_to_unsigned (item, 10, 0, G_MAXUINT, &index, NULL) && index == device->index;
+    return g_ascii_string_to_unsigned (item, 10, 0, G_MAXUINT, &index, NULL) &&
+        index == device->index;
 
-  for (GstClDeviceType type = GST_CL_DEVICE_GPU; type <= GST_CL_DEVICE_ACCELERATOR; type++) {
+  for (GstClDeviceType type = GST_CL_DEVICE_GPU;
+       type <= GST_CL_DEVICE_ACCELERATOR; type++) {
     if (g_str_equal (item, gst_cl_device_type_name (type)))
       return device->type == type;
   }
@@ -58,7 +61,8 @@ matches (const GstClDeviceInfo *device, const gchar *item)
 }
 
 guint64
-gst_cl_selection_parse (const gchar *spec, const GPtrArray *devices, GString *unmatched)
+gst_cl_selection_parse (
+    const gchar *spec, const GPtrArray *devices, GString *unmatched)
 {
   g_autofree gchar *valid = g_utf8_make_valid (spec, -1);
   g_auto (GStrv) items = g_strsplit (valid, ",", -1);
@@ -76,7 +80,8 @@ gst_cl_selection_parse (const gchar *spec, const GPtrArray *devices, GString *un
         found |= GST_CL_DEVICE_BIT (i);
     }
     if (!found)
-      g_string_append_printf (unmatched, "%s\"%s\"", unmatched->len ? ", " : "", *item);
+      g_string_append_printf (
+          unmatched, "%s\"%s\"", unmatched->len ? ", " : "", *item);
     selected |= found;
   }
   return selected;
@@ -90,7 +95,8 @@ gst_cl_selection_list (const GPtrArray *devices)
   for (guint i = 0; i < devices->len; i++) {
     const GstClDeviceInfo *device = devices->pdata[i];
 
-    g_string_append_printf (list, "%s%u: %s (%s, %s)", i ? "; " : "", i, device->name, gst_cl_device_type_name (device->type), device->platform);
+    g_string_append_printf (list, "%s%u: %s (%s, %s)", i ? "; " : "", i,
+        device->name, gst_cl_device_type_name (device->type), device->platform);
   }
   return g_string_free (list, FALSE);
 }

@@ -8,7 +8,8 @@
 
 /* The set of @devices (GstClDeviceInfo) that @spec names. Items that match
  * nothing are appended to @unmatched, quoted. */
-guint64 gst_cl_selection_parse (const gchar *spec, const GPtrArray *devices, GString *unmatched);
+guint64 gst_cl_selection_parse (
+    const gchar *spec, const GPtrArray *devices, GString *unmatched);
 
 /* "0: NAME (gpu, PLATFORM); 1: ..." */
 gchar *gst_cl_selection_list (const GPtrArray *devices);

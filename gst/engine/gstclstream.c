@@ -90,12 +90,14 @@ flush (GstClStream *self)
   gst_cl_stream_lose_undone_frames (self);
   while ((frame = (GstClFrame *) gst_cl_window_evict (&self->window))) {
     if (!frame->entry.is_frame)
-      g_queue_push_tail (&self->unsent_events, g_steal_pointer (&frame->result.item));
+      g_queue_push_tail (
+          &self->unsent_events, g_steal_pointer (&frame->result.item));
     gst_cl_engine_defer (frame, frame_free);
   }
 
   for (guint i = 0; i < gst_cl_engine.n_devices; i++) {
-    for (GList *link = gst_cl_engine.devices[i].attempts.head; link; link = link->next) {
+    for (GList *link = gst_cl_engine.devices[i].attempts.head; link;
+         link = link->next) {
       GstClAttempt *attempt = link->data;
 
       if (attempt->stream == self)
@@ -135,7 +137,8 @@ set_task (GstClStream *self, GstClTask *task)
 
     member->excluded &= kernel == self->kernel;
     member->row_time = 0;
-    gst_cl_engine_defer (g_steal_pointer (&member->row_time_args), (GDestroyNotify) gst_cl_args_unref);
+    gst_cl_engine_defer (g_steal_pointer (&member->row_time_args),
+        (GDestroyNotify) gst_cl_args_unref);
   }
 
   gst_cl_engine_defer (self->task, (GDestroyNotify) gst_cl_task_unref);
@@ -154,7 +157,8 @@ gst_cl_stream_close (GstClStream *self)
   gst_cl_engine_lock ();
   flush (self);
   while (self->unsent_events.length > 0)
-    gst_cl_engine_defer (g_queue_pop_head (&self->unsent_events), (GDestroyNotify) gst_mini_object_unref);
+    gst_cl_engine_defer (g_queue_pop_head (&self->unsent_events),
+        (GDestroyNotify) gst_mini_object_unref);
 
   set_task (self, NULL);
   self->closed = TRUE;
@@ -169,7 +173,8 @@ gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings)
 {
   gst_cl_engine_lock ();
   self->settings = *settings;
- if (!self->closed) gst_cl_engine_update_soon ();
+  if (!self->closed)
+    gst_cl_engine_update_soon ();
   gst_cl_engine_unlock ();
 }
 
@@ -184,7 +189,8 @@ get_flow (const GstClStream *self)
 static gboolean
 has_usable_device (const GstClStream *self)
 {
-  GST_CL_FOR_EACH_MEMBER (self, i) {
+  GST_CL_FOR_EACH_MEMBER (self, i)
+  {
     if (gst_cl_member_is_usable (self, i))
       return TRUE;
   }
@@ -192,7 +198,8 @@ has_usable_device (const GstClStream *self)
 }
 
 GstFlowReturn
-gst_cl_stream_prepare (GstClStream *self, GstClTask *task, GstClSignature **signature)
+gst_cl_stream_prepare (
+    GstClStream *self, GstClTask *task, GstClSignature **signature)
 {
   gst_cl_engine_lock ();
   if (get_flow (self) == GST_FLOW_OK) {
@@ -284,12 +291,24 @@ GstFlowReturn
 gst_cl_stream_drain (GstClStream *self)
 {
   gst_cl_engine_lock ();
-  while (!self->flushing && (self->window.entries.length > 0 || self->delivering))
+  while (
+      !self->flushing && (self->window.entries.length > 0 || self->delivering))
     gst_cl_engine_wait (&self->feed_cond, GST_CLOCK_TIME_NONE);
 
   GstFlowReturn flow = self->flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK;
   gst_cl_engine_unlock ();
   return flow;
+}
+
+/* While a frame is still waiting for a device, the feeder is woken only for
+ * two places at once. That saves half its wake-ups. */
+static gboolean
+can_feeder_wait (GstClStream *self)
+{
+  const GstClFrame *last = g_queue_peek_tail (&self->window.entries);
+
+  return last && !last->entry.done && !last->attempts &&
+      self->window.frames + 1 == self->window.capacity;
 }
 
 gboolean
@@ -302,7 +321,8 @@ gst_cl_stream_pop (GstClStream *self, GstClResult *result)
   if (self->window.entries.length == 0)
     g_cond_signal (&self->feed_cond);
 
-  while (!self->flushing && !(frame = (GstClFrame *) gst_cl_window_pop (&self->window)))
+  while (!self->flushing &&
+      !(frame = (GstClFrame *) gst_cl_window_pop (&self->window)))
     gst_cl_engine_wait (&self->pop_cond, GST_CLOCK_TIME_NONE);
 
   if (frame) {
@@ -310,7 +330,8 @@ gst_cl_stream_pop (GstClStream *self, GstClResult *result)
     frame->result = (GstClResult){ 0 };
     gst_cl_engine_defer (frame, frame_free);
     self->delivering = TRUE;
-    g_cond_signal (&self->feed_cond);
+    if (!can_feeder_wait (self))
+      g_cond_signal (&self->feed_cond);
   }
   gst_cl_engine_unlock ();
   return frame != NULL;
@@ -323,7 +344,8 @@ gst_cl_stream_get_stats (GstClStream *self, guint64 *retried)
 
   gst_cl_engine_lock ();
   *retried = self->retried;
-  GST_CL_FOR_EACH_MEMBER (self, i) {
+  GST_CL_FOR_EACH_MEMBER (self, i)
+  {
     g_array_append_val (stats, self->members[i].stats);
   }
   gst_cl_engine_unlock ();

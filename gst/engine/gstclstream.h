@@ -16,7 +16,8 @@
 
 typedef struct _GstClStream GstClStream;
 
-typedef struct {
+typedef struct
+{
   GstClPolicy policy;
   guint depth; /* 0: automatic */
   GstClockTime stall_timeout; /* 0: off */
@@ -24,7 +25,8 @@ typedef struct {
 } GstClSettings;
 
 /* What _pop() gives. The caller owns the references. */
-typedef struct {
+typedef struct
+{
   GstMiniObject *item; /* the input buffer, or an event */
   gboolean lost; /* the stream failed before this frame was done */
   GstBuffer *output;
@@ -33,7 +35,8 @@ typedef struct {
   GstClockTime run_time; /* NONE if it says nothing of usual frames */
 } GstClResult;
 
-typedef enum {
+typedef enum
+{
   GST_CL_NOTICE_STATE,
   GST_CL_NOTICE_WARNING,
   GST_CL_NOTICE_ERROR,
@@ -41,7 +44,8 @@ typedef enum {
 } GstClNoticeType;
 
 /* Something for the element to tell the application. */
-typedef struct {
+typedef struct
+{
   GstClNoticeType type;
   const GstClDeviceInfo *device; /* STATE, TRACE */
   GstClState state; /* STATE */
@@ -53,7 +57,8 @@ typedef struct {
   gboolean used; /* TRACE: this run's result was the one handed on */
 } GstClNotice;
 
-typedef struct {
+typedef struct
+{
   const GstClDeviceInfo *device;
   GstClState state;
   guint64 frames;
@@ -74,14 +79,17 @@ void gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings);
 
 /* Makes @task that of the frames to come, and waits until one device can run
  * it. The stream must be drained. */
-GstFlowReturn gst_cl_stream_prepare (GstClStream *self, GstClTask *task, GstClSignature **signature);
+GstFlowReturn gst_cl_stream_prepare (
+    GstClStream *self, GstClTask *task, GstClSignature **signature);
 
 /* Waits for room in the window, and queues @job for @buffer. Takes both. */
-GstFlowReturn gst_cl_stream_submit (GstClStream *self, GstBuffer *buffer, GstClJob *job);
+GstFlowReturn gst_cl_stream_submit (
+    GstClStream *self, GstBuffer *buffer, GstClJob *job);
 
 /* The same for what needs no device: an event, or a buffer whose @output
  * (which may be NULL) is known already. Takes both. */
-GstFlowReturn gst_cl_stream_append (GstClStream *self, GstMiniObject *item, GstBuffer *output);
+GstFlowReturn gst_cl_stream_append (
+    GstClStream *self, GstMiniObject *item, GstBuffer *output);
 
 /* Waits until all was taken, and the taker has come back for more. */
 GstFlowReturn gst_cl_stream_drain (GstClStream *self);

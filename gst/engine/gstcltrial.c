@@ -36,6 +36,7 @@ gst_cl_trial_count (GstClTrial *self, gboolean saturated, GstClockTime now)
   if (self->frames <= EPOCH_FRAMES || now - self->epoch_start < EPOCH_TIME)
     return;
 
-  end_epoch (self, (self->frames - 1) / (gdouble) (now - self->epoch_start), self->saturated > self->frames / 2);
+  end_epoch (self, (self->frames - 1) / (gdouble) (now - self->epoch_start),
+      self->saturated > self->frames / 2);
   self->frames = self->saturated = 0;
 }

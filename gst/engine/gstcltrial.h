@@ -10,7 +10,8 @@
 
 #include <gst/gst.h>
 
-typedef struct {
+typedef struct
+{
   gboolean benched; /* the weakest device is to be left idle */
   gboolean trying;
   gdouble rate; /* of the epoch before the try */
@@ -23,4 +24,5 @@ typedef struct {
 
 /* A frame is done. @saturated: others are waiting for a device, and there is a
  * weak device to try without. */
-void gst_cl_trial_count (GstClTrial *self, gboolean saturated, GstClockTime now);
+void gst_cl_trial_count (
+    GstClTrial *self, gboolean saturated, GstClockTime now);

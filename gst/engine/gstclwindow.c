@@ -41,7 +41,8 @@ gst_cl_window_evict (GstClWindow *self)
 GstClEntry *
 gst_cl_window_next_undone (const GstClWindow *self, const GstClEntry *entry)
 {
-  for (GList *link = entry ? entry->link.next : self->entries.head; link; link = link->next) {
+  for (GList *link = entry ? entry->link.next : self->entries.head; link;
+       link = link->next) {
     if (!((GstClEntry *) link->data)->done)
       return link->data;
   }

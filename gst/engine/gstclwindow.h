@@ -11,13 +11,15 @@
 #define GST_CL_WINDOW_MAX_EVENTS 256
 
 /* The first member of whatever goes into a window. */
-typedef struct {
+typedef struct
+{
   GList link;
   gboolean is_frame;
   gboolean done; /* set by the owner */
 } GstClEntry;
 
-typedef struct {
+typedef struct
+{
   GQueue entries;
   guint frames;
   guint capacity; /* in frames; the owner may change it at any time */
@@ -33,4 +35,5 @@ GstClEntry *gst_cl_window_pop (GstClWindow *self);
 GstClEntry *gst_cl_window_evict (GstClWindow *self);
 
 /* The first entry that is not done, after @entry or, for NULL, at all. */
-GstClEntry *gst_cl_window_next_undone (const GstClWindow *self, const GstClEntry *entry);
+GstClEntry *gst_cl_window_next_undone (
+    const GstClWindow *self, const GstClEntry *entry);

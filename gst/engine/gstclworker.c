@@ -18,13 +18,15 @@
 /* Called, and returning, with the lock. */
 typedef void (*ThreadFunc) (GstClWorker *worker, gpointer data);
 
-typedef struct {
+typedef struct
+{
   GstClWorker *worker;
   ThreadFunc func;
   gpointer data;
 } Thread;
 
-typedef struct {
+typedef struct
+{
   GstClSlot *slot;
   guint id;
   GCond cond;
@@ -93,12 +95,12 @@ release_context (GstClWorker *self, gpointer unused)
   GstClPins *pins = g_steal_pointer (&self->pins);
 
   gst_cl_exit_begin_setup ();
- if (pins) {
+  if (pins) {
     gst_cl_pins_close (pins);
     gst_cl_pins_unref (pins);
   }
   g_clear_pointer (&context, gst_cl_context_unref);
- gst_cl_exit_end_setup ();
+  gst_cl_exit_end_setup ();
 }
 
 void
@@ -115,8 +117,8 @@ static void
 release_program (GstClWorker *self, gpointer program)
 {
   gst_cl_exit_begin_setup ();
- gst_cl_program_unref (program);
- gst_cl_exit_end_setup ();
+  gst_cl_program_unref (program);
+  gst_cl_exit_end_setup ();
 }
 
 void
@@ -127,7 +129,8 @@ gst_cl_worker_discard (GstClWorker *self, GstClProgram *program)
 
 /* Arguments are bound once for all devices, so all must agree on them. */
 static gboolean
-accept_signature (GstClKernel *kernel, GstClSignature *signature, GError **error)
+accept_signature (
+    GstClKernel *kernel, GstClSignature *signature, GError **error)
 {
   if (!kernel->signature)
     kernel->signature = gst_cl_signature_ref (signature);
@@ -137,7 +140,8 @@ accept_signature (GstClKernel *kernel, GstClSignature *signature, GError **error
   if (g_str_equal (known, found))
     return TRUE;
 
-  g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD, "build stage: it is %s here, but %s on another device", found, known);
+  g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
+      "build stage: it is %s here, but %s on another device", found, known);
   return FALSE;
 }
 
@@ -155,7 +159,8 @@ build_program (GstClWorker *self, gpointer data)
 
     build->activity = &activity;
     gst_cl_exit_begin_setup ();
-    program = gst_cl_program_build (context, &kernel->source, &activity, &error);
+    program =
+        gst_cl_program_build (context, &kernel->source, &activity, &error);
     gst_cl_context_unref (context);
     gst_cl_exit_end_setup ();
   }
@@ -163,7 +168,9 @@ build_program (GstClWorker *self, gpointer data)
   /* A retired worker's builds were forgotten, and may be another's by now. */
   if (!self->retired) {
     build->activity = NULL;
-    if (program && accept_signature (kernel, gst_cl_program_get_signature (program), &error)) {
+    if (program &&
+        accept_signature (
+            kernel, gst_cl_program_get_signature (program), &error)) {
       build->program = g_steal_pointer (&program);
       gst_cl_health_start (&self->device->health);
     } else if (error->code == GST_CL_ERROR_BUILD) {
@@ -184,7 +191,8 @@ gst_cl_worker_build (GstClWorker *self, GstClKernel *kernel)
 {
   GstClBuild *build = &kernel->builds[self->device->info->index];
 
-  if (!self->context || build->activity || build->program || build->refusal || self->builders == MAX_BUILDERS)
+  if (!self->context || build->activity || build->program || build->refusal ||
+      self->builders == MAX_BUILDERS)
     return;
 
   build->activity = &self->activity;
@@ -235,7 +243,8 @@ serve_slot (GstClWorker *self, gpointer data)
     run_attempt (self, seat);
 
     GstClockTime deadline = gst_cl_now () + SLOT_IDLE_TIME;
-    while (!seat->attempt && !self->retired && gst_cl_engine_wait (&seat->cond, deadline))
+    while (!seat->attempt && !self->retired &&
+        gst_cl_engine_wait (&seat->cond, deadline))
       continue;
   }
 

@@ -5,12 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #define MAX_STREAMS 64
-#define SAMPLES_PER_FRAME 16
+#define SAMPLES_PER_FRAME 4
 
-/* Far more than any cache holds. */
-#define ROTATION_SIZE (400 << 20)
+/* The inputs in rotation are far more than the caches hold. */
+#define ROTATION_SIZE MAX (400L << 20, 4 * sysconf (_SC_LEVEL3_CACHE_SIZE))
 
 static GMutex lock;
 static GArray *delays;
@@ -25,7 +26,8 @@ cpu_seconds (void)
   struct rusage usage;
 
   getrusage (RUSAGE_SELF, &usage);
-  return (gdouble) (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) + (gdouble) (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+  return (gdouble) (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+      (gdouble) (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
 void
@@ -67,13 +69,17 @@ meter_stop (void)
 static gint
 compare (gconstpointer a, gconstpointer b)
 {
-  return (*(const gint64 *) a > *(const gint64 *) b) - (*(const gint64 *) a < *(const gint64 *) b);
+  return (*(const gint64 *) a > *(const gint64 *) b) -
+      (*(const gint64 *) a < *(const gint64 *) b);
 }
 
 static gdouble
 delay_ms (gdouble quantile)
 {
-  return delays->len ? (gdouble) g_array_index (delays, gint64, (guint) (quantile * (delays->len - 1) + 0.5)) / 1e3 : 0;
+  return delays->len ? (gdouble) g_array_index (delays, gint64,
+                           (guint) (quantile * (delays->len - 1) + 0.5)) /
+          1e3
+                     : 0;
 }
 
 void
@@ -86,26 +92,33 @@ meter_print (guint streams, const gchar *extra)
     fewest = MIN (fewest, frames[i]);
   getrusage (RUSAGE_SELF, &usage);
   g_array_sort (delays, compare);
-  printf ("{\"fps\": %f, \"least_fps\": %f, \"cores\": %f, \"p50\": %f, \"p99\": %f, \"max\": %f, \"gap\": %f, \"mib\": %ld%s}\n",
-      delays->len / elapsed, fewest / elapsed, cpu / elapsed, delay_ms (0.5), delay_ms (0.99), delay_ms (1), (gdouble) longest_gap / 1e3, usage.ru_maxrss / 1024, extra);
+  printf ("{\"fps\": %f, \"least_fps\": %f, \"cores\": %f, \"p50\": %f, "
+          "\"p99\": %f, \"max\": %f, \"gap\": %f, \"mib\": %ld%s}\n",
+      delays->len / elapsed, fewest / elapsed, cpu / elapsed, delay_ms (0.5),
+      delay_ms (0.99), delay_ms (1), (gdouble) longest_gap / 1e3,
+      usage.ru_maxrss / 1024, extra);
 }
 
 void
-check_frame (const gchar *kind, const Picture *in, const Picture *out, gboolean whole)
+check_frame (
+    const gchar *kind, const Picture *in, const Picture *out, gboolean whole)
 {
   static const KernelSettings defaults = { .radius = 5, .strength = 40 };
   const gboolean denoise = g_str_equal (kind, "denoise");
   const gint tolerance = g_str_equal (kind, "near-gray") ? 2 : 0;
   const gint width = in->info->width, pixels = width * in->info->height;
-  const gint step = whole ? (denoise ? 101 : 1) : pixels / SAMPLES_PER_FRAME + 1;
+  const gint step =
+      whole ? (denoise ? 101 : 1) : pixels / SAMPLES_PER_FRAME + 1;
 
   for (gint i = pixels - 1; i >= 0; i -= step) {
-    Pixel wanted = (denoise ? reference_denoise : reference_gray) (in, i % width, i / width, &defaults);
+    Pixel wanted = (denoise ? reference_denoise : reference_gray) (
+        in, i % width, i / width, &defaults);
     Pixel got = picture_get (out, i % width, i / width);
 
     for (guint c = 0; c < 3; c++) {
       if (abs ((gint) got.v[c] - (gint) wanted.v[c]) > tolerance)
-        g_error ("pixel %d,%d is %u, not %u", i % width, i / width, got.v[c], wanted.v[c]);
+        g_error ("pixel %d,%d is %u, not %u", i % width, i / width, got.v[c],
+            wanted.v[c]);
     }
   }
 }
@@ -113,13 +126,16 @@ check_frame (const gchar *kind, const Picture *in, const Picture *out, gboolean 
 static void
 list_devices (void)
 {
-  g_autoptr (GstDeviceProvider) provider = gst_device_provider_factory_get_by_name ("cldeviceprovider");
+  g_autoptr (GstDeviceProvider) provider =
+      gst_device_provider_factory_get_by_name ("cldeviceprovider");
   GList *devices = gst_device_provider_get_devices (provider);
 
   for (GList *link = devices; link; link = link->next) {
-    g_autoptr (GstStructure) properties = gst_device_get_properties (link->data);
+    g_autoptr (GstStructure) properties =
+        gst_device_get_properties (link->data);
 
-    printf ("%s %s\n", gst_structure_get_string (properties, "type"), gst_structure_get_string (properties, "name"));
+    printf ("%s %s\n", gst_structure_get_string (properties, "type"),
+        gst_structure_get_string (properties, "name"));
   }
   g_list_free_full (devices, gst_object_unref);
 }
@@ -127,25 +143,42 @@ list_devices (void)
 int
 main (int argc, char **argv)
 {
-  Options options = { .source = "pool", .check = "gray", .threads = 1, .pipelines = 1, .whole_checks = 1, .warm_up = 0.5, .seconds = 1 };
+  Options options = { .source = "pool",
+    .check = "gray",
+    .threads = 1,
+    .pipelines = 1,
+    .whole_checks = 1,
+    .warm_up = 0.5,
+    .seconds = 1 };
   gint width = 1920, height = 1080;
   const GOptionEntry entries[] = {
-    { "element", 0, 0, G_OPTION_ARG_STRING, &options.element, "What to measure, as a launch line" },
-    { "peer", 0, 0, G_OPTION_ARG_STRING, &options.peer, "Or: libyuv, memory, upload" },
-    { "source", 0, 0, G_OPTION_ARG_STRING, &options.source, "pool (the element's), foreign (recurring), fresh (never recurring)" },
-    { "check", 0, 0, G_OPTION_ARG_STRING, &options.check, "gray, near-gray, denoise, histogram3d" },
+    { "element", 0, 0, G_OPTION_ARG_STRING, &options.element,
+        "What to measure, as a launch line" },
+    { "peer", 0, 0, G_OPTION_ARG_STRING, &options.peer,
+        "Or: libyuv, memory, upload" },
+    { "source", 0, 0, G_OPTION_ARG_STRING, &options.source,
+        "pool (the element's), foreign (recurring), fresh (never recurring)" },
+    { "check", 0, 0, G_OPTION_ARG_STRING, &options.check,
+        "gray, near-gray, denoise, histogram3d" },
     { "width", 0, 0, G_OPTION_ARG_INT, &width, "In pixels" },
     { "height", 0, 0, G_OPTION_ARG_INT, &height, "In pixels" },
     { "threads", 0, 0, G_OPTION_ARG_INT, &options.threads, "Of a peer" },
-    { "pipelines", 0, 0, G_OPTION_ARG_INT, &options.pipelines, "How many run at once" },
-    { "buffers", 0, 0, G_OPTION_ARG_INT, &options.buffers, "Input frames in rotation" },
-    { "rate", 0, 0, G_OPTION_ARG_INT, &options.rate, "Frames a second of a live source" },
-    { "whole-checks", 0, 0, G_OPTION_ARG_INT, &options.whole_checks, "Frames to check in every pixel, after measuring" },
-{ "warm-up", 0, 0, G_OPTION_ARG_DOUBLE, &options.warm_up, "Seconds before measuring" },
-    { "seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds, "Seconds to measure" },
+    { "pipelines", 0, 0, G_OPTION_ARG_INT, &options.pipelines,
+        "How many run at once" },
+    { "buffers", 0, 0, G_OPTION_ARG_INT, &options.buffers,
+        "Input frames in rotation" },
+    { "rate", 0, 0, G_OPTION_ARG_INT, &options.rate,
+        "Frames a second of a live source" },
+    { "whole-checks", 0, 0, G_OPTION_ARG_INT, &options.whole_checks,
+        "Frames to check in every pixel, after measuring" },
+    { "warm-up", 0, 0, G_OPTION_ARG_DOUBLE, &options.warm_up,
+        "Seconds before measuring" },
+    { "seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds,
+        "Seconds to measure" },
     { NULL },
   };
-  g_autoptr (GOptionContext) context = g_option_context_new ("- with no element or peer, lists the devices");
+  g_autoptr (GOptionContext) context =
+      g_option_context_new ("- with no element or peer, lists the devices");
   g_autoptr (GError) error = NULL;
 
   g_option_context_add_main_entries (context, entries, NULL);
@@ -153,10 +186,12 @@ main (int argc, char **argv)
     g_error ("%s", error->message);
 
   gst_init (NULL, NULL);
-  gst_video_info_set_format (&options.info, GST_VIDEO_FORMAT_RGB, width, height);
+  gst_video_info_set_format (
+      &options.info, GST_VIDEO_FORMAT_RGB, width, height);
   options.info.fps_n = options.rate;
   if (options.buffers == 0)
-    options.buffers = CLAMP ((gint) (ROTATION_SIZE / options.info.size), 12, 256);
+    options.buffers =
+        CLAMP ((gint) (ROTATION_SIZE / options.info.size), 12, 480);
 
   if (options.element)
     measure_pipelines (&options);

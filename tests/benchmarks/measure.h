@@ -6,7 +6,8 @@
 
 #include "reference.h"
 
-typedef struct {
+typedef struct
+{
   gchar *element; /* a launch line */
   gchar *peer;
   gchar *source; /* pool, foreign or fresh */
@@ -15,7 +16,7 @@ typedef struct {
   gint pipelines;
   gint buffers;
   gint rate;
- gint whole_checks;
+  gint whole_checks;
   gdouble warm_up, seconds;
   GstVideoInfo info;
 } Options;
@@ -30,7 +31,8 @@ void meter_stop (void);
 void meter_print (guint streams, const gchar *extra);
 
 /* Ends the process if @out is wrong: anywhere if @whole, else in a sample. */
-void check_frame (const gchar *kind, const Picture *in, const Picture *out, gboolean whole);
+void check_frame (
+    const gchar *kind, const Picture *in, const Picture *out, gboolean whole);
 
 void measure_pipelines (const Options *options);
 void measure_peer (const Options *options);

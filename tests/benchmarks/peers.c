@@ -11,7 +11,8 @@
 /* Transfers kept in flight by the upload loop. */
 #define UPLOAD_SLOTS 3
 
-typedef struct {
+typedef struct
+{
   const Options *options;
   guint8 **frames;
   gint next; /* atomic */
@@ -22,7 +23,10 @@ typedef struct {
 static const guint8 *
 next_frame (Work *work)
 {
-  return g_atomic_int_get (&work->stop) ? NULL : work->frames[g_atomic_int_add (&work->next, 1) % work->options->buffers];
+  return g_atomic_int_get (&work->stop)
+      ? NULL
+      : work->frames[g_atomic_int_add (&work->next, 1) %
+            work->options->buffers];
 }
 
 static gpointer
@@ -33,14 +37,17 @@ run_libyuv (gpointer data)
   const guint8 *frame;
   GstVideoInfo out;
 
-  gst_video_info_set_format (&out, GST_VIDEO_FORMAT_GRAY8, in->width, in->height);
+  gst_video_info_set_format (
+      &out, GST_VIDEO_FORMAT_GRAY8, in->width, in->height);
   g_autofree guint8 *gray = g_malloc (out.size);
   while ((frame = next_frame (work))) {
     gint64 start = g_get_monotonic_time ();
 
-    RAWToJ400 (frame, in->stride[0], gray, out.stride[0], in->width, in->height);
+    RAWToJ400 (
+        frame, in->stride[0], gray, out.stride[0], in->width, in->height);
     meter_add (0, g_get_monotonic_time () - start);
-    check_frame ("near-gray", &(Picture){ in, frame, in->stride[0] }, &(Picture){ &out, gray, out.stride[0] }, FALSE);
+    check_frame ("near-gray", &(Picture){ in, frame, in->stride[0] },
+        &(Picture){ &out, gray, out.stride[0] }, FALSE);
   }
   return NULL;
 }
@@ -80,7 +87,8 @@ find_gpu (void)
 
   check_code (clGetPlatformIDs (G_N_ELEMENTS (platforms), platforms, &count));
   for (guint i = 0; i < MIN (count, G_N_ELEMENTS (platforms)); i++) {
-    if (clGetDeviceIDs (platforms[i], CL_DEVICE_TYPE_GPU, 1, &device, NULL) == CL_SUCCESS)
+    if (clGetDeviceIDs (platforms[i], CL_DEVICE_TYPE_GPU, 1, &device, NULL) ==
+        CL_SUCCESS)
       return device;
   }
   g_error ("there is no GPU");
@@ -100,20 +108,23 @@ run_upload (gpointer data)
   cl_context context = clCreateContext (NULL, 1, &device, NULL, NULL, &code);
   check_code (code);
   cl_command_queue queue = clCreateCommandQueue (context, device, 0, &code);
-  cl_mem target = clCreateBuffer (context, CL_MEM_READ_WRITE, size, NULL, &code);
+  cl_mem target =
+      clCreateBuffer (context, CL_MEM_READ_WRITE, size, NULL, &code);
   for (gint i = 0; i < work->options->buffers; i++) {
     clCreateBuffer (context, CL_MEM_USE_HOST_PTR, size, work->frames[i], &code);
     check_code (code);
   }
 
-  for (guint slot = 0; (frame = next_frame (work)); slot = (slot + 1) % UPLOAD_SLOTS) {
+  for (guint slot = 0; (frame = next_frame (work));
+       slot = (slot + 1) % UPLOAD_SLOTS) {
     if (events[slot]) {
       check_code (clWaitForEvents (1, &events[slot]));
       clReleaseEvent (events[slot]);
       meter_add (0, g_get_monotonic_time () - starts[slot]);
     }
     starts[slot] = g_get_monotonic_time ();
-    check_code (clEnqueueWriteBuffer (queue, target, CL_FALSE, 0, size, frame, 0, NULL, &events[slot]));
+    check_code (clEnqueueWriteBuffer (
+        queue, target, CL_FALSE, 0, size, frame, 0, NULL, &events[slot]));
     check_code (clFlush (queue));
   }
   clFinish (queue);
@@ -123,8 +134,11 @@ run_upload (gpointer data)
 void
 measure_peer (const Options *options)
 {
-  GThreadFunc run = g_str_equal (options->peer, "libyuv") ? run_libyuv : g_str_equal (options->peer, "memory") ? run_memory : run_upload;
-  g_autoptr (GPtrArray) frames = g_ptr_array_new_with_free_func (g_aligned_free);
+  GThreadFunc run = g_str_equal (options->peer, "libyuv") ? run_libyuv
+      : g_str_equal (options->peer, "memory")             ? run_memory
+                                                          : run_upload;
+  g_autoptr (GPtrArray) frames =
+      g_ptr_array_new_with_free_func (g_aligned_free);
   g_autoptr (GPtrArray) threads = g_ptr_array_new ();
   Work work = { options };
 

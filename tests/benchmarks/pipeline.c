@@ -12,23 +12,25 @@
 
 G_DECLARE_FINAL_TYPE (BenchSrc, bench_src, BENCH, SRC, GstPushSrc)
 
-typedef struct {
- GstMemory *memory; /* a plain reference keeps it readable, and recyclable */
- const guint8 *data;
+typedef struct
+{
+  GstMemory *memory; /* a plain reference keeps it readable, and recyclable */
+  const guint8 *data;
   gint64 sent;
 } Sent;
 
-struct _BenchSrc {
+struct _BenchSrc
+{
   GstPushSrc parent;
   const Options *options;
   guint index;
   GstMemory **memories; /* unless the element's pool is used */
   guint64 n_sent, n_received;
   gint64 next_due;
- GstVideoInfo out_info;
+  GstVideoInfo out_info;
   Sent sent[MAX_IN_FLIGHT];
   gint rounds; /* atomic: through all buffers */
- gint checked; /* atomic: the first frame is through */
+  gint checked; /* atomic: the first frame is through */
   gint whole_checks; /* atomic: frames still to check in every pixel */
 };
 
@@ -37,7 +39,8 @@ G_DEFINE_TYPE (BenchSrc, bench_src, GST_TYPE_PUSH_SRC)
 static gboolean
 bench_src_negotiate (GstBaseSrc *src)
 {
-  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&BENCH_SRC (src)->options->info);
+  g_autoptr (GstCaps) caps =
+      gst_video_info_to_caps (&BENCH_SRC (src)->options->info);
 
   return gst_base_src_set_caps (src, caps);
 }
@@ -54,8 +57,10 @@ bench_src_decide_allocation (GstBaseSrc *src, GstQuery *query)
     gst_query_remove_nth_allocation_pool (query, 0);
   }
   if (g_str_equal (options->source, "pool"))
-    gst_query_add_allocation_pool (query, pool, options->info.size, options->buffers, options->buffers);
-  return GST_BASE_SRC_CLASS (bench_src_parent_class)->decide_allocation (src, query);
+    gst_query_add_allocation_pool (
+        query, pool, options->info.size, options->buffers, options->buffers);
+  return GST_BASE_SRC_CLASS (bench_src_parent_class)
+      ->decide_allocation (src, query);
 }
 
 /* Fills a memory that is new, and returns where its bytes are. */
@@ -79,15 +84,18 @@ bench_src_create (GstPushSrc *src, GstBuffer **buffer)
 {
   BenchSrc *self = BENCH_SRC (src);
   const Options *options = self->options;
-  g_autoptr (GstBufferPool) pool = gst_base_src_get_buffer_pool (GST_BASE_SRC (src));
+  g_autoptr (GstBufferPool) pool =
+      gst_base_src_get_buffer_pool (GST_BASE_SRC (src));
   GstMemory **own = &self->memories[self->n_sent % options->buffers];
   Sent *sent = &self->sent[self->n_sent % MAX_IN_FLIGHT];
   const gsize size = options->info.size;
 
   if (options->rate) {
-    /* A camera does not catch up on the time before the first frame was through. */
-    self->next_due = self->n_sent > 0 && g_atomic_int_get (&self->checked) ? self->next_due + G_USEC_PER_SEC / options->rate :
-        g_get_monotonic_time () + G_USEC_PER_SEC / options->rate;
+    /* A camera does not catch up on the time before the first frame was
+     * through. */
+    self->next_due = self->n_sent > 0 && g_atomic_int_get (&self->checked)
+        ? self->next_due + G_USEC_PER_SEC / options->rate
+        : g_get_monotonic_time () + G_USEC_PER_SEC / options->rate;
     g_usleep (MAX (self->next_due - g_get_monotonic_time (), 0));
   }
   const gint64 asked = g_get_monotonic_time ();
@@ -102,16 +110,20 @@ bench_src_create (GstPushSrc *src, GstBuffer **buffer)
     *own = *own ? *own : gst_allocator_alloc (NULL, size, NULL);
     sent->data = fill_once (*own, self->n_sent);
     *buffer = gst_buffer_new ();
-    gst_buffer_append_memory (*buffer, g_str_equal (options->source, "foreign") ? gst_memory_ref (*own) :
-        gst_memory_new_wrapped (0, (gpointer) sent->data, size, 0, size, NULL, NULL));
+    gst_buffer_append_memory (*buffer,
+        g_str_equal (options->source, "foreign")
+            ? gst_memory_ref (*own)
+            : gst_memory_new_wrapped (
+                  0, (gpointer) sent->data, size, 0, size, NULL, NULL));
   }
 
   sent->memory = gst_buffer_get_memory (*buffer, 0);
 
- /* A live frame is also delayed while the source waits for a buffer. */
+  /* A live frame is also delayed while the source waits for a buffer. */
   sent->sent = options->rate ? asked : g_get_monotonic_time ();
   GST_BUFFER_OFFSET (*buffer) = self->n_sent++;
-  if (self->n_sent % options->buffers == 0) g_atomic_int_inc (&self->rounds);
+  if (self->n_sent % options->buffers == 0)
+    g_atomic_int_inc (&self->rounds);
   return GST_FLOW_OK;
 }
 
@@ -123,9 +135,11 @@ bench_src_init (BenchSrc *self)
 static void
 bench_src_class_init (BenchSrcClass *klass)
 {
-  static GstStaticPadTemplate template = GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS ("video/x-raw"));
+  static GstStaticPadTemplate template = GST_STATIC_PAD_TEMPLATE (
+      "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS ("video/x-raw"));
 
-  gst_element_class_add_static_pad_template (GST_ELEMENT_CLASS (klass), &template);
+  gst_element_class_add_static_pad_template (
+      GST_ELEMENT_CLASS (klass), &template);
   GST_BASE_SRC_CLASS (klass)->negotiate = bench_src_negotiate;
   GST_BASE_SRC_CLASS (klass)->decide_allocation = bench_src_decide_allocation;
   GST_PUSH_SRC_CLASS (klass)->create = bench_src_create;
@@ -134,9 +148,11 @@ bench_src_class_init (BenchSrcClass *klass)
 static void
 check_cells (GstBuffer *buffer, const GstVideoInfo *info)
 {
-  const GstStructure *meta = gst_custom_meta_get_structure (gst_buffer_get_custom_meta (buffer, "GstClResultsMeta"));
+  const GstStructure *meta = gst_custom_meta_get_structure (
+      gst_buffer_get_custom_meta (buffer, "GstClResultsMeta"));
   gsize size, total = 0;
-  const guint32 *cells = g_bytes_get_data (g_value_get_boxed (gst_structure_get_value (meta, "data")), &size);
+  const guint32 *cells = g_bytes_get_data (
+      g_value_get_boxed (gst_structure_get_value (meta, "data")), &size);
 
   for (gsize i = 0; i < size / sizeof *cells; i += 2)
     total += cells[i];
@@ -159,24 +175,28 @@ on_output (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
     gst_video_info_from_caps (&self->out_info, caps);
   }
 
-
   meter_add (self->index, g_get_monotonic_time () - sent->sent);
   if (GST_BUFFER_OFFSET (buffer) != self->n_received++)
-    g_error ("frame %" G_GUINT64_FORMAT " is out of order", GST_BUFFER_OFFSET (buffer));
+    g_error ("frame %" G_GUINT64_FORMAT " is out of order",
+        GST_BUFFER_OFFSET (buffer));
 
   const gboolean whole = g_atomic_int_get (&self->whole_checks) > 0;
   if (g_str_equal (options->check, "histogram3d")) {
     check_cells (buffer, &options->info);
-  } else if (gst_video_frame_map (&frame, &self->out_info, buffer, GST_MAP_READ)) {
-    check_frame (options->check, &(Picture){ &options->info, sent->data, options->info.stride[0] },
-        &(Picture){ &self->out_info, frame.data[0], frame.info.stride[0] }, whole);
+  } else if (gst_video_frame_map (
+                 &frame, &self->out_info, buffer, GST_MAP_READ)) {
+    check_frame (options->check,
+        &(Picture){ &options->info, sent->data, options->info.stride[0] },
+        &(Picture){ &self->out_info, frame.data[0], frame.info.stride[0] },
+        whole);
     gst_video_frame_unmap (&frame);
   } else {
     g_error ("an output cannot be read");
   }
 
   gst_memory_unref (sent->memory);
- if (whole) g_atomic_int_add (&self->whole_checks, -1);
+  if (whole)
+    g_atomic_int_add (&self->whole_checks, -1);
   g_atomic_int_set (&self->checked, TRUE);
   return GST_PAD_PROBE_OK;
 }
@@ -197,18 +217,23 @@ on_message (GstBus *bus, GstMessage *message, gpointer data)
 static BenchSrc *
 start_pipeline (const Options *options, guint index)
 {
-  g_autofree gchar *line = g_strdup_printf ("%s ! fakesink name=sink sync=false enable-last-sample=false", options->element);
+  g_autofree gchar *line = g_strdup_printf (
+      "%s ! fakesink name=sink sync=false enable-last-sample=false",
+      options->element);
   GstElement *pipeline = gst_parse_launch (line, NULL);
   BenchSrc *src = g_object_new (bench_src_get_type (), NULL);
-  g_autoptr (GstPad) first = gst_bin_find_unlinked_pad (GST_BIN (pipeline), GST_PAD_SINK);
-  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  g_autoptr (GstPad) first =
+      gst_bin_find_unlinked_pad (GST_BIN (pipeline), GST_PAD_SINK);
+  g_autoptr (GstElement) sink =
+      gst_bin_get_by_name (GST_BIN (pipeline), "sink");
 
   src->options = options;
   src->index = index;
   src->memories = g_new0 (GstMemory *, options->buffers);
   gst_bin_add (GST_BIN (pipeline), GST_ELEMENT (src));
   gst_pad_link (GST_BASE_SRC_PAD (src), first);
-  gst_pad_add_probe (sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, on_output, src, NULL);
+  gst_pad_add_probe (
+      sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, on_output, src, NULL);
   gst_bus_set_sync_handler (GST_ELEMENT_BUS (pipeline), on_message, NULL, NULL);
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   return src;
@@ -219,7 +244,8 @@ G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 static gboolean
 read_stats (BenchSrc *src, GString *frames)
 {
-  GstObject *element = GST_OBJECT_PARENT (GST_PAD_PEER (GST_BASE_SRC_PAD (src)));
+  GstObject *element =
+      GST_OBJECT_PARENT (GST_PAD_PEER (GST_BASE_SRC_PAD (src)));
   g_autoptr (GstStructure) stats = NULL;
   gboolean started = TRUE;
 
@@ -227,13 +253,16 @@ read_stats (BenchSrc *src, GString *frames)
     return TRUE;
 
   g_object_get (element, "stats", &stats, NULL);
-  const GValueArray *devices = g_value_get_boxed (gst_structure_get_value (stats, "devices"));
+  const GValueArray *devices =
+      g_value_get_boxed (gst_structure_get_value (stats, "devices"));
   for (guint i = 0; i < devices->n_values; i++) {
     const GstStructure *device = gst_value_get_structure (&devices->values[i]);
 
-    started &= !g_str_equal (gst_structure_get_string (device, "state"), "starting");
+    started &=
+        !g_str_equal (gst_structure_get_string (device, "state"), "starting");
     if (frames)
-      g_string_append_printf (frames, "%s%" G_GUINT64_FORMAT, i ? ", " : "", g_value_get_uint64 (gst_structure_get_value (device, "frames")));
+      g_string_append_printf (frames, "%s%" G_GUINT64_FORMAT, i ? ", " : "",
+          g_value_get_uint64 (gst_structure_get_value (device, "frames")));
   }
   return started;
 }
@@ -251,7 +280,8 @@ measure_pipelines (const Options *options)
 
   /* Until each input has been written, and each device has joined. */
   for (guint i = 0; i < count; i++) {
-    while (!g_atomic_int_get (&sources[i]->checked) || !read_stats (sources[i], NULL) ||
+    while (!g_atomic_int_get (&sources[i]->checked) ||
+        !read_stats (sources[i], NULL) ||
         g_atomic_int_get (&sources[i]->rounds) < 2)
       g_usleep (10000);
   }

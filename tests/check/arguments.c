@@ -6,19 +6,23 @@
 
 /* Copies its arguments into the results. */
 static const gchar echo[] =
-    "kernel void echo (global const uchar *src, float real, uint word, char small, ulong big, float3 colour,\n"
-    "    constant short *table, global const uchar *blob, global uint *results) {\n"
+    "kernel void echo (global const uchar *src, float real, uint word, char "
+    "small, ulong big, float3 colour,\n"
+    "    constant short *table, global const uchar *blob, global uint "
+    "*results) {\n"
     "  if (get_global_id (0) + get_global_id (1) > 0) return;\n"
     "  results[0] = as_uint (real); results[1] = word; results[2] = small;\n"
     "  results[3] = big >> 32; results[4] = as_uint (colour.z);\n"
     "  results[5] = table[2]; results[6] = blob[1]; }";
 
-#define ECHO_VALUES "p,real=1,word=2,small=3,big=4,colour=<5,6,7>,table=<8,9,10>,blob=<11,12>"
+#define ECHO_VALUES \
+  "p,real=1,word=2,small=3,big=4,colour=<5,6,7>,table=<8,9,10>,blob=<11,12>"
 
 static Rig *
 start_echo (const gchar *parameters)
 {
-  g_autofree gchar *settings = g_strdup_printf ("output=passthrough results-size=7 parameters=\"%s\"", parameters);
+  g_autofree gchar *settings = g_strdup_printf (
+      "output=passthrough results-size=7 parameters=\"%s\"", parameters);
 
   return rig_new_filter (echo, settings, "RGB");
 }
@@ -37,7 +41,8 @@ pull_result (Rig *rig, guint index)
 {
   g_autoptr (GstBuffer) output = gst_harness_pull (rig->h);
 
-  return ((const guint32 *) g_bytes_get_data (get_results (output), NULL))[index];
+  return (
+      (const guint32 *) g_bytes_get_data (get_results (output), NULL))[index];
 }
 
 static guint32
@@ -49,7 +54,8 @@ next_result (Rig *rig, guint index)
 
 GST_START_TEST (test_values_are_coerced_to_the_declared_type)
 {
-  static const struct {
+  static const struct
+  {
     const gchar *parameters;
     guint index;
     guint32 bits;
@@ -81,7 +87,8 @@ GST_START_TEST (test_values_are_coerced_to_the_declared_type)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     set_parameters (rig, cases[i].parameters);
     guint32 bits = next_result (rig, cases[i].index);
-    fail_unless (bits == cases[i].bits, "%s gives %#x", cases[i].parameters, bits);
+    fail_unless (
+        bits == cases[i].bits, "%s gives %#x", cases[i].parameters, bits);
   }
   fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_WARNING, ""), 0);
 }
@@ -111,7 +118,9 @@ GST_START_TEST (test_unfit_value_is_an_error_that_lists_the_arguments)
     g_autoptr (Rig) rig = start_echo (ECHO_VALUES);
 
     set_parameters (rig, unfit[i][0]);
-    rig_expect_refusal (rig, unfit[i][1], "echo (global const uchar *src, float real, uint word", "constant short *table");
+    rig_expect_refusal (rig, unfit[i][1],
+        "echo (global const uchar *src, float real, uint word",
+        "constant short *table");
   }
 
   g_autoptr (Rig) rig = start_echo ("p,real=1");
@@ -156,7 +165,8 @@ GST_START_TEST (test_tables_are_uploaded_once_a_change)
   use_pocl (1, "discrete");
   g_autoptr (Rig) rig = start_echo (ECHO_VALUES);
   g_autoptr (GBytes) blob = g_bytes_new ("\1\77", 2);
-  g_autoptr (GstStructure) change = gst_structure_new ("p", "blob", G_TYPE_BYTES, blob, NULL);
+  g_autoptr (GstStructure) change =
+      gst_structure_new ("p", "blob", G_TYPE_BYTES, blob, NULL);
 
   for (guint i = 0; i < 5; i++) {
     fail_unless_equals_int (next_result (rig, 6), 12);
@@ -172,16 +182,20 @@ GST_START_TEST (test_tables_are_uploaded_once_a_change)
 GST_END_TEST;
 
 static const gchar census[] =
-    "kernel void census (global const uchar *src, ulong pts, global uint *results, int height, ulong frame, int width) {\n"
+    "kernel void census (global const uchar *src, ulong pts, global uint "
+    "*results, int height, ulong frame, int width) {\n"
     "  atomic_inc (&results[0]);\n"
     "  if (get_global_id (0) + get_global_id (1) > 0) return;\n"
-    "  results[1] = width; results[2] = height; results[3] = frame; results[4] = pts; results[5] = pts >> 32;\n"
-    "  results[6] = SRC_PIXEL_SIZE * 1000 + SRC_R * 100 + SRC_G * 10 + SRC_B; }";
+    "  results[1] = width; results[2] = height; results[3] = frame; results[4] "
+    "= pts; results[5] = pts >> 32;\n"
+    "  results[6] = SRC_PIXEL_SIZE * 1000 + SRC_R * 100 + SRC_G * 10 + SRC_B; "
+    "}";
 
 GST_START_TEST (test_built_ins_and_one_work_item_a_pixel)
 {
   use_path (__i__, 1, "");
-  g_autoptr (Rig) rig = rig_new_filter (census, "output=passthrough results-size=7 parameters=p,height=77", "xBGR");
+  g_autoptr (Rig) rig = rig_new_filter (census,
+      "output=passthrough results-size=7 parameters=p,height=77", "xBGR");
 
   fail_unless_equals_int (next_result (rig, 0), 67 * 5);
   fail_unless_equals_int (next_result (rig, 1), 67);
@@ -190,7 +204,8 @@ GST_START_TEST (test_built_ins_and_one_work_item_a_pixel)
   fail_unless_equals_int (next_result (rig, 6), 4321);
 
   /* A dropped frame counts, and a seek resets nothing. */
-  gst_harness_push_upstream_event (rig->h, gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 2.0, 1, 5 * FRAME_TIME));
+  gst_harness_push_upstream_event (rig->h,
+      gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 2.0, 1, 5 * FRAME_TIME));
   rig_push (rig, 1);
   rig_flush (rig);
   fail_unless_equals_int (next_result (rig, 3), 6);
@@ -205,19 +220,31 @@ GST_END_TEST;
 GST_START_TEST (test_results_are_posted_in_frame_order)
 {
   use_pocl (2, "device=0 slow=2; device=1 slow=9; discrete");
-  g_autoptr (Rig) rig = rig_new_filter (census, "output=passthrough results-size=7 post-results=true scheduler=round-robin", "xBGR");
+  g_autoptr (Rig) rig = rig_new_filter (census,
+      "output=passthrough results-size=7 post-results=true "
+      "scheduler=round-robin",
+      "xBGR");
 
   rig_push (rig, 20);
   rig_expect_eos (rig);
   for (guint i = 0; i < 20; i++) {
-    const GstStructure *results = gst_message_get_structure (log_get (rig->log, GST_MESSAGE_ELEMENT, "opencl-results", i));
-    const GValueArray *values = g_value_get_boxed (gst_structure_get_value (results, "values"));
+    const GstStructure *results = gst_message_get_structure (
+        log_get (rig->log, GST_MESSAGE_ELEMENT, "opencl-results", i));
+    const GValueArray *values =
+        g_value_get_boxed (gst_structure_get_value (results, "values"));
     g_autoptr (GstBuffer) output = gst_harness_pull (rig->h);
 
-    fail_unless_equals_uint64 (g_value_get_uint64 (gst_structure_get_value (results, "frame")), i);
-    fail_unless_equals_uint64 (g_value_get_uint64 (gst_structure_get_value (results, "pts")), i * FRAME_TIME);
-    fail_unless_equals_uint64 (g_value_get_uint64 (gst_structure_get_value (results, "running-time")), i * FRAME_TIME);
-    fail_unless (g_bytes_equal (g_value_get_boxed (gst_structure_get_value (results, "data")), get_results (output)));
+    fail_unless_equals_uint64 (
+        g_value_get_uint64 (gst_structure_get_value (results, "frame")), i);
+    fail_unless_equals_uint64 (
+        g_value_get_uint64 (gst_structure_get_value (results, "pts")),
+        i * FRAME_TIME);
+    fail_unless_equals_uint64 (
+        g_value_get_uint64 (gst_structure_get_value (results, "running-time")),
+        i * FRAME_TIME);
+    fail_unless (g_bytes_equal (
+        g_value_get_boxed (gst_structure_get_value (results, "data")),
+        get_results (output)));
     fail_unless_equals_int (values->n_values, 7);
     fail_unless_equals_int (g_value_get_uint (&values->values[3]), i);
   }
@@ -227,12 +254,17 @@ GST_END_TEST;
 GST_START_TEST (test_wide_pointer_gets_aligned_rows)
 {
   use_pocl (1, "");
-  g_autoptr (Rig) rig = rig_new_filter (
-      "kernel void k (global const uint *src, global uint *dst, int src_stride, int dst_stride) {\n"
-      "  dst[get_global_id (1) * dst_stride / 4 + get_global_id (0)] = 0xffffff ^ src[get_global_id (1) * src_stride / 4 + get_global_id (0)]; }",
-      "", "RGBA");
-  g_autoptr (GstBuffer) input = make_frame_with_layout (&rig->in, 2000, 13, 271);
-  g_autoptr (GstBuffer) output = gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
+  g_autoptr (Rig) rig =
+      rig_new_filter ("kernel void k (global const uint *src, global uint "
+                      "*dst, int src_stride, int dst_stride) {\n"
+                      "  dst[get_global_id (1) * dst_stride / 4 + "
+                      "get_global_id (0)] = 0xffffff ^ src[get_global_id (1) * "
+                      "src_stride / 4 + get_global_id (0)]; }",
+          "", "RGBA");
+  g_autoptr (GstBuffer) input =
+      make_frame_with_layout (&rig->in, 2000, 13, 271);
+  g_autoptr (GstBuffer) output =
+      gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
 
   check_pixels (input, &rig->in, output, &rig->in, reference_invert, NULL);
 }
@@ -244,12 +276,14 @@ arguments_suite (void)
   Suite *suite = suite_create ("arguments");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (tc, test_values_are_coerced_to_the_declared_type, 0, N_DRIVERS);
+  tcase_add_loop_test (
+      tc, test_values_are_coerced_to_the_declared_type, 0, N_DRIVERS);
   tcase_add_test (tc, test_unfit_value_is_an_error_that_lists_the_arguments);
   tcase_add_test (tc, test_unfit_value_while_playing_keeps_the_old_ones);
   tcase_add_test (tc, test_change_applies_from_the_next_input);
   tcase_add_test (tc, test_tables_are_uploaded_once_a_change);
-  tcase_add_loop_test (tc, test_built_ins_and_one_work_item_a_pixel, 0, N_PATHS);
+  tcase_add_loop_test (
+      tc, test_built_ins_and_one_work_item_a_pixel, 0, N_PATHS);
   tcase_add_test (tc, test_results_are_posted_in_frame_order);
   tcase_add_test (tc, test_wide_pointer_gets_aligned_rows);
   return suite;

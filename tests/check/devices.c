@@ -7,9 +7,12 @@
 
 #include "rig.h"
 
-#define THREE_DEVICES "device=0 name=Alpha%20RTX%204090 discrete uuid=171; device=1 name=Beta; device=2 name=Gamma"
+#define THREE_DEVICES \
+  "device=0 name=Alpha%20RTX%204090 discrete uuid=171; device=1 name=Beta; " \
+  "device=2 name=Gamma"
 
-static const struct {
+static const struct
+{
   const gchar *spec, *indices, *unmatched;
 } selections[] = {
   { "all", "012" },
@@ -22,7 +25,8 @@ static const struct {
   { "4090,1", "1", "\"4090\"" },
   { "ABABABAB-abab-abab-abab-abababababab", "0" },
   { "GPU-abababababababababababababababab", "0" },
-  { "accelerator, 2, 99999999999999999999", "2", "\"accelerator\", \"99999999999999999999\"" },
+  { "accelerator, 2, 99999999999999999999", "2",
+      "\"accelerator\", \"99999999999999999999\"" },
 };
 
 GST_START_TEST (test_devices_are_selected)
@@ -30,7 +34,8 @@ GST_START_TEST (test_devices_are_selected)
   use_pocl (3, THREE_DEVICES);
 
   for (guint i = 0; i < G_N_ELEMENTS (selections); i++) {
-    g_autoptr (Rig) rig = rig_new ("clgrayscale devices=\"%s\"", selections[i].spec);
+    g_autoptr (Rig) rig =
+        rig_new ("clgrayscale devices=\"%s\"", selections[i].spec);
     g_autoptr (GString) indices = g_string_new (NULL);
     GstStructure *device;
 
@@ -38,11 +43,14 @@ GST_START_TEST (test_devices_are_selected)
     rig_pass (rig, 1);
     rig_expect_eos (rig);
     while ((device = get_device (rig->h->element, indices->len))) {
-      g_string_append_printf (indices, "%u", g_value_get_uint (gst_structure_get_value (device, "index")));
+      g_string_append_printf (indices, "%u",
+          g_value_get_uint (gst_structure_get_value (device, "index")));
       gst_structure_free (device);
     }
     fail_unless_equals_string (indices->str, selections[i].indices);
-    fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_WARNING, selections[i].unmatched), selections[i].unmatched != NULL);
+    fail_unless_equals_int (
+        log_count (rig->log, GST_MESSAGE_WARNING, selections[i].unmatched),
+        selections[i].unmatched != NULL);
   }
 }
 GST_END_TEST;
@@ -65,7 +73,8 @@ GST_START_TEST (test_no_device_says_what_to_install)
     g_setenv ("OCL_ICD_VENDORS", "absent.icd", TRUE);
   g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
 
-  rig_expect_refusal (rig, "pocl-opencl-icd", __i__ ? "POCL_CACHE_DIR" : "No OpenCL platform is installed");
+  rig_expect_refusal (rig, "pocl-opencl-icd",
+      __i__ ? "POCL_CACHE_DIR" : "No OpenCL platform is installed");
   rig_expect_eos (rig);
 }
 GST_END_TEST;
@@ -131,7 +140,8 @@ GST_START_TEST (test_slow_starter_joins_later)
   fail_unless (device_is (rig->h->element, 0, "starting"));
   faults_clear ();
   rig_pass_until_used (rig, 0);
-  log_expect (rig->log, GST_MESSAGE_ELEMENT, "opencl-device", "index=(uint)0", "state=(string)ready", NULL);
+  log_expect (rig->log, GST_MESSAGE_ELEMENT, "opencl-device", "index=(uint)0",
+      "state=(string)ready", NULL);
   fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_WARNING, ""), 0);
 }
 GST_END_TEST;
@@ -140,7 +150,8 @@ GST_START_TEST (test_two_vendors_give_the_same_bytes)
 {
   if (!use_two_vendors ())
     return;
-  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale devices=portable,rusticl scheduler=round-robin");
+  g_autoptr (Rig) rig = rig_new_rgb (
+      "clgrayscale devices=portable,rusticl scheduler=round-robin");
 
   rig_pass_until_used (rig, 0);
   rig_pass_until_used (rig, 1);
@@ -154,7 +165,8 @@ GST_START_TEST (test_unequal_devices_all_work_and_order_holds)
 
   for (guint i = 0; i < 3; i++)
     rig_pass_until_used (rig, i);
-  fail_unless (get_device_stat (rig->h->element, 2, "frame-time") >= 10 * GST_MSECOND);
+  fail_unless (
+      get_device_stat (rig->h->element, 2, "frame-time") >= 10 * GST_MSECOND);
 }
 GST_END_TEST;
 
@@ -163,13 +175,15 @@ GST_START_TEST (test_depth_bounds_the_frames_in_flight)
   const guint depth = __i__;
 
   use_pocl (1, "discrete");
-  g_autoptr (Rig) rig = rig_new ("clgrayscale frames-per-device=%u stall-timeout=100", depth);
+  g_autoptr (Rig) rig =
+      rig_new ("clgrayscale frames-per-device=%u stall-timeout=100", depth);
 
   rig_set_input (rig, "RGB", 8, 8);
   rig_pass (rig, 1);
   faults_add ("call=clEnqueueNDRangeKernel count=0 fault=late");
   rig_push (rig, 4);
-  WAIT_UNTIL (device_is (rig->h->element, 0, "stalled") && faults_get_counts ().uploads > depth);
+  WAIT_UNTIL (device_is (rig->h->element, 0, "stalled") &&
+      faults_get_counts ().uploads > depth);
   fail_unless_equals_int (faults_get_counts ().uploads, 1 + depth);
   faults_clear ();
   rig_pull (rig, 4);
@@ -192,11 +206,15 @@ GST_END_TEST;
 
 GST_START_TEST (test_frame_too_large_for_all_gives_the_limit)
 {
-  use_pocl (2, "device=0 max-alloc=9000; device=1 max-alloc=8000; call=clBuildProgram count=0 fault=block");
+  use_pocl (2,
+      "device=0 max-alloc=9000; device=1 max-alloc=8000; call=clBuildProgram "
+      "count=0 fault=block");
   g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
 
-  rig_expect_refusal (rig, "64x48", "9216 bytes", "limit is 9000", "limit is 8000", "CL_DEVICE_MAX_MEM_ALLOC_SIZE");
-  fail_unless_equals_uint64 (get_device_stat (rig->h->element, 0, "failures"), 0);
+  rig_expect_refusal (rig, "64x48", "9216 bytes", "limit is 9000",
+      "limit is 8000", "CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+  fail_unless_equals_uint64 (
+      get_device_stat (rig->h->element, 0, "failures"), 0);
 }
 GST_END_TEST;
 
@@ -207,11 +225,13 @@ on_signal (int number)
 
 GST_START_TEST (test_application_keeps_its_signal_handlers)
 {
-  static const gint numbers[] = { SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGSEGV, SIGABRT, SIGQUIT, SIGFPE };
+  static const gint numbers[] = { SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2,
+    SIGSEGV, SIGABRT, SIGQUIT, SIGFPE };
   struct sigaction before[G_N_ELEMENTS (numbers)], after;
 
   use_pocl (1, "call=clGetPlatformIDs fault=block");
-  fail_if (signal (SIGFPE, on_signal) == SIG_ERR || signal (SIGTERM, on_signal) == SIG_ERR);
+  fail_if (signal (SIGFPE, on_signal) == SIG_ERR ||
+      signal (SIGTERM, on_signal) == SIG_ERR);
   g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
 
   /* One comes while discovery is under way, as gst-launch's does. */
@@ -225,7 +245,8 @@ GST_START_TEST (test_application_keeps_its_signal_handlers)
   rig_pass (rig, 2);
   for (guint i = 0; i < G_N_ELEMENTS (numbers); i++) {
     sigaction (numbers[i], NULL, &after);
-    fail_unless (after.sa_handler == before[i].sa_handler, "signal %d", numbers[i]);
+    fail_unless (
+        after.sa_handler == before[i].sa_handler, "signal %d", numbers[i]);
   }
 }
 GST_END_TEST;
@@ -240,20 +261,30 @@ GST_START_TEST (test_provider_lists_devices_and_binds_an_element)
   fail_unless_equals_int (g_list_length (devices), 3);
 
   for (GList *link = devices; link; link = link->next) {
-    g_autoptr (GstStructure) properties = gst_device_get_properties (link->data);
-    g_autoptr (GstElement) element = gst_object_ref_sink (gst_device_create_element (link->data, NULL));
-    const guint index = g_value_get_uint (gst_structure_get_value (properties, "index"));
+    g_autoptr (GstStructure) properties =
+        gst_device_get_properties (link->data);
+    g_autoptr (GstElement) element =
+        gst_object_ref_sink (gst_device_create_element (link->data, NULL));
+    const guint index =
+        g_value_get_uint (gst_structure_get_value (properties, "index"));
     g_autofree gchar *spec = NULL;
 
     g_object_get (element, "devices", &spec, NULL);
     fail_unless_equals_int (spec[0], '0' + index);
-    fail_unless_equals_string (GST_OBJECT_NAME (gst_element_get_factory (element)), "clgrayscale");
-    fail_unless_equals_int (gst_structure_get_string (properties, "name")[0], "ABG"[index]);
-    fail_unless_equals_string (gst_structure_get_string (properties, "type"), index ? "cpu" : "gpu");
-    fail_unless_equals_string (gst_structure_get_string (properties, "platform"), "Portable Computing Language");
-    fail_unless (g_value_get_uint64 (gst_structure_get_value (properties, "memory")) > 0);
+    fail_unless_equals_string (
+        GST_OBJECT_NAME (gst_element_get_factory (element)), "clgrayscale");
+    fail_unless_equals_int (
+        gst_structure_get_string (properties, "name")[0], "ABG"[index]);
+    fail_unless_equals_string (
+        gst_structure_get_string (properties, "type"), index ? "cpu" : "gpu");
+    fail_unless_equals_string (
+        gst_structure_get_string (properties, "platform"),
+        "Portable Computing Language");
+    fail_unless (g_value_get_uint64 (
+                     gst_structure_get_value (properties, "memory")) > 0);
     if (index == 0)
-      fail_unless_equals_string (gst_structure_get_string (properties, "uuid"), "abababab-abab-abab-abab-abababababab");
+      fail_unless_equals_string (gst_structure_get_string (properties, "uuid"),
+          "abababab-abab-abab-abab-abababababab");
   }
   g_list_free_full (devices, gst_object_unref);
 }

@@ -44,7 +44,8 @@ gboolean
 use_driver (Driver driver)
 {
   if (driver == DRIVER_RUSTICL)
-    return enable_rusticl () && g_setenv ("OCL_ICD_VENDORS", "rusticl.icd", TRUE);
+    return enable_rusticl () &&
+        g_setenv ("OCL_ICD_VENDORS", "rusticl.icd", TRUE);
 
   use_path (driver, 1, "");
   return TRUE;
@@ -57,12 +58,48 @@ use_two_vendors (void)
   return enable_rusticl ();
 }
 
+static gboolean
+has_live_frames (GstTracer *leaks)
+{
+  g_autoptr (GstStructure) live = NULL;
+
+  g_signal_emit_by_name (leaks, "get-live-objects", &live);
+  const GValue *list = gst_structure_get_value (live, "live-objects-list");
+  for (guint i = 0; i < gst_value_list_get_size (list); i++) {
+    GType type = G_VALUE_TYPE (gst_structure_get_value (
+        gst_value_get_structure (gst_value_list_get_value (list, i)),
+        "object"));
+
+    if (type == GST_TYPE_BUFFER || type == GST_TYPE_MEMORY ||
+        g_type_is_a (type, GST_TYPE_BUFFER_POOL))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* An abandoned attempt rightly keeps its frame while its device hangs. Once no
+ * device does, nothing may be left. */
+static void
+check_for_leaks (void)
+{
+  GList *tracers = gst_tracing_get_active_tracers ();
+
+  for (GList *link = tracers; link; link = link->next) {
+    if (g_str_equal (G_OBJECT_TYPE_NAME (link->data), "GstLeaksTracer")) {
+      faults_clear ();
+      WAIT_UNTIL (!has_live_frames (link->data));
+    }
+  }
+  g_list_free_full (tracers, gst_object_unref);
+}
+
 TCase *
 add_case (Suite *suite)
 {
   TCase *tc = tcase_create ("general");
 
   tcase_set_timeout (tc, 180);
+  tcase_add_checked_fixture (tc, NULL, check_for_leaks);
   suite_add_tcase (suite, tc);
   return tc;
 }

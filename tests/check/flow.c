@@ -16,8 +16,10 @@ GST_START_TEST (test_as_many_frames_leave_before_eos_as_came)
     rig_expect_eos (rig);
     fail_unless_equals_int (gst_harness_buffers_in_queue (rig->h), counts[i]);
     rig_pull (rig, counts[i]);
-    fail_unless_equals_uint64 (get_stat (rig->h->element, "frames-in"), counts[i]);
-    fail_unless_equals_uint64 (get_stat (rig->h->element, "frames-out"), counts[i]);
+    fail_unless_equals_uint64 (
+        get_stat (rig->h->element, "frames-in"), counts[i]);
+    fail_unless_equals_uint64 (
+        get_stat (rig->h->element, "frames-out"), counts[i]);
   }
 }
 GST_END_TEST;
@@ -37,7 +39,9 @@ note_item (GstPad *pad, GstPadProbeInfo *info, gpointer order)
   if (info->type & GST_PAD_PROBE_TYPE_BUFFER)
     g_string_append (order, "frame ");
   else
-    g_string_append_printf (order, "%s ", GST_IS_EVENT (info->data) ? GST_EVENT_TYPE_NAME (info->data) : GST_QUERY_TYPE_NAME (info->data));
+    g_string_append_printf (order, "%s ",
+        GST_IS_EVENT (info->data) ? GST_EVENT_TYPE_NAME (info->data)
+                                  : GST_QUERY_TYPE_NAME (info->data));
   return GST_PAD_PROBE_OK;
 }
 
@@ -50,7 +54,10 @@ GST_START_TEST (test_events_and_queries_keep_their_place)
   GstSegment segment;
 
   rig_pass (rig, 1);
-  gst_pad_add_probe (rig->h->sinkpad, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM | GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PUSH, note_item, order, NULL);
+  gst_pad_add_probe (rig->h->sinkpad,
+      GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM | GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM |
+          GST_PAD_PROBE_TYPE_PUSH,
+      note_item, order, NULL);
   gst_segment_init (&segment, GST_FORMAT_TIME);
 
   rig_push (rig, 2);
@@ -59,7 +66,9 @@ GST_START_TEST (test_events_and_queries_keep_their_place)
   gst_harness_push_event (rig->h, gst_event_new_segment (&segment));
   rig_push (rig, 2);
   gst_pad_peer_query (rig->h->srcpad, drain);
-  fail_unless (g_str_has_prefix (order->str, "frame frame gap frame segment frame frame drain "), "%s", order->str);
+  fail_unless (g_str_has_prefix (order->str,
+                   "frame frame gap frame segment frame frame drain "),
+      "%s", order->str);
 }
 GST_END_TEST;
 
@@ -85,7 +94,8 @@ GST_START_TEST (test_old_frames_leave_before_new_caps)
   g_autoptr (Rig) rig = rig_new ("clgrayscale");
   guint count = 0;
 
-  gst_pad_add_probe (rig->h->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, check_against_caps, &count, NULL);
+  gst_pad_add_probe (rig->h->sinkpad, GST_PAD_PROBE_TYPE_BUFFER,
+      check_against_caps, &count, NULL);
   for (guint i = 0; i < 4; i++) {
     rig_set_input (rig, "RGB", sizes[i % 3][0], sizes[i % 3][1]);
     rig_push (rig, 4);
@@ -112,11 +122,14 @@ GST_START_TEST (test_caps_query_carries_downstreams_wishes_up)
 {
   use_pocl (1, "");
   g_autoptr (Rig) rig = rig_new ("clgrayscale");
-  g_autoptr (GstCaps) wanted = gst_caps_from_string ("video/x-raw,format=BGRx,width=100,height=[1,16384],framerate=30/1");
+  g_autoptr (GstCaps) wanted = gst_caps_from_string (
+      "video/x-raw,format=BGRx,width=100,height=[1,16384],framerate=30/1");
 
-  gst_harness_set_sink_caps_str (rig->h, "video/x-raw,format=BGRx,width=100,framerate=30/1");
+  gst_harness_set_sink_caps_str (
+      rig->h, "video/x-raw,format=BGRx,width=100,framerate=30/1");
   g_autoptr (GstCaps) caps = gst_pad_peer_query_caps (rig->h->srcpad, NULL);
-  fail_unless (gst_caps_is_equal (caps, wanted), "%s", gst_caps_to_string (caps));
+  fail_unless (
+      gst_caps_is_equal (caps, wanted), "%s", gst_caps_to_string (caps));
 }
 GST_END_TEST;
 
@@ -125,18 +138,19 @@ GST_START_TEST (test_proposed_pool_is_page_aligned)
   use_pocl (1, "");
   g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (&rig->in);
- g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
   g_autoptr (GstBufferPool) pool = NULL;
   GstBuffer *buffer;
   GstMapInfo map;
-  
 
   fail_unless (gst_pad_peer_query (rig->h->srcpad, query));
-  fail_unless (gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
+  fail_unless (
+      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
   gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
 
   gst_buffer_pool_set_active (pool, TRUE);
-  fail_unless_equals_int (gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
+  fail_unless_equals_int (
+      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
   gst_buffer_map (buffer, &map, GST_MAP_READ);
   fail_unless_equals_int ((guintptr) map.data % 4096, 0);
   fail_unless_equals_int (map.size, rig->in.size);
@@ -149,7 +163,9 @@ GST_END_TEST;
 GST_START_TEST (test_metadata_stays_with_its_frame)
 {
   use_pocl (2, "device=0 slow=2; device=1 slow=9");
-  g_autoptr (Rig) rig = rig_new_rgb (__i__ ? "clfilter kernel=histogram" : "clgrayscale scheduler=round-robin");
+  g_autoptr (Rig) rig =
+      rig_new_rgb (__i__ ? "clfilter kernel=histogram"
+                         : "clgrayscale scheduler=round-robin");
   g_autoptr (GstCaps) clock = gst_caps_new_empty_simple ("timestamp/x-test");
 
   for (guint i = 0; i < 12; i++) {
@@ -157,22 +173,31 @@ GST_START_TEST (test_metadata_stays_with_its_frame)
 
     GST_BUFFER_DTS (input) = i;
     GST_BUFFER_OFFSET_END (input) = i + 1;
-    GST_BUFFER_FLAG_SET (input, i % 3 ? 0 : GST_BUFFER_FLAG_DISCONT | GST_BUFFER_FLAG_MARKER);
+    GST_BUFFER_FLAG_SET (
+        input, i % 3 ? 0 : GST_BUFFER_FLAG_DISCONT | GST_BUFFER_FLAG_MARKER);
     gst_buffer_add_video_region_of_interest_meta (input, "face", i, 2, 3, 4);
     gst_buffer_add_reference_timestamp_meta (input, clock, i, 0);
-    gst_buffer_add_video_time_code_meta_full (input, 25, 1, NULL, 0, 0, 0, 0, i, 0);
+    gst_buffer_add_video_time_code_meta_full (
+        input, 25, 1, NULL, 0, 0, 0, 0, i, 0);
     fail_unless_equals_int (gst_harness_push (rig->h, input), GST_FLOW_OK);
   }
 
   for (guint i = 0; i < 12; i++) {
     g_autoptr (GstBuffer) output = gst_harness_pull (rig->h);
 
-    fail_unless (GST_BUFFER_PTS (output) == i * FRAME_TIME && GST_BUFFER_DTS (output) == i && GST_BUFFER_DURATION (output) == FRAME_TIME);
-    fail_unless (GST_BUFFER_OFFSET (output) == i && GST_BUFFER_OFFSET_END (output) == i + 1);
-    fail_unless_equals_int (GST_BUFFER_FLAG_IS_SET (output, GST_BUFFER_FLAG_MARKER), i % 3 == 0);
-    fail_unless_equals_int (gst_buffer_get_video_region_of_interest_meta (output)->x, i);
-    fail_unless_equals_uint64 (gst_buffer_get_reference_timestamp_meta (output, clock)->timestamp, i);
-    fail_unless_equals_int (gst_buffer_get_video_time_code_meta (output)->tc.frames, i);
+    fail_unless (GST_BUFFER_PTS (output) == i * FRAME_TIME &&
+        GST_BUFFER_DTS (output) == i &&
+        GST_BUFFER_DURATION (output) == FRAME_TIME);
+    fail_unless (GST_BUFFER_OFFSET (output) == i &&
+        GST_BUFFER_OFFSET_END (output) == i + 1);
+    fail_unless_equals_int (
+        GST_BUFFER_FLAG_IS_SET (output, GST_BUFFER_FLAG_MARKER), i % 3 == 0);
+    fail_unless_equals_int (
+        gst_buffer_get_video_region_of_interest_meta (output)->x, i);
+    fail_unless_equals_uint64 (
+        gst_buffer_get_reference_timestamp_meta (output, clock)->timestamp, i);
+    fail_unless_equals_int (
+        gst_buffer_get_video_time_code_meta (output)->tc.frames, i);
   }
 }
 GST_END_TEST;
@@ -182,17 +207,21 @@ GST_START_TEST (test_late_frames_are_dropped_with_a_message)
   const gboolean qos = __i__;
 
   use_pocl (1, "");
-  g_autoptr (Rig) rig = rig_new_rgb (qos ? "clgrayscale" : "clgrayscale qos=false");
+  g_autoptr (Rig) rig =
+      rig_new_rgb (qos ? "clgrayscale" : "clgrayscale qos=false");
 
   rig_pass (rig, 1);
-  gst_harness_push_upstream_event (rig->h, gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 2.0, 3 * FRAME_TIME + 1, 0));
+  gst_harness_push_upstream_event (rig->h,
+      gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 2.0, 3 * FRAME_TIME + 1, 0));
   rig_push (rig, 4);
 
   g_autoptr (GstBuffer) next = gst_harness_pull (rig->h);
   fail_unless_equals_uint64 (GST_BUFFER_OFFSET (next), qos ? 4 : 1);
   fail_unless_equals_int (GST_BUFFER_IS_DISCONT (next), qos);
-  fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_QOS, ""), qos ? 3 : 0);
-  fail_unless_equals_uint64 (get_stat (rig->h->element, "frames-dropped"), qos ? 3 : 0);
+  fail_unless_equals_int (
+      log_count (rig->log, GST_MESSAGE_QOS, ""), qos ? 3 : 0);
+  fail_unless_equals_uint64 (
+      get_stat (rig->h->element, "frames-dropped"), qos ? 3 : 0);
 }
 GST_END_TEST;
 
@@ -202,9 +231,11 @@ GST_START_TEST (test_latency_is_a_frame_and_then_only_rises)
   g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
 
   gst_harness_set_upstream_latency (rig->h, GST_SECOND);
-  fail_unless_equals_uint64 (gst_harness_query_latency (rig->h), GST_SECOND + FRAME_TIME);
+  fail_unless_equals_uint64 (
+      gst_harness_query_latency (rig->h), GST_SECOND + FRAME_TIME);
 
-  WAIT_UNTIL ((rig_pass (rig, 1), log_count (rig->log, GST_MESSAGE_LATENCY, "") > 0));
+  WAIT_UNTIL (
+      (rig_pass (rig, 1), log_count (rig->log, GST_MESSAGE_LATENCY, "") > 0));
   const GstClockTime raised = gst_harness_query_latency (rig->h);
   fail_unless (raised >= GST_SECOND + 100 * GST_MSECOND);
 
@@ -224,15 +255,18 @@ answer (GstPad *pad, GstPadProbeInfo *info, gpointer flow)
 
 GST_START_TEST (test_downstreams_flow_goes_back_upstream)
 {
-  static const GstFlowReturn flows[] = { GST_FLOW_EOS, GST_FLOW_NOT_LINKED, GST_FLOW_NOT_NEGOTIATED, GST_FLOW_ERROR };
+  static const GstFlowReturn flows[] = { GST_FLOW_EOS, GST_FLOW_NOT_LINKED,
+    GST_FLOW_NOT_NEGOTIATED, GST_FLOW_ERROR };
 
   use_pocl (1, "");
   g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
 
   for (guint i = 0; i < G_N_ELEMENTS (flows); i++) {
-    gulong probe = gst_pad_add_probe (rig->h->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, answer, GINT_TO_POINTER (flows[i]), NULL);
+    gulong probe = gst_pad_add_probe (rig->h->sinkpad,
+        GST_PAD_PROBE_TYPE_BUFFER, answer, GINT_TO_POINTER (flows[i]), NULL);
 
-    WAIT_UNTIL (gst_harness_push (rig->h, make_frame (&rig->in, 0)) == flows[i]);
+    WAIT_UNTIL (
+        gst_harness_push (rig->h, make_frame (&rig->in, 0)) == flows[i]);
     gst_pad_remove_probe (rig->h->sinkpad, probe);
     rig_flush (rig);
     rig_pass (rig, 2);
@@ -245,7 +279,8 @@ GST_START_TEST (test_flow_error_after_the_last_frame_is_posted)
   use_pocl (1, "");
   g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
 
-  gst_pad_add_probe (rig->h->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, answer, GINT_TO_POINTER (GST_FLOW_NOT_NEGOTIATED), NULL);
+  gst_pad_add_probe (rig->h->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, answer,
+      GINT_TO_POINTER (GST_FLOW_NOT_NEGOTIATED), NULL);
   rig_push (rig, 1);
   rig_expect_eos (rig);
   fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_ERROR, ""), 1);
@@ -260,12 +295,14 @@ GST_START_TEST (test_flush_keeps_sticky_events)
   rig_pass (rig, 1);
   faults_add ("call=clEnqueueNDRangeKernel fault=late");
   rig_push (rig, 1);
-  gst_harness_push_event (rig->h, gst_event_new_tag (gst_tag_list_new (GST_TAG_TITLE, "kept", NULL)));
+  gst_harness_push_event (rig->h,
+      gst_event_new_tag (gst_tag_list_new (GST_TAG_TITLE, "kept", NULL)));
   rig_flush (rig);
   faults_clear ();
   rig_pass (rig, 1);
 
-  g_autoptr (GstEvent) tag = gst_pad_get_sticky_event (rig->h->sinkpad, GST_EVENT_TAG, 0);
+  g_autoptr (GstEvent) tag =
+      gst_pad_get_sticky_event (rig->h->sinkpad, GST_EVENT_TAG, 0);
   fail_unless (tag);
 }
 GST_END_TEST;

@@ -6,9 +6,13 @@
 
 #include "rig.h"
 
-static const gchar *const rgb_formats[] = { "RGB", "BGR", "RGBx", "BGRx", "xRGB", "xBGR", "RGBA", "BGRA", "ARGB", "ABGR" };
-static const gchar *const luma_formats[] = { "I420", "YV12", "NV12", "YUY2", "GRAY8" };
-static const gint sizes[][2] = { { 1, 1 }, { 2, 3 }, { 3, 2 }, { 5, 5 }, { 31, 2 }, { 32, 2 }, { 33, 3 }, { 321, 7 }, { 854, 3 }, { 1, 4099 }, { 4099, 1 }, { 16384, 2 } };
+static const gchar *const rgb_formats[] = { "RGB", "BGR", "RGBx", "BGRx",
+  "xRGB", "xBGR", "RGBA", "BGRA", "ARGB", "ABGR" };
+static const gchar *const luma_formats[] = { "I420", "YV12", "NV12", "YUY2",
+  "GRAY8" };
+static const gint sizes[][2] = { { 1, 1 }, { 2, 3 }, { 3, 2 }, { 5, 5 },
+  { 31, 2 }, { 32, 2 }, { 33, 3 }, { 321, 7 }, { 854, 3 }, { 1, 4099 },
+  { 4099, 1 }, { 16384, 2 } };
 
 static void
 pass_all_sizes (Rig *rig, const gchar *format)
@@ -22,7 +26,8 @@ pass_all_sizes (Rig *rig, const gchar *format)
 static void
 want_output (Rig *rig, const gchar *format, const gchar *colorimetry)
 {
-  g_autofree gchar *caps = g_strdup_printf ("video/x-raw,format=%s%s%s", format, colorimetry ? ",colorimetry=" : "", colorimetry ? colorimetry : "");
+  g_autofree gchar *caps = g_strdup_printf ("video/x-raw,format=%s%s%s", format,
+      colorimetry ? ",colorimetry=" : "", colorimetry ? colorimetry : "");
 
   gst_harness_set_sink_caps_str (rig->h, caps);
 }
@@ -30,7 +35,8 @@ want_output (Rig *rig, const gchar *format, const gchar *colorimetry)
 static void
 pass_buffer (Rig *rig, GstBuffer *input)
 {
-  g_autoptr (GstBuffer) output = gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
+  g_autoptr (GstBuffer) output =
+      gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
   GstVideoInfo out = rig_get_output (rig);
 
   check_pixels (input, &rig->in, output, &out, rig->reference, NULL);
@@ -62,7 +68,8 @@ GST_START_TEST (test_all_formats_are_exact_at_awkward_sizes)
     if (i % 2)
       want_output (rig, rgb_formats[i / 2], NULL);
     pass_all_sizes (rig, rgb_formats[i / 2]);
-    fail_unless_equals_string (rig_get_output (rig).finfo->name, i % 2 ? rgb_formats[i / 2] : "GRAY8");
+    fail_unless_equals_string (
+        rig_get_output (rig).finfo->name, i % 2 ? rgb_formats[i / 2] : "GRAY8");
   }
 }
 GST_END_TEST;
@@ -98,11 +105,13 @@ GST_START_TEST (test_row_padding_is_zero)
 
   rig_set_input (rig, "RGB", 5, 3);
   for (guint i = 0; i < 4; i++) {
-    g_autoptr (GstBuffer) output = gst_harness_push_and_pull (rig->h, make_frame (&rig->in, i));
+    g_autoptr (GstBuffer) output =
+        gst_harness_push_and_pull (rig->h, make_frame (&rig->in, i));
 
     fail_unless_equals_int (gst_buffer_get_size (output), 24);
     for (gsize y = 0; y < 3; y++)
-      fail_unless_equals_int (gst_buffer_memcmp (output, 8 * y + 5, "\0\0\0", 3), 0);
+      fail_unless_equals_int (
+          gst_buffer_memcmp (output, 8 * y + 5, "\0\0\0", 3), 0);
     gst_buffer_memset (output, 0, 0xff, 24);
   }
 }
@@ -116,17 +125,22 @@ GST_START_TEST (test_any_stride_and_offset_is_exact)
 
   rig_set_input (rig, "RGB", 322, 4);
   pass_buffer (rig, make_frame_with_layout (&rig->in, 3864, 0, 966));
-  pass_buffer (rig, make_frame_with_layout (&rig->in, 13 + 3 * 1024 + 966, 13, 1024));
+  pass_buffer (
+      rig, make_frame_with_layout (&rig->in, 13 + 3 * 1024 + 966, 13, 1024));
   pass_buffer (rig, make_frame_with_layout (&rig->in, 8000, 1, 967));
   pass_buffer (rig, make_frame (&rig->in, 0));
 
   g_autoptr (GstBuffer) whole = make_frame (&rig->in, 1);
-  GstBuffer *split = gst_buffer_copy_region (whole, GST_BUFFER_COPY_MEMORY | GST_BUFFER_COPY_DEEP, 0, 1000);
-  pass_buffer (rig, gst_buffer_append (split, gst_buffer_copy_region (whole, GST_BUFFER_COPY_MEMORY, 1000, -1)));
+  GstBuffer *split = gst_buffer_copy_region (
+      whole, GST_BUFFER_COPY_MEMORY | GST_BUFFER_COPY_DEEP, 0, 1000);
+  pass_buffer (rig,
+      gst_buffer_append (split,
+          gst_buffer_copy_region (whole, GST_BUFFER_COPY_MEMORY, 1000, -1)));
 }
 GST_END_TEST;
 
-static const struct {
+static const struct
+{
   gsize size, offset;
   gint stride; /* 0: no meta */
   const gchar *parts[3];
@@ -150,21 +164,26 @@ GST_START_TEST (test_bad_buffer_is_the_streams_error)
 
   rig_set_input (rig, "RGB", 322, 4);
   rig_push (rig, 2);
-  GstBuffer *bad = bad_buffers[__i__].stride ? make_frame_with_layout (&rig->in, bad_buffers[__i__].size, bad_buffers[__i__].offset, bad_buffers[__i__].stride) :
-      gst_buffer_new_allocate (NULL, bad_buffers[__i__].size, NULL);
+  GstBuffer *bad = bad_buffers[__i__].stride
+      ? make_frame_with_layout (&rig->in, bad_buffers[__i__].size,
+            bad_buffers[__i__].offset, bad_buffers[__i__].stride)
+      : gst_buffer_new_allocate (NULL, bad_buffers[__i__].size, NULL);
   fail_unless_equals_int (gst_harness_push (rig->h, bad), GST_FLOW_ERROR);
 
   log_expect (rig->log, GST_MESSAGE_ERROR, parts[0], parts[1], parts[2], NULL);
-  gst_message_parse_error (log_get (rig->log, GST_MESSAGE_ERROR, "", 0), &error, NULL);
+  gst_message_parse_error (
+      log_get (rig->log, GST_MESSAGE_ERROR, "", 0), &error, NULL);
   fail_unless (error->domain == GST_STREAM_ERROR);
   g_error_free (error);
   fail_unless_equals_int (gst_harness_buffers_in_queue (rig->h), 2);
-  fail_unless_equals_uint64 (get_device_stat (rig->h->element, 0, "failures"), 0);
+  fail_unless_equals_uint64 (
+      get_device_stat (rig->h->element, 0, "failures"), 0);
 }
 GST_END_TEST;
 
 /* Of white, black, red, green and blue. */
-static const struct {
+static const struct
+{
   const gchar *weights, *format, *asked, *stated;
   gint height;
   guint8 values[5];
@@ -184,7 +203,8 @@ static const struct {
 static void
 expect_primaries (Rig *rig, const guint8 *values)
 {
-  static const guint8 colours[] = { 255, 255, 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255 };
+  static const guint8 colours[] = { 255, 255, 255, 0, 0, 0, 255, 0, 0, 0, 255,
+    0, 0, 0, 255 };
   GstBuffer *input = make_frame (&rig->in, 0);
   GstMapInfo map;
 
@@ -194,21 +214,26 @@ expect_primaries (Rig *rig, const guint8 *values)
 
   gst_buffer_map (output, &map, GST_MAP_READ);
   for (gint x = 0; x < 5; x++)
-    fail_unless_equals_int (picture_get (&(Picture){ &out, map.data, 0 }, x, 0).v[1], values[x]);
+    fail_unless_equals_int (
+        picture_get (&(Picture){ &out, map.data, 0 }, x, 0).v[1], values[x]);
   gst_buffer_unmap (output, &map);
 }
 
 GST_START_TEST (test_caps_state_what_was_computed)
 {
   use_pocl (1, "");
-  g_autoptr (Rig) rig = rig_new ("clgrayscale weights=%s", colorimetries[__i__].weights);
+  g_autoptr (Rig) rig =
+      rig_new ("clgrayscale weights=%s", colorimetries[__i__].weights);
 
   want_output (rig, colorimetries[__i__].format, colorimetries[__i__].asked);
   rig_set_input (rig, "RGB", 40, colorimetries[__i__].height);
   expect_primaries (rig, colorimetries[__i__].values);
 
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->h->sinkpad);
-  fail_unless_equals_string (gst_structure_get_string (gst_caps_get_structure (caps, 0), "colorimetry"), colorimetries[__i__].stated);
+  fail_unless_equals_string (
+      gst_structure_get_string (
+          gst_caps_get_structure (caps, 0), "colorimetry"),
+      colorimetries[__i__].stated);
 }
 GST_END_TEST;
 
@@ -232,17 +257,22 @@ GST_START_TEST (test_weights_refuse_another_matrix)
   g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale weights=bt709");
 
   want_output (rig, "GRAY8", "bt601");
-  fail_unless_equals_int (gst_harness_push (rig->h, make_frame (&rig->in, 0)), GST_FLOW_NOT_NEGOTIATED);
+  fail_unless_equals_int (gst_harness_push (rig->h, make_frame (&rig->in, 0)),
+      GST_FLOW_NOT_NEGOTIATED);
   log_expect (rig->log, GST_MESSAGE_WARNING, "colorimetry", NULL);
 }
 GST_END_TEST;
 
 static Pixel
-scale_luma (const Picture *in, gint x, gint y, const KernelSettings *limited_out)
+scale_luma (
+    const Picture *in, gint x, gint y, const KernelSettings *limited_out)
 {
-  const gboolean limited_in = in->info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
-  const gdouble luma = (picture_get (in, x, y).v[0] - (limited_in ? 16.0 : 0)) / (limited_in ? 219 : 255);
-  const guint value = CLAMP (lround (limited_out->level ? 16 + 219 * luma : 255 * luma), 0, 255);
+  const gboolean limited_in =
+      in->info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
+  const gdouble luma = (picture_get (in, x, y).v[0] - (limited_in ? 16.0 : 0)) /
+      (limited_in ? 219 : 255);
+  const guint value = CLAMP (
+      lround (limited_out->level ? 16 + 219 * luma : 255 * luma), 0, 255);
 
   return (Pixel){ { value, value, value, 255 } };
 }
@@ -256,8 +286,11 @@ check_neutral_chroma (GstBuffer *buffer, const GstVideoInfo *info)
   for (guint c = 1; c < GST_VIDEO_INFO_N_COMPONENTS (info); c++) {
     const gsize width = GST_VIDEO_FRAME_COMP_WIDTH (&frame, c);
 
-    for (gsize i = 0; i < width * GST_VIDEO_FRAME_COMP_HEIGHT (&frame, c); i++) {
-      if (GST_VIDEO_FRAME_COMP_DATA (&frame, c)[i / width * GST_VIDEO_FRAME_COMP_STRIDE (&frame, c) + i % width * GST_VIDEO_FRAME_COMP_PSTRIDE (&frame, c)] != 128)
+    for (gsize i = 0; i < width * GST_VIDEO_FRAME_COMP_HEIGHT (&frame, c);
+         i++) {
+      if (GST_VIDEO_FRAME_COMP_DATA (
+              &frame, c)[i / width * GST_VIDEO_FRAME_COMP_STRIDE (&frame, c) +
+              i % width * GST_VIDEO_FRAME_COMP_PSTRIDE (&frame, c)] != 128)
         fail ("chroma is not neutral at %dx%d", info->width, info->height);
     }
   }
@@ -276,15 +309,18 @@ GST_START_TEST (test_luma_is_brought_to_the_output_range)
 
     want_output (rig, outputs[i % 3], NULL);
     if (i / 3 % 2)
-      gst_harness_add_propose_allocation_meta (rig->h, GST_VIDEO_META_API_TYPE, NULL);
+      gst_harness_add_propose_allocation_meta (
+          rig->h, GST_VIDEO_META_API_TYPE, NULL);
 
     for (guint j = 0; j < G_N_ELEMENTS (sizes); j++) {
       rig_set_input (rig, luma_formats[i / 6], sizes[j][0], sizes[j][1]);
       g_autoptr (GstBuffer) input = make_frame (&rig->in, j);
-      g_autoptr (GstBuffer) output = gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
+      g_autoptr (GstBuffer) output =
+          gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
       GstVideoInfo out = rig_get_output (rig);
 
-      check_pixels (input, &rig->in, output, &out, scale_luma, &(KernelSettings){ .level = i % 3 > 0 });
+      check_pixels (input, &rig->in, output, &out, scale_luma,
+          &(KernelSettings){ .level = i % 3 > 0 });
       check_neutral_chroma (output, &out);
     }
   }
@@ -300,7 +336,8 @@ GST_START_TEST (test_rgb_to_yuv_has_neutral_chroma)
   rig_set_input (rig, "RGB", 321, 7);
   rig_pass (rig, 1);
 
-  g_autoptr (GstBuffer) output = gst_harness_push_and_pull (rig->h, make_frame (&rig->in, 0));
+  g_autoptr (GstBuffer) output =
+      gst_harness_push_and_pull (rig->h, make_frame (&rig->in, 0));
   GstVideoInfo out = rig_get_output (rig);
   check_neutral_chroma (output, &out);
 }
@@ -312,7 +349,8 @@ GST_START_TEST (test_only_the_luma_moves)
   g_autoptr (Rig) rig = rig_new ("clgrayscale");
 
   rig_set_input (rig, "NV12", 64, 48);
-  gst_buffer_unref (gst_harness_push_and_pull (rig->h, make_frame (&rig->in, 0)));
+  gst_buffer_unref (
+      gst_harness_push_and_pull (rig->h, make_frame (&rig->in, 0)));
   fail_unless_equals_uint64 (faults_get_counts ().uploaded, 3072);
 }
 GST_END_TEST;
@@ -325,7 +363,8 @@ GST_START_TEST (test_nothing_moves_where_the_input_is_the_output)
   want_output (rig, __i__ ? "I420" : "GRAY8", NULL);
   rig_set_input (rig, __i__ ? "NV12" : "GRAY8", 64, 48);
   g_autoptr (GstBuffer) input = make_frame (&rig->in, 0);
-  g_autoptr (GstBuffer) output = gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
+  g_autoptr (GstBuffer) output =
+      gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
   GstMapInfo from, to;
 
   gst_buffer_map (input, &from, GST_MAP_READ);
@@ -343,7 +382,8 @@ GST_START_TEST (test_padded_luma_is_shared_only_with_a_video_meta)
   g_autoptr (Rig) rig = rig_new ("clgrayscale");
 
   if (__i__)
-    gst_harness_add_propose_allocation_meta (rig->h, GST_VIDEO_META_API_TYPE, NULL);
+    gst_harness_add_propose_allocation_meta (
+        rig->h, GST_VIDEO_META_API_TYPE, NULL);
   rig_set_input (rig, "GRAY8", 33, 5);
   pass_buffer (rig, make_frame_with_layout (&rig->in, 400, 7, 64));
   fail_unless_equals_int (faults_get_counts ().launches, __i__ ? 0 : 1);
@@ -357,20 +397,27 @@ grayscale_suite (void)
   TCase *tc = add_case (suite);
 
   tcase_add_loop_test (tc, test_all_colours_equal_the_formula, 0, N_DRIVERS);
-  tcase_add_loop_test (tc, test_all_formats_are_exact_at_awkward_sizes, 0, N_DRIVERS);
-  tcase_add_loop_test (tc, test_sizes_are_exact_with_any_work_group_limit, 0, 2 * N_PATHS);
+  tcase_add_loop_test (
+      tc, test_all_formats_are_exact_at_awkward_sizes, 0, N_DRIVERS);
+  tcase_add_loop_test (
+      tc, test_sizes_are_exact_with_any_work_group_limit, 0, 2 * N_PATHS);
   tcase_add_loop_test (tc, test_frame_of_several_launches_is_exact, 0, N_PATHS);
   tcase_add_loop_test (tc, test_row_padding_is_zero, 0, N_PATHS);
   tcase_add_loop_test (tc, test_any_stride_and_offset_is_exact, 0, N_DRIVERS);
-  tcase_add_loop_test (tc, test_bad_buffer_is_the_streams_error, 0, G_N_ELEMENTS (bad_buffers));
-  tcase_add_loop_test (tc, test_caps_state_what_was_computed, 0, G_N_ELEMENTS (colorimetries));
+  tcase_add_loop_test (
+      tc, test_bad_buffer_is_the_streams_error, 0, G_N_ELEMENTS (bad_buffers));
+  tcase_add_loop_test (
+      tc, test_caps_state_what_was_computed, 0, G_N_ELEMENTS (colorimetries));
   tcase_add_test (tc, test_colorimetry_and_weights_change_while_playing);
   tcase_add_test (tc, test_weights_refuse_another_matrix);
-  tcase_add_loop_test (tc, test_luma_is_brought_to_the_output_range, 0, N_DRIVERS);
+  tcase_add_loop_test (
+      tc, test_luma_is_brought_to_the_output_range, 0, N_DRIVERS);
   tcase_add_loop_test (tc, test_rgb_to_yuv_has_neutral_chroma, 0, N_PATHS);
   tcase_add_test (tc, test_only_the_luma_moves);
-  tcase_add_loop_test (tc, test_nothing_moves_where_the_input_is_the_output, 0, 2);
-  tcase_add_loop_test (tc, test_padded_luma_is_shared_only_with_a_video_meta, 0, 2);
+  tcase_add_loop_test (
+      tc, test_nothing_moves_where_the_input_is_the_output, 0, 2);
+  tcase_add_loop_test (
+      tc, test_padded_luma_is_shared_only_with_a_video_meta, 0, 2);
   return suite;
 }
 

@@ -19,27 +19,36 @@
 static const gchar *const mistakes[][4] = {
   { "\n\nkernel void k (" FRAMES ") { oops; }", "", "source:3:", "oops" },
   { "int helper (void) { return 1; }", "", "holds no kernel" },
-  { "kernel void a (" FRAMES ") {} kernel void b (" FRAMES ") {}", "", "set the kernel property", "a, b" },
-  { "kernel void a (" FRAMES ") {} kernel void b (" FRAMES ") {}", "kernel=c", "no kernel \"c\"", "a, b" },
-  { "kernel void k (global const int *src, global uchar *dst) {}", "", "int *", "GRAY8" },
-  { "kernel void k (global const uchar *src, global float *dst) {}", "", "float *", "GRAY8" },
+  { "kernel void a (" FRAMES ") {} kernel void b (" FRAMES ") {}", "",
+      "set the kernel property", "a, b" },
+  { "kernel void a (" FRAMES ") {} kernel void b (" FRAMES ") {}", "kernel=c",
+      "no kernel \"c\"", "a, b" },
+  { "kernel void k (global const int *src, global uchar *dst) {}", "", "int *",
+      "GRAY8" },
+  { "kernel void k (global const uchar *src, global float *dst) {}", "",
+      "float *", "GRAY8" },
   { "kernel void k (int x) {}", "", "first argument must be the input" },
-  { "kernel void k (global const uchar *src, global uint *results) {}", "", "output=passthrough" },
-  { "kernel void k (" FRAMES ", global uint *results) {}", "", "results-size is 0" },
+  { "kernel void k (global const uchar *src, global uint *results) {}", "",
+      "output=passthrough" },
+  { "kernel void k (" FRAMES ", global uint *results) {}", "",
+      "results-size is 0" },
   { "kernel void k (" FRAMES ", float width) {}", "", "declared int width" },
   { "kernel void k (" FRAMES ", local int *scratch) {}", "", "local memory" },
-  { "typedef struct { int a; } S; kernel void k (" FRAMES ", S s) {}", "", "has the type S" },
+  { "typedef struct { int a; } S; kernel void k (" FRAMES ", S s) {}", "",
+      "has the type S" },
   { INVERT, "build-options=-no-such-option", "-no-such-option" },
 };
 
 GST_START_TEST (test_mistake_is_caught_before_it_runs)
 {
   use_pocl (1, "discrete");
-  g_autoptr (Rig) rig = rig_new_filter (mistakes[__i__][0], mistakes[__i__][1], "GRAY8");
+  g_autoptr (Rig) rig =
+      rig_new_filter (mistakes[__i__][0], mistakes[__i__][1], "GRAY8");
 
   rig_expect_refusal (rig, mistakes[__i__][2], mistakes[__i__][3]);
   fail_unless_equals_int (faults_get_counts ().launches, 0);
-  fail_unless_equals_uint64 (get_device_stat (rig->h->element, 0, "failures"), 0);
+  fail_unless_equals_uint64 (
+      get_device_stat (rig->h->element, 0, "failures"), 0);
 }
 GST_END_TEST;
 
@@ -47,7 +56,8 @@ GST_START_TEST (test_bad_setting_is_refused_at_once)
 {
   static const gchar *const cases[][2] = {
     { "", "invert, threshold, sobel, blur, denoise, histogram, histogram3d" },
-    { "kernel=soble", "No shipped kernel is called \"soble\"; there are: invert" },
+    { "kernel=soble",
+        "No shipped kernel is called \"soble\"; there are: invert" },
     { "location=absent.cl", "\"absent.cl\": No such file" },
     { "location=.", "directory" },
     { "location=/dev/zero", "limit of 4194304 bytes" },
@@ -61,7 +71,8 @@ GST_START_TEST (test_bad_setting_is_refused_at_once)
     g_autoptr (GstElement) element = launch ("clfilter %s", cases[i][0]);
     g_autoptr (Log) log = log_new (element);
 
-    fail_unless_equals_int (gst_element_set_state (element, GST_STATE_PAUSED), GST_STATE_CHANGE_FAILURE);
+    fail_unless_equals_int (gst_element_set_state (element, GST_STATE_PAUSED),
+        GST_STATE_CHANGE_FAILURE);
     log_expect (log, GST_MESSAGE_ERROR, cases[i][1], NULL);
     gst_element_set_state (element, GST_STATE_NULL);
   }
@@ -73,13 +84,15 @@ static Rig *
 start_file (const gchar *text, const gchar *encoding, const gchar *line_end)
 {
   g_autofree gchar *folder = g_dir_make_tmp ("kernel-XXXXXX", NULL);
-  g_autofree gchar *path = g_build_filename (folder, "it's \"my\" kernel é.cl", NULL);
+  g_autofree gchar *path =
+      g_build_filename (folder, "it's \"my\" kernel é.cl", NULL);
   g_autoptr (GString) lines = g_string_new (text);
   g_autoptr (GstElement) element = launch ("clfilter");
   gsize size;
 
   g_string_replace (lines, "\n", line_end, 0);
-  g_autofree gchar *bytes = g_convert (lines->str, -1, encoding, "UTF-8", NULL, &size, NULL);
+  g_autofree gchar *bytes =
+      g_convert (lines->str, -1, encoding, "UTF-8", NULL, &size, NULL);
   fail_unless (g_file_set_contents (path, bytes, (gssize) size, NULL));
   g_object_set (element, "location", path, NULL);
 
@@ -107,7 +120,8 @@ GST_START_TEST (test_file_works_as_editors_save_it)
     rig_pass (rig, 1);
   }
 
-  g_autoptr (Rig) rig = start_file ("\xef\xbb\xbf" INVERT_AFTER ("", "oops;"), "UTF-8", "\r\n");
+  g_autoptr (Rig) rig =
+      start_file ("\xef\xbb\xbf" INVERT_AFTER ("", "oops;"), "UTF-8", "\r\n");
   rig_expect_refusal (rig, "it's \"my\" kernel é.cl:4:1");
 }
 GST_END_TEST;
@@ -115,7 +129,9 @@ GST_END_TEST;
 GST_START_TEST (test_build_options_and_kernel_name_apply)
 {
   use_pocl (1, "discrete");
-  g_autoptr (Rig) rig = rig_new_filter ("kernel void other (void) {}\n" INVERT_AFTER ("", "value ^= ZERO;"), "kernel=mine build-options=\"-D ZERO=0\"", "GRAY8");
+  g_autoptr (Rig) rig = rig_new_filter (
+      "kernel void other (void) {}\n" INVERT_AFTER ("", "value ^= ZERO;"),
+      "kernel=mine build-options=\"-D ZERO=0\"", "GRAY8");
 
   rig->reference = reference_invert;
   rig_pass (rig, 1);
@@ -126,22 +142,28 @@ GST_START_TEST (test_kernel_runs_where_it_builds)
 {
   if (!use_two_vendors ())
     return;
-  g_autoptr (Rig) rig = rig_new_filter (INVERT_AFTER ("", ON_POCL ("#error not here")), "devices=portable,rusticl", "GRAY8");
+  g_autoptr (Rig) rig =
+      rig_new_filter (INVERT_AFTER ("", ON_POCL ("#error not here")),
+          "devices=portable,rusticl", "GRAY8");
 
   rig->reference = reference_invert;
   rig_pass (rig, 5);
-  log_expect (rig->log, GST_MESSAGE_WARNING, "Only some devices", "not here", NULL);
+  log_expect (
+      rig->log, GST_MESSAGE_WARNING, "Only some devices", "not here", NULL);
 }
 GST_END_TEST;
 
 /* Takes as long as it is told to, and changes nothing. */
 static const gchar heavy[] = INVERT_AFTER (", uint rounds",
-    "uint state = value + 1; for (uint i = 0; i < rounds; i++) { state ^= state << 13; state ^= state >> 17; state ^= state << 5; } value += !state;");
+    "uint state = value + 1; for (uint i = 0; i < rounds; i++) { state ^= "
+    "state << 13; state ^= state >> 17; state ^= state << 5; } value += "
+    "!state;");
 
 static void
 set_rounds (Rig *rig, guint rounds)
 {
-  g_autoptr (GstStructure) parameters = gst_structure_new ("p", "rounds", G_TYPE_UINT, rounds, NULL);
+  g_autoptr (GstStructure) parameters =
+      gst_structure_new ("p", "rounds", G_TYPE_UINT, rounds, NULL);
 
   g_object_set (rig->h->element, "parameters", parameters, NULL);
 }
@@ -208,7 +230,9 @@ GST_START_TEST (test_failing_kernel_ends_its_stream_alone)
   WAIT_UNTIL (log_count (rig->log, GST_MESSAGE_ELEMENT, "ready") == devices);
   faults_add ("call=clEnqueueNDRangeKernel count=0 fault=status");
   rig_push (rig, 1);
-  log_expect (rig->log, GST_MESSAGE_ERROR, "kernel \"mine\"", devices > 1 ? "on two devices" : "three times", "CL_OUT_OF_RESOURCES", NULL);
+  log_expect (rig->log, GST_MESSAGE_ERROR, "kernel \"mine\"",
+      devices > 1 ? "on two devices" : "three times", "CL_OUT_OF_RESOURCES",
+      NULL);
 
   faults_clear ();
   rig_pass (bystander, 5);
@@ -219,10 +243,13 @@ GST_START_TEST (test_kernel_that_never_ends_on_one_device_loses_no_frame)
 {
   if (!use_two_vendors ())
     return;
-  g_autoptr (Rig) rig = rig_new_filter (INVERT_AFTER ("", ON_POCL (FOR_EVER)), "devices=portable,rusticl", "GRAY8");
+  g_autoptr (Rig) rig = rig_new_filter (INVERT_AFTER ("", ON_POCL (FOR_EVER)),
+      "devices=portable,rusticl", "GRAY8");
 
   rig->reference = reference_invert;
-  WAIT_UNTIL ((rig_pass (rig, 3), log_count (rig->log, GST_MESSAGE_WARNING, "has stalled: kernel stage") > 0));
+  WAIT_UNTIL ((rig_pass (rig, 3),
+      log_count (rig->log, GST_MESSAGE_WARNING, "has stalled: kernel stage") >
+          0));
   rig_pass (rig, 10);
   rig_expect_eos (rig);
 }
@@ -234,13 +261,16 @@ GST_START_TEST (test_kernel_that_never_ends_anywhere_is_named)
 
   /* PoCL's devices share their threads, so both must be ready before. */
   use_pocl (devices, "discrete; call=clEnqueueWriteBuffer fault=block");
-  g_autoptr (Rig) rig = rig_new_filter (INVERT_AFTER ("", FOR_EVER), "stall-timeout=0", "GRAY8");
+  g_autoptr (Rig) rig =
+      rig_new_filter (INVERT_AFTER ("", FOR_EVER), "stall-timeout=0", "GRAY8");
 
   rig_push (rig, 1);
-  WAIT_UNTIL (log_count (rig->log, GST_MESSAGE_ELEMENT, "ready") == devices && faults_get_counts ().struck > 0);
+  WAIT_UNTIL (log_count (rig->log, GST_MESSAGE_ELEMENT, "ready") == devices &&
+      faults_get_counts ().struck > 0);
   faults_clear ();
   WAIT_UNTIL (faults_get_counts ().launches > 0);
-  g_object_set (rig->h->element, "stall-timeout", 200, "recovery-timeout", 500, NULL);
+  g_object_set (
+      rig->h->element, "stall-timeout", 200, "recovery-timeout", 500, NULL);
   log_expect (rig->log, GST_MESSAGE_ERROR, "kernel \"mine\"", NULL);
 }
 GST_END_TEST;
@@ -251,9 +281,11 @@ kernels_suite (void)
   Suite *suite = suite_create ("kernels");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (tc, test_mistake_is_caught_before_it_runs, 0, G_N_ELEMENTS (mistakes));
+  tcase_add_loop_test (
+      tc, test_mistake_is_caught_before_it_runs, 0, G_N_ELEMENTS (mistakes));
   tcase_add_test (tc, test_bad_setting_is_refused_at_once);
-  tcase_add_loop_test (tc, test_file_works_as_editors_save_it, DRIVER_POCL_DISCRETE, N_DRIVERS);
+  tcase_add_loop_test (
+      tc, test_file_works_as_editors_save_it, DRIVER_POCL_DISCRETE, N_DRIVERS);
   tcase_add_test (tc, test_build_options_and_kernel_name_apply);
   tcase_add_test (tc, test_kernel_runs_where_it_builds);
   tcase_add_test (tc, test_heavy_kernel_runs_in_bands_and_can_be_stopped);

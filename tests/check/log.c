@@ -11,7 +11,9 @@ record (GstBus *bus, GstMessage *message, gpointer data)
 
   if (GST_MESSAGE_TYPE (message) != GST_MESSAGE_STREAM_STATUS) {
     g_mutex_lock (&log->lock);
-    g_ptr_array_add (log->messages, gst_message_new_custom (GST_MESSAGE_TYPE (message), NULL, structure ? gst_structure_copy (structure) : NULL));
+    g_ptr_array_add (log->messages,
+        gst_message_new_custom (GST_MESSAGE_TYPE (message), NULL,
+            structure ? gst_structure_copy (structure) : NULL));
     g_mutex_unlock (&log->lock);
   }
   gst_message_unref (message);
@@ -21,10 +23,13 @@ record (GstBus *bus, GstMessage *message, gpointer data)
 Log *
 log_new (GstElement *element)
 {
-  g_autoptr (GstBus) bus = GST_IS_PIPELINE (element) ? gst_element_get_bus (element) : gst_bus_new ();
+  g_autoptr (GstBus) bus = GST_IS_PIPELINE (element)
+      ? gst_element_get_bus (element)
+      : gst_bus_new ();
   Log *log = g_new0 (Log, 1);
 
-  log->messages = g_ptr_array_new_with_free_func ((GDestroyNotify) gst_message_unref);
+  log->messages =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_message_unref);
   gst_bus_set_sync_handler (bus, record, log, NULL);
   if (!GST_IS_PIPELINE (element))
     gst_element_set_bus (element, bus);
@@ -42,18 +47,22 @@ static gchar *
 text_of (GstMessage *message)
 {
   const GstStructure *structure = gst_message_get_structure (message);
-  const GValue *error = structure ? gst_structure_get_value (structure, "gerror") : NULL;
+  const GValue *error =
+      structure ? gst_structure_get_value (structure, "gerror") : NULL;
 
   if (error)
     return g_strdup (((GError *) g_value_get_boxed (error))->message);
   if (!structure)
     return g_strdup ("");
-  return gst_structure_has_name (structure, "opencl-results") ? g_strdup ("opencl-results") : gst_structure_to_string (structure);
+  return gst_structure_has_name (structure, "opencl-results")
+      ? g_strdup ("opencl-results")
+      : gst_structure_to_string (structure);
 }
 
 /* Counts the messages that hold all @parts; @found is the @nth of them. */
 static guint
-search (Log *log, GstMessageType type, const gchar *const *parts, guint nth, GstMessage **found)
+search (Log *log, GstMessageType type, const gchar *const *parts, guint nth,
+    GstMessage **found)
 {
   guint count = 0;
 
@@ -106,7 +115,8 @@ log_expect (Log *log, GstMessageType type, ...)
     if (search (log, type, parts, 0, NULL) > 0)
       return;
     fail_if (error, "instead came the error: %s", text_of (error));
-    fail_if (g_get_monotonic_time () > deadline, "no message holds \"%s\"", count ? parts[0] : "");
+    fail_if (g_get_monotonic_time () > deadline, "no message holds \"%s\"",
+        count ? parts[0] : "");
     g_usleep (2000);
   }
 }

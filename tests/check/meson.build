@@ -5,6 +5,7 @@ test_env = environment({
 })
 
 rig_dep = declare_dependency(
+  sources : get_option('b_sanitize') == 'thread' ? files('../sanitizers/glib-sync.c') : [],
   link_with : static_library('rig', 'drivers.c', 'log.c', 'rig.c',
     c_args : '-DFAULT_LAYER="@0@"'.format(faults.full_path()),
     dependencies : [check_dep, faults_dep, reference_dep]),
@@ -23,3 +24,14 @@ test('simulation',
   env : test_env, timeout : 900)
 
 sweep = executable('sweep', 'sweep.c', dependencies : rig_dep)
+# A sample, whose step shares no factor with the number of cases at a site.
+test('sweep', sweep, env : test_env, args : '23', depends : plugin, timeout : 900)
+
+executable('remote', 'remote.c', dependencies : rig_dep)
+
+test('oclgrind', find_program('../scripts/oclgrind'),
+  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
+test('process', find_program('../scripts/process'), args : [plugin, faults],
+  env : test_env, timeout : 900, suite : 'tools')
+
+

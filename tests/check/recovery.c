@@ -13,7 +13,8 @@ static Rig *
 start_two (const gchar *settings, guint variant)
 {
   use_path (variant % N_PATHS, 2, "device=0 slow=2; device=1 slow=8");
-  Rig *rig = rig_new ("clgrayscale scheduler=%s %s", schedulers[variant / N_PATHS], settings);
+  Rig *rig = rig_new (
+      "clgrayscale scheduler=%s %s", schedulers[variant / N_PATHS], settings);
 
   rig_set_input (rig, "RGB", 64, 48);
   rig_pass_until_used (rig, 0);
@@ -26,7 +27,9 @@ GST_START_TEST (test_overdue_frame_runs_elsewhere_before_any_stall)
   g_autoptr (Rig) rig = start_two ("stall-timeout=0", __i__);
 
   faults_add (HANG);
-  WAIT_UNTIL ((rig_pass (rig, 10), faults_get_counts ().struck > 0 && get_stat (rig->h->element, "frames-retried") > 0));
+  WAIT_UNTIL ((rig_pass (rig, 10),
+      faults_get_counts ().struck > 0 &&
+          get_stat (rig->h->element, "frames-retried") > 0));
   rig_pass (rig, 20);
   rig_expect_eos (rig);
   fail_unless_equals_int (gst_harness_buffers_in_queue (rig->h), 0);
@@ -40,8 +43,10 @@ GST_START_TEST (test_stalled_device_is_named_and_rejoins)
 
   faults_add (HANG);
   WAIT_UNTIL ((rig_pass (rig, 5), device_is (rig->h->element, 0, "stalled")));
-  log_expect (rig->log, GST_MESSAGE_WARNING, "device 0", "has stalled", "kernel stage", "no answer to cl", " ms", NULL);
-  log_expect (rig->log, GST_MESSAGE_ELEMENT, "index=(uint)0", "state=(string)stalled", "reason=", NULL);
+  log_expect (rig->log, GST_MESSAGE_WARNING, "device 0", "has stalled",
+      "kernel stage", "no answer to cl", " ms", NULL);
+  log_expect (rig->log, GST_MESSAGE_ELEMENT, "index=(uint)0",
+      "state=(string)stalled", "reason=", NULL);
   fail_unless (get_device_stat (rig->h->element, 0, "failures") > 0);
 
   faults_clear ();
@@ -54,10 +59,14 @@ GST_END_TEST;
 GST_START_TEST (test_failure_names_stage_call_and_code)
 {
   static const gchar *const faults[][4] = {
-    { "call=clEnqueueWriteBuffer fault=status", "upload stage", "clEnqueueWriteBuffer", "CL_OUT_OF_RESOURCES (-5)" },
-    { "call=clEnqueueNDRangeKernel fault=status", "kernel stage", "clEnqueueNDRangeKernel", "CL_OUT_OF_RESOURCES" },
-    { "call=clEnqueueReadBuffer fault=error code=-36", "download stage", "clEnqueueReadBuffer", "CL_INVALID_COMMAND_QUEUE" },
-    { "call=clFlush fault=lose ms=200", "upload stage", "clFlush", "CL_OUT_OF_RESOURCES" },
+    { "call=clEnqueueWriteBuffer fault=status", "upload stage",
+        "clEnqueueWriteBuffer", "CL_OUT_OF_RESOURCES (-5)" },
+    { "call=clEnqueueNDRangeKernel fault=status", "kernel stage",
+        "clEnqueueNDRangeKernel", "CL_OUT_OF_RESOURCES" },
+    { "call=clEnqueueReadBuffer fault=error code=-36", "download stage",
+        "clEnqueueReadBuffer", "CL_INVALID_COMMAND_QUEUE" },
+    { "call=clFlush fault=lose ms=200", "upload stage", "clFlush",
+        "CL_OUT_OF_RESOURCES" },
     { "call=clFlush fault=error; call=clCreateKernel fault=memory", "clFlush" },
   };
 
@@ -67,7 +76,8 @@ GST_START_TEST (test_failure_names_stage_call_and_code)
   rig_pass (rig, 1);
   faults_add (faults[__i__][0]);
   rig_pass (rig, 10);
-  log_expect (rig->log, GST_MESSAGE_WARNING, "device 0 (Faulty) has failed", " ms", faults[__i__][1], faults[__i__][2], faults[__i__][3], NULL);
+  log_expect (rig->log, GST_MESSAGE_WARNING, "device 0 (Faulty) has failed",
+      " ms", faults[__i__][1], faults[__i__][2], faults[__i__][3], NULL);
   fail_unless (device_is (rig->h->element, 0, "ready"));
   fail_unless (faults_get_counts ().contexts >= 2);
 }
@@ -107,7 +117,8 @@ GST_START_TEST (test_dead_driver_collects_no_workers)
 
   rig_pass (rig, 1);
   g_object_set (rig->h->element, "recovery-timeout", 3000, NULL);
-  faults_add ("call=clFlush count=0 fault=error; call=clReleaseEvent count=0 fault=block");
+  faults_add ("call=clFlush count=0 fault=error; call=clReleaseEvent count=0 "
+              "fault=block");
   rig_push (rig, 1);
   log_expect (rig->log, GST_MESSAGE_ERROR, "recovery-timeout", NULL);
   fail_unless_equals_int (faults_get_counts ().contexts, 2);
@@ -120,7 +131,8 @@ GST_START_TEST (test_recovery_timeout_names_the_cause)
     { "call=clGetDeviceIDs fault=block", "discovery stage", "clGetDeviceIDs" },
     { "call=clCreateContext fault=block", "build stage", "clCreateContext" },
     { "call=clBuildProgram fault=block", "build stage", "clBuildProgram" },
-    { "call=clCreateContext fault=lose", "clCreateContext", "CL_DEVICE_NOT_AVAILABLE" },
+    { "call=clCreateContext fault=lose", "clCreateContext",
+        "CL_DEVICE_NOT_AVAILABLE" },
     { "call=clFlush fault=block", "upload stage", "clFlush" },
     { "call=clFlush count=0 fault=error", "clFlush", "CL_OUT_OF_RESOURCES" },
   };
@@ -132,8 +144,10 @@ GST_START_TEST (test_recovery_timeout_names_the_cause)
 
   WAIT_UNTIL (faults_get_counts ().struck > 0);
   g_object_set (rig->h->element, "recovery-timeout", 400, NULL);
-  log_expect (rig->log, GST_MESSAGE_ERROR, "recovery-timeout", faults[__i__][1], faults[__i__][2], NULL);
-  fail_unless_equals_int (GPOINTER_TO_INT (g_thread_join (pusher)), GST_FLOW_ERROR);
+  log_expect (rig->log, GST_MESSAGE_ERROR, "recovery-timeout", faults[__i__][1],
+      faults[__i__][2], NULL);
+  fail_unless_equals_int (
+      GPOINTER_TO_INT (g_thread_join (pusher)), GST_FLOW_ERROR);
   faults_clear ();
 }
 GST_END_TEST;
@@ -156,18 +170,21 @@ GST_START_TEST (test_late_answer_corrupts_nothing_with_a_pool_of_two)
 {
   g_autoptr (Rig) rig = start_two ("stall-timeout=100", __i__);
   g_autoptr (GstBufferPool) pool = make_pool (&rig->in, 2);
-  g_autoptr (GPtrArray) kept = g_ptr_array_new_with_free_func ((GDestroyNotify) gst_buffer_unref);
+  g_autoptr (GPtrArray) kept =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_buffer_unref);
   const GstVideoInfo out = rig_get_output (rig);
 
   /* Every other output is recycled at once, and the rest are kept. */
   faults_add (HANG);
-  WAIT_UNTIL ((rig_push_from_pool (rig, pool), rig_push_from_pool (rig, pool), rig_pull (rig, 1),
-      g_ptr_array_add (kept, gst_harness_pull (rig->h)), rig->pulled++, device_is (rig->h->element, 0, "stalled")));
+  WAIT_UNTIL ((rig_push_from_pool (rig, pool), rig_push_from_pool (rig, pool),
+      rig_pull (rig, 1), g_ptr_array_add (kept, gst_harness_pull (rig->h)),
+      rig->pulled++, device_is (rig->h->element, 0, "stalled")));
 
   faults_clear ();
   rig_pass_until_used (rig, 0);
   for (guint i = 0; i < kept->len; i++) {
-    g_autoptr (GstBuffer) input = make_frame (&rig->in, GST_BUFFER_OFFSET (kept->pdata[i]));
+    g_autoptr (GstBuffer) input =
+        make_frame (&rig->in, GST_BUFFER_OFFSET (kept->pdata[i]));
 
     check_pixels (input, &rig->in, kept->pdata[i], &out, reference_gray, NULL);
   }
@@ -186,14 +203,20 @@ static const gchar *const hangs[] = {
 GST_START_TEST (test_flush_stop_and_exit_wait_for_no_device)
 {
   use_pocl (1, hangs[__i__]);
-  g_autoptr (GstElement) pipeline = launch ("videotestsrc ! video/x-raw,format=RGB ! clgrayscale name=cl recovery-timeout=0 ! fakesink");
-  g_autoptr (GstElement) element = gst_bin_get_by_name (GST_BIN (pipeline), "cl");
+  g_autoptr (GstElement) pipeline =
+      launch ("videotestsrc ! video/x-raw,format=RGB ! clgrayscale name=cl "
+              "recovery-timeout=0 ! fakesink");
+  g_autoptr (GstElement) element =
+      gst_bin_get_by_name (GST_BIN (pipeline), "cl");
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  WAIT_UNTIL (faults_get_counts ().struck > 0 && get_stat (element, "frames-in") > 0);
-  fail_unless (gst_element_seek_simple (pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, GST_SECOND));
+  WAIT_UNTIL (
+      faults_get_counts ().struck > 0 && get_stat (element, "frames-in") > 0);
+  fail_unless (gst_element_seek_simple (
+      pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, GST_SECOND));
   fail_unless_equals_uint64 (get_stat (element, "frames-out"), 0);
-  fail_unless_equals_int (gst_element_set_state (pipeline, GST_STATE_NULL), GST_STATE_CHANGE_SUCCESS);
+  fail_unless_equals_int (gst_element_set_state (pipeline, GST_STATE_NULL),
+      GST_STATE_CHANGE_SUCCESS);
   ASSERT_OBJECT_REFCOUNT (element, "element", 2);
 }
 GST_END_TEST;
@@ -204,16 +227,21 @@ recovery_suite (void)
   Suite *suite = suite_create ("recovery");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (tc, test_overdue_frame_runs_elsewhere_before_any_stall, 0, 2 * N_PATHS);
-  tcase_add_loop_test (tc, test_stalled_device_is_named_and_rejoins, 0, 2 * N_PATHS);
+  tcase_add_loop_test (
+      tc, test_overdue_frame_runs_elsewhere_before_any_stall, 0, 2 * N_PATHS);
+  tcase_add_loop_test (
+      tc, test_stalled_device_is_named_and_rejoins, 0, 2 * N_PATHS);
   tcase_add_loop_test (tc, test_failure_names_stage_call_and_code, 0, 5);
-  tcase_add_loop_test (tc, test_single_device_waits_through_a_stall, 0, N_PATHS);
+  tcase_add_loop_test (
+      tc, test_single_device_waits_through_a_stall, 0, N_PATHS);
   tcase_add_test (tc, test_long_stall_gets_a_new_context);
   tcase_add_test (tc, test_dead_driver_collects_no_workers);
   tcase_add_loop_test (tc, test_recovery_timeout_names_the_cause, 0, 6);
   tcase_add_test (tc, test_smallest_stall_timeout_governs);
-  tcase_add_loop_test (tc, test_late_answer_corrupts_nothing_with_a_pool_of_two, 0, 2 * N_PATHS);
-  tcase_add_loop_test (tc, test_flush_stop_and_exit_wait_for_no_device, 0, G_N_ELEMENTS (hangs));
+  tcase_add_loop_test (
+      tc, test_late_answer_corrupts_nothing_with_a_pool_of_two, 0, 2 * N_PATHS);
+  tcase_add_loop_test (
+      tc, test_flush_stop_and_exit_wait_for_no_device, 0, G_N_ELEMENTS (hangs));
   return suite;
 }
 

@@ -56,7 +56,7 @@ rig_new (const gchar *line, ...)
   va_start (args, line);
   g_autoptr (GstElement) element = launch_valist (line, args);
   va_end (args);
- return rig_new_for (element);
+  return rig_new_for (element);
 }
 
 Rig *
@@ -88,7 +88,9 @@ rig_set_caps (Rig *rig, const gchar *text)
 void
 rig_set_input (Rig *rig, const gchar *format, gint width, gint height)
 {
-  g_autofree gchar *caps = g_strdup_printf ("video/x-raw,format=%s,width=%d,height=%d,framerate=25/1", format, width, height);
+  g_autofree gchar *caps = g_strdup_printf (
+      "video/x-raw,format=%s,width=%d,height=%d,framerate=25/1", format, width,
+      height);
 
   rig_set_caps (rig, caps);
 }
@@ -110,7 +112,8 @@ void
 rig_push (Rig *rig, guint count)
 {
   for (guint i = 0; i < count; i++) {
-    if (gst_harness_push (rig->h, make_frame (&rig->in, rig->pushed++)) != GST_FLOW_OK)
+    if (gst_harness_push (rig->h, make_frame (&rig->in, rig->pushed++)) !=
+        GST_FLOW_OK)
       log_expect (rig->log, GST_MESSAGE_UNKNOWN, "a push that succeeds", NULL);
   }
 }
@@ -126,7 +129,9 @@ rig_get_output (Rig *rig)
 }
 
 void
-check_pixels (GstBuffer *input, const GstVideoInfo *in, GstBuffer *output, const GstVideoInfo *out, Reference reference, const KernelSettings *settings)
+check_pixels (GstBuffer *input, const GstVideoInfo *in, GstBuffer *output,
+    const GstVideoInfo *out, Reference reference,
+    const KernelSettings *settings)
 {
   GstVideoFrame from, to;
 
@@ -137,12 +142,15 @@ check_pixels (GstBuffer *input, const GstVideoInfo *in, GstBuffer *output, const
 
   for (gint y = 0; y < in->height; y++) {
     for (gint x = 0; x < in->width; x++) {
-      Pixel wanted = reference_store (reference (&source, x, y, settings), in, out);
+      Pixel wanted =
+          reference_store (reference (&source, x, y, settings), in, out);
       Pixel got = picture_get (&result, x, y);
 
       if (memcmp (&wanted, &got, sizeof got) != 0)
-        fail ("%s to %s at %dx%d: pixel %d,%d is %u %u %u %u, not %u %u %u %u", GST_VIDEO_INFO_NAME (in), GST_VIDEO_INFO_NAME (out), in->width, in->height, x, y,
-            got.v[0], got.v[1], got.v[2], got.v[3], wanted.v[0], wanted.v[1], wanted.v[2], wanted.v[3]);
+        fail ("%s to %s at %dx%d: pixel %d,%d is %u %u %u %u, not %u %u %u %u",
+            GST_VIDEO_INFO_NAME (in), GST_VIDEO_INFO_NAME (out), in->width,
+            in->height, x, y, got.v[0], got.v[1], got.v[2], got.v[3],
+            wanted.v[0], wanted.v[1], wanted.v[2], wanted.v[3]);
     }
   }
   gst_video_frame_unmap (&to);
@@ -160,7 +168,8 @@ rig_pull (Rig *rig, guint count)
     fail_unless (output);
     fail_unless_equals_uint64 (GST_BUFFER_OFFSET (output), rig->pulled);
     rig->pulled++;
-    check_pixels (input, &rig->in, output, &out, rig->reference, &rig->settings);
+    check_pixels (
+        input, &rig->in, output, &out, rig->reference, &rig->settings);
   }
 }
 
@@ -177,7 +186,8 @@ rig_pass_until_used (Rig *rig, guint device)
   rig_pass (rig, 1);
 
   const guint64 before = get_device_stat (rig->h->element, device, "frames");
-  WAIT_UNTIL ((rig_pass (rig, 20), get_device_stat (rig->h->element, device, "frames") > before));
+  WAIT_UNTIL ((rig_pass (rig, 20),
+      get_device_stat (rig->h->element, device, "frames") > before));
 }
 
 void
@@ -190,8 +200,10 @@ rig_flush (Rig *rig)
   fail_unless (gst_harness_push_event (rig->h, gst_event_new_flush_start ()));
   while ((buffer = gst_harness_try_pull (rig->h)))
     gst_buffer_unref (buffer);
-  fail_unless (gst_harness_push_event (rig->h, gst_event_new_flush_stop (TRUE)));
-  fail_unless (gst_harness_push_event (rig->h, gst_event_new_segment (&segment)));
+  fail_unless (
+      gst_harness_push_event (rig->h, gst_event_new_flush_stop (TRUE)));
+  fail_unless (
+      gst_harness_push_event (rig->h, gst_event_new_segment (&segment)));
   rig->pulled = rig->pushed;
 }
 
@@ -230,7 +242,8 @@ get_device (GstElement *element, guint nth)
   fail_unless_equals_string (G_VALUE_TYPE_NAME (value), "GValueArray");
 
   const GValueArray *devices = g_value_get_boxed (value);
-  return nth < devices->n_values ? g_value_dup_boxed (&devices->values[nth]) : NULL;
+  return nth < devices->n_values ? g_value_dup_boxed (&devices->values[nth])
+                                 : NULL;
 }
 
 guint64
@@ -248,7 +261,8 @@ device_is (GstElement *element, guint nth, const gchar *state)
 {
   g_autoptr (GstStructure) device = get_device (element, nth);
 
-  return device && g_str_equal (gst_structure_get_string (device, "state"), state);
+  return device &&
+      g_str_equal (gst_structure_get_string (device, "state"), state);
 }
 
 static gpointer
@@ -257,7 +271,8 @@ push_until_refused (gpointer data)
   Rig *rig = data;
   GstFlowReturn flow;
 
-  while ((flow = gst_harness_push (rig->h, make_frame (&rig->in, rig->pushed++))) == GST_FLOW_OK)
+  while ((flow = gst_harness_push (
+              rig->h, make_frame (&rig->in, rig->pushed++))) == GST_FLOW_OK)
     continue;
   return GINT_TO_POINTER (flow);
 }
@@ -275,8 +290,10 @@ make_pool (const GstVideoInfo *info, guint buffers)
   GstBufferPool *pool = gst_buffer_pool_new ();
   GstStructure *config = gst_buffer_pool_get_config (pool);
 
-  gst_buffer_pool_config_set_params (config, caps, info->size, buffers, buffers);
-  fail_unless (gst_buffer_pool_set_config (pool, config) && gst_buffer_pool_set_active (pool, TRUE));
+  gst_buffer_pool_config_set_params (
+      config, caps, info->size, buffers, buffers);
+  fail_unless (gst_buffer_pool_set_config (pool, config) &&
+      gst_buffer_pool_set_active (pool, TRUE));
   return pool;
 }
 
@@ -296,18 +313,22 @@ get_results (GstBuffer *buffer)
 {
   GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, "GstClResultsMeta");
 
-  fail_unless (meta && gst_structure_has_field (gst_custom_meta_get_structure (meta), "frame"));
-  return g_value_get_boxed (gst_structure_get_value (gst_custom_meta_get_structure (meta), "data"));
+  fail_unless (meta &&
+      gst_structure_has_field (gst_custom_meta_get_structure (meta), "frame"));
+  return g_value_get_boxed (
+      gst_structure_get_value (gst_custom_meta_get_structure (meta), "data"));
 }
 
 GstBuffer *
-make_frame_with_layout (const GstVideoInfo *info, gsize size, gsize offset, gint stride)
+make_frame_with_layout (
+    const GstVideoInfo *info, gsize size, gsize offset, gint stride)
 {
   GstVideoInfo sized = *info;
 
   sized.size = size;
   GstBuffer *buffer = make_frame (&sized, stride);
-  gst_buffer_add_video_meta_full (buffer, 0, GST_VIDEO_INFO_FORMAT (info), info->width, info->height, 1, (gsize[4]){ offset }, (gint[4]){ stride });
+  gst_buffer_add_video_meta_full (buffer, 0, GST_VIDEO_INFO_FORMAT (info),
+      info->width, info->height, 1, (gsize[4]){ offset }, (gint[4]){ stride });
   return buffer;
 }
 
@@ -319,12 +340,13 @@ rig_push_from_pool (Rig *rig, GstBufferPool *pool)
   GstBuffer *buffer;
   GstMapInfo map;
 
-  fail_unless_equals_int (gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
+  fail_unless_equals_int (
+      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
   memory = gst_buffer_peek_memory (buffer, 0);
-  fail_unless (gst_memory_map (memory, &map, GST_MAP_WRITE), "the pool gave memory that a device still reads");
+  fail_unless (gst_memory_map (memory, &map, GST_MAP_WRITE),
+      "the pool gave memory that a device still reads");
   gst_buffer_extract (content, 0, map.data, map.size);
   gst_memory_unmap (memory, &map);
   GST_BUFFER_OFFSET (buffer) = rig->pushed++;
   fail_unless_equals_int (gst_harness_push (rig->h, buffer), GST_FLOW_OK);
 }
-

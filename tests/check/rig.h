@@ -18,10 +18,12 @@
 #define PATIENCE (60 * G_TIME_SPAN_SECOND)
 
 #define WAIT_UNTIL(condition) \
-  for (gint64 deadline = g_get_monotonic_time () + PATIENCE; !(condition); g_usleep (2000)) \
-    fail_if (g_get_monotonic_time () > deadline, "never: " #condition)
+  for (gint64 deadline = g_get_monotonic_time () + PATIENCE; !(condition); \
+       g_usleep (2000)) \
+  fail_if (g_get_monotonic_time () > deadline, "never: " #condition)
 
-typedef enum {
+typedef enum
+{
   DRIVER_POCL,
   DRIVER_POCL_DISCRETE,
   DRIVER_RUSTICL,
@@ -46,7 +48,8 @@ gboolean use_driver (Driver driver);
 /* PoCL and rusticl, which devices=portable,rusticl selects. */
 gboolean use_two_vendors (void);
 
-typedef struct {
+typedef struct
+{
   GMutex lock;
   GPtrArray *messages;
 } Log;
@@ -60,9 +63,11 @@ guint log_count (Log *log, GstMessageType type, const gchar *part);
 
 /* Waits for a message of @type that holds all of the parts. */
 void log_expect (Log *log, GstMessageType type, ...) G_GNUC_NULL_TERMINATED;
-GstMessage *log_get (Log *log, GstMessageType type, const gchar *part, guint nth);
+GstMessage *log_get (
+    Log *log, GstMessageType type, const gchar *part, guint nth);
 
-typedef struct {
+typedef struct
+{
   GstHarness *h;
   Log *log;
   GstVideoInfo in;
@@ -83,13 +88,15 @@ Rig *rig_new_rgb (const gchar *line);
 Rig *rig_new_for (GstElement *element);
 
 /* A clfilter with 67x5 input. */
-Rig *rig_new_filter (const gchar *source, const gchar *settings, const gchar *format);
+Rig *rig_new_filter (
+    const gchar *source, const gchar *settings, const gchar *format);
 
 /* The data of the buffer's GstClResultsMeta, borrowed. */
 GBytes *get_results (GstBuffer *buffer);
 
 GstBuffer *make_frame (const GstVideoInfo *info, guint number);
-GstBuffer *make_frame_with_layout (const GstVideoInfo *info, gsize size, gsize offset, gint stride);
+GstBuffer *make_frame_with_layout (
+    const GstVideoInfo *info, gsize size, gsize offset, gint stride);
 void rig_push_from_pool (Rig *rig, GstBufferPool *pool);
 void rig_push (Rig *rig, guint count);
 
@@ -111,13 +118,19 @@ GstVideoInfo rig_get_output (Rig *rig);
 
 /* The first frame must end the stream with an error that holds the parts. */
 #define rig_expect_refusal(rig, ...) \
-  G_STMT_START { \
-    fail_unless_equals_int (gst_harness_push ((rig)->h, make_frame (&(rig)->in, 0)), GST_FLOW_ERROR); \
+  G_STMT_START \
+  { \
+    fail_unless_equals_int ( \
+        gst_harness_push ((rig)->h, make_frame (&(rig)->in, 0)), \
+        GST_FLOW_ERROR); \
     log_expect ((rig)->log, GST_MESSAGE_ERROR, __VA_ARGS__, NULL); \
-  } G_STMT_END
+  } \
+  G_STMT_END
 
 /* Compares @output with @reference of @input, in every pixel. */
-void check_pixels (GstBuffer *input, const GstVideoInfo *in, GstBuffer *output, const GstVideoInfo *out, Reference reference, const KernelSettings *settings);
+void check_pixels (GstBuffer *input, const GstVideoInfo *in, GstBuffer *output,
+    const GstVideoInfo *out, Reference reference,
+    const KernelSettings *settings);
 
 guint64 get_stat (GstElement *element, const gchar *name);
 

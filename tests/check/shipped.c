@@ -4,16 +4,19 @@
 
 #include "rig.h"
 
-static const struct {
+static const struct
+{
   const gchar *kernel, *parameters;
   Reference reference;
   KernelSettings usual, changed;
 } filters[] = {
   { "invert", "p", reference_invert },
-  { "threshold", "p,level=255", reference_threshold, { .level = 128 }, { .level = 255 } },
+  { "threshold", "p,level=255", reference_threshold, { .level = 128 },
+      { .level = 255 } },
   { "sobel", "p", reference_sobel },
   { "blur", "p,radius=9", reference_blur, { .radius = 2 }, { .radius = 9 } },
-  { "denoise", "p,radius=15,strength=255", reference_denoise, { 5, 40 }, { 15, 255 } },
+  { "denoise", "p,radius=15,strength=255", reference_denoise, { 5, 40 },
+      { 15, 255 } },
 };
 
 static const gint sizes[][2] = { { 1, 1 }, { 64, 2 }, { 331, 17 }, { 2, 131 } };
@@ -36,11 +39,17 @@ GST_START_TEST (test_filter_equals_its_reference)
   for (guint i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
     const gint *size = sizes[i % G_N_ELEMENTS (sizes)];
 
-    rig_set_input (rig, i < G_N_ELEMENTS (sizes) ? "RGB" : layouts[(WHICH + (DRIVER == DRIVER_RUSTICL)) % G_N_ELEMENTS (layouts)], size[0], size[1]);
+    rig_set_input (rig,
+        i < G_N_ELEMENTS (sizes)
+            ? "RGB"
+            : layouts[(WHICH + (DRIVER == DRIVER_RUSTICL)) %
+                  G_N_ELEMENTS (layouts)],
+        size[0], size[1]);
     rig_pass (rig, 2);
   }
 
-  gst_util_set_object_arg (G_OBJECT (rig->h->element), "parameters", filters[WHICH].parameters);
+  gst_util_set_object_arg (
+      G_OBJECT (rig->h->element), "parameters", filters[WHICH].parameters);
   rig->settings = filters[WHICH].changed;
   rig_pass (rig, 1);
   fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_WARNING, ""), 0);
@@ -73,7 +82,8 @@ check_histogram (Rig *rig, guint bins)
   gst_buffer_map (input, &map, GST_MAP_READ);
   const Picture picture = { &rig->in, map.data, rig->in.stride[0] };
   if (bins)
-    reference_histogram3d (&picture, bins, (guint32 *) g_bytes_get_data (wanted, NULL));
+    reference_histogram3d (
+        &picture, bins, (guint32 *) g_bytes_get_data (wanted, NULL));
   else
     reference_histogram (&picture, (guint32 *) g_bytes_get_data (wanted, NULL));
 
@@ -86,15 +96,18 @@ GST_START_TEST (test_histogram_equals_its_reference)
 {
   if (!use_driver (DRIVER))
     return;
-  g_autoptr (Rig) rig = rig_new ("clfilter kernel=%s", WHICH ? "histogram3d" : "histogram");
+  g_autoptr (Rig) rig =
+      rig_new ("clfilter kernel=%s", WHICH ? "histogram3d" : "histogram");
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
-    rig_set_input (rig, i < G_N_ELEMENTS (sizes) ? "RGB" : layouts[!WHICH], sizes[i % G_N_ELEMENTS (sizes)][0], sizes[i % G_N_ELEMENTS (sizes)][1]);
+    rig_set_input (rig, i < G_N_ELEMENTS (sizes) ? "RGB" : layouts[!WHICH],
+        sizes[i % G_N_ELEMENTS (sizes)][0], sizes[i % G_N_ELEMENTS (sizes)][1]);
     check_histogram (rig, WHICH ? 16 : 0);
   }
 
   if (WHICH) {
-    gst_util_set_object_arg (G_OBJECT (rig->h->element), "parameters", "p,bins=100");
+    gst_util_set_object_arg (
+        G_OBJECT (rig->h->element), "parameters", "p,bins=100");
     check_histogram (rig, 100);
   }
 }
@@ -127,9 +140,11 @@ shipped_suite (void)
   Suite *suite = suite_create ("shipped");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (tc, test_filter_equals_its_reference, 0, G_N_ELEMENTS (filters) * N_DRIVERS);
+  tcase_add_loop_test (tc, test_filter_equals_its_reference, 0,
+      G_N_ELEMENTS (filters) * N_DRIVERS);
   tcase_add_loop_test (tc, test_gray8_output_is_the_luma, 0, 2);
-  tcase_add_loop_test (tc, test_histogram_equals_its_reference, 0, 2 * N_DRIVERS);
+  tcase_add_loop_test (
+      tc, test_histogram_equals_its_reference, 0, 2 * N_DRIVERS);
   tcase_add_test (tc, test_setting_that_would_overrun_is_refused);
   return suite;
 }

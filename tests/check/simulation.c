@@ -33,7 +33,8 @@ GST_START_TEST (test_random_worlds_keep_order_and_bounds)
     };
 
     for (guint i = 0; i < world.n_devices; i++)
-      world.costs[i] = g_rand_double_range (dice, 0.2, g_rand_boolean (dice) ? 5 : 300);
+      world.costs[i] =
+          g_rand_double_range (dice, 0.2, g_rand_boolean (dice) ? 5 : 300);
     fail_unless (run_rate (&world, seed) > 0);
   }
 }
@@ -41,10 +42,12 @@ GST_END_TEST;
 
 GST_START_TEST (test_unequal_devices_give_their_summed_rate)
 {
-  World world = { 3, { 10, 20, 40 }, 1, .depth = __i__, .frames = 3000, .jitter = 0.1 };
+  World world = { 3, { 10, 20, 40 }, 1, .depth = __i__, .frames = 3000,
+    .jitter = 0.1 };
 
   for (guint seed = 0; seed < SEEDS; seed++)
-    fail_unless (run_rate (&world, seed) >= 0.9 * 175, "seed %u: %f", seed, world.rate);
+    fail_unless (
+        run_rate (&world, seed) >= 0.9 * 175, "seed %u: %f", seed, world.rate);
 
   world.policy = GST_CL_POLICY_ROUND_ROBIN;
   fail_unless (run_rate (&world, 0) < 80);
@@ -53,21 +56,26 @@ GST_END_TEST;
 
 GST_START_TEST (test_very_slow_device_costs_nothing)
 {
-  World world = { 2, { __i__ ? 5 : 300, __i__ ? 300 : 5 }, 1, .depth = 2, .frames = 1000, .jitter = 0.1 };
+  World world = { 2, { __i__ ? 5 : 300, __i__ ? 300 : 5 }, 1, .depth = 2,
+    .frames = 1000, .jitter = 0.1 };
 
   for (guint seed = 0; seed < SEEDS; seed++)
-    fail_unless (run_rate (&world, seed) >= 0.95 * 200, "seed %u: %f", seed, world.rate);
+    fail_unless (
+        run_rate (&world, seed) >= 0.95 * 200, "seed %u: %f", seed, world.rate);
 }
 GST_END_TEST;
 
 GST_START_TEST (test_four_streams_each_get_their_share)
 {
-  World world = { __i__, { 10, 20, 40 }, 4, .depth = 2, .frames = 1500, .jitter = 0.1 };
+  World world = { __i__, { 10, 20, 40 }, 4, .depth = 2, .frames = 1500,
+    .jitter = 0.1 };
   const gdouble total = __i__ == 1 ? 100 : __i__ == 2 ? 150 : 175;
 
   for (guint seed = 0; seed < SEEDS / 5; seed++) {
-    fail_unless (run_rate (&world, seed) >= 0.9 * total, "seed %u: %f", seed, world.rate);
-    fail_unless (world.least_rate >= 0.85 * total / 4, "seed %u: %f", seed, world.least_rate);
+    fail_unless (run_rate (&world, seed) >= 0.9 * total, "seed %u: %f", seed,
+        world.rate);
+    fail_unless (world.least_rate >= 0.85 * total / 4, "seed %u: %f", seed,
+        world.least_rate);
   }
 }
 GST_END_TEST;
@@ -75,16 +83,19 @@ GST_END_TEST;
 GST_START_TEST (test_device_that_lowers_the_total_is_left_idle)
 {
   /* While the second works, the first takes half as long again. */
-  World world = { 2, { 1, 7 }, 1, .depth = 2, .frames = 20000, .jitter = 0.1, .interference = 0.5 };
+  World world = { 2, { 1, 7 }, 1, .depth = 2, .frames = 20000, .jitter = 0.1,
+    .interference = 0.5 };
 
   for (guint seed = 0; seed < SEEDS / 5; seed++)
-    fail_unless (run_rate (&world, seed) >= 950, "seed %u: %f", seed, world.rate);
+    fail_unless (
+        run_rate (&world, seed) >= 950, "seed %u: %f", seed, world.rate);
 }
 GST_END_TEST;
 
 GST_START_TEST (test_device_that_has_become_fast_is_found)
 {
-  World world = { 2, { 10, 200 }, 1, .depth = 2, .frames = 4000, .later_cost = 10 };
+  World world = { 2, { 10, 200 }, 1, .depth = 2, .frames = 4000,
+    .later_cost = 10 };
 
   fail_unless (run_rate (&world, 0) > 160, "%f", world.rate);
 }
@@ -97,16 +108,30 @@ GST_START_TEST (test_health_stalls_and_answers)
 
   gst_cl_health_start (&health);
   gst_cl_health_note_progress (&health, 5 * GST_SECOND);
-  fail_unless_equals_int (gst_cl_health_check (&health, TRUE, GST_SECOND, 6 * GST_SECOND - 1, &next), GST_CL_VERDICT_NONE);
+  fail_unless_equals_int (gst_cl_health_check (&health, TRUE, GST_SECOND,
+                              6 * GST_SECOND - 1, &next),
+      GST_CL_VERDICT_NONE);
   fail_unless_equals_uint64 (next, 6 * GST_SECOND);
-  fail_unless_equals_int (gst_cl_health_check (&health, FALSE, GST_SECOND, 9 * GST_SECOND, &next), GST_CL_VERDICT_NONE);
-  fail_unless_equals_int (gst_cl_health_check (&health, TRUE, 0, 9 * GST_SECOND, &next), GST_CL_VERDICT_NONE);
-  fail_unless_equals_int (gst_cl_health_check (&health, TRUE, GST_SECOND, 6 * GST_SECOND, &next), GST_CL_VERDICT_STALLED);
-  fail_unless_equals_int (gst_cl_health_check (&health, TRUE, GST_SECOND, 14 * GST_SECOND, &next), GST_CL_VERDICT_NONE);
-  fail_unless_equals_int (gst_cl_health_check (&health, TRUE, GST_SECOND, 15 * GST_SECOND, &next), GST_CL_VERDICT_HOPELESS);
+  fail_unless_equals_int (
+      gst_cl_health_check (&health, FALSE, GST_SECOND, 9 * GST_SECOND, &next),
+      GST_CL_VERDICT_NONE);
+  fail_unless_equals_int (
+      gst_cl_health_check (&health, TRUE, 0, 9 * GST_SECOND, &next),
+      GST_CL_VERDICT_NONE);
+  fail_unless_equals_int (
+      gst_cl_health_check (&health, TRUE, GST_SECOND, 6 * GST_SECOND, &next),
+      GST_CL_VERDICT_STALLED);
+  fail_unless_equals_int (
+      gst_cl_health_check (&health, TRUE, GST_SECOND, 14 * GST_SECOND, &next),
+      GST_CL_VERDICT_NONE);
+  fail_unless_equals_int (
+      gst_cl_health_check (&health, TRUE, GST_SECOND, 15 * GST_SECOND, &next),
+      GST_CL_VERDICT_HOPELESS);
 
   gst_cl_health_note_progress (&health, 16 * GST_SECOND);
-  fail_unless_equals_int (gst_cl_health_check (&health, TRUE, GST_SECOND, 16 * GST_SECOND, &next), GST_CL_VERDICT_ANSWERED);
+  fail_unless_equals_int (
+      gst_cl_health_check (&health, TRUE, GST_SECOND, 16 * GST_SECOND, &next),
+      GST_CL_VERDICT_ANSWERED);
   fail_unless_equals_int (health.state, GST_CL_STATE_READY);
 }
 GST_END_TEST;
@@ -117,7 +142,8 @@ GST_START_TEST (test_backoff_doubles_and_is_forgiven)
 
   for (guint i = 0; i < 12; i++) {
     gst_cl_health_fail (&health, GST_SECOND);
-    fail_unless_equals_uint64 (health.retry_at, GST_SECOND + MIN ((50 * GST_MSECOND) << i, 5 * GST_SECOND));
+    fail_unless_equals_uint64 (health.retry_at,
+        GST_SECOND + MIN ((50 * GST_MSECOND) << i, 5 * GST_SECOND));
     gst_cl_health_start (&health);
     gst_cl_health_note_frame (&health);
   }
@@ -135,8 +161,10 @@ GST_START_TEST (test_bands_cover_the_frame_and_stay_short)
   for (guint i = 0; i < 2000; i++) {
     const guint height = g_rand_int_range (dice, 1, 4400);
     /* Up to 6 s a frame, the lower half up to twice as dear as the upper. */
-    const gdouble frame_time = g_rand_boolean (dice) ? 1e6 : g_rand_double (dice) * 3e9;
-    const gdouble upper = MIN (frame_time / height, 2e7), lower = upper * g_rand_double_range (dice, 1, 2);
+    const gdouble frame_time =
+        g_rand_boolean (dice) ? 1e6 : g_rand_double (dice) * 3e9;
+    const gdouble upper = MIN (frame_time / height, 2e7),
+                  lower = upper * g_rand_double_range (dice, 1, 2);
     gdouble row_time = 0;
     guint launches = 0;
 
@@ -146,7 +174,8 @@ GST_START_TEST (test_bands_cover_the_frame_and_stay_short)
 
       gst_cl_bands_init (&bands, height, row_time);
       for (launches = 0; (rows = gst_cl_bands_peek (&bands)); launches++) {
-        const gdouble time = 2e4 + rows * (bands.top + rows > height / 2 ? lower : upper);
+        const gdouble time =
+            2e4 + rows * (bands.top + rows > height / 2 ? lower : upper);
 
         if (time > 100 * GST_MSECOND)
           fail ("case %u: a launch of %f ns", i, time);
@@ -155,7 +184,8 @@ GST_START_TEST (test_bands_cover_the_frame_and_stay_short)
       fail_unless_equals_int (bands.top, height);
       row_time = bands.row_time;
     }
-    fail_if (frame_time == 1e6 && launches > 1, "case %u: a light frame in %u launches", i, launches);
+    fail_if (frame_time == 1e6 && launches > 1,
+        "case %u: a light frame in %u launches", i, launches);
   }
 }
 GST_END_TEST;

@@ -8,7 +8,8 @@
 #include "rig.h"
 
 #define RANDOM_FAULTS(rare, often) \
-  "chance=" rare " fault=error; chance=" rare " fault=lose ms=20; chance=" often " fault=status;" \
+  "chance=" rare " fault=error; chance=" rare \
+  " fault=lose ms=20; chance=" often " fault=status;" \
   "chance=" often " fault=late ms=60; chance=" rare " fault=block ms=60"
 
 static guint
@@ -41,14 +42,17 @@ take_random_step (Rig *rig, GRand *dice)
       break;
     case 2:
       rig_pull (rig, rig->pushed - rig->pulled);
-      rig_set_input (rig, g_rand_boolean (dice) ? "RGB" : "BGRx", g_rand_int_range (dice, 1, 200), g_rand_int_range (dice, 1, 200));
+      rig_set_input (rig, g_rand_boolean (dice) ? "RGB" : "BGRx",
+          g_rand_int_range (dice, 1, 200), g_rand_int_range (dice, 1, 200));
       break;
     case 3:
-      g_object_set (rig->h->element, "scheduler", g_rand_boolean (dice), "frames-per-device", g_rand_int_range (dice, 0, 5), NULL);
+      g_object_set (rig->h->element, "scheduler", g_rand_boolean (dice),
+          "frames-per-device", g_rand_int_range (dice, 0, 5), NULL);
       break;
     case 4:
       rig_pull (rig, rig->pushed - rig->pulled);
-      fail_unless_equals_uint64 (get_stat (rig->h->element, "frames-dropped"), 0);
+      fail_unless_equals_uint64 (
+          get_stat (rig->h->element, "frames-dropped"), 0);
       break;
     default:
       rig_push (rig, g_rand_int_range (dice, 1, 8));
@@ -78,12 +82,13 @@ GST_START_TEST (test_faults_flushes_caps_and_states_mix)
   use_pocl (3, "device=1 discrete; device=2 discrete slow=1");
   g_autoptr (Rig) first = rig_new_rgb ("clgrayscale");
 
- /* Faults begin after discovery. */
- rig_pass (first, 1);
+  /* Faults begin after discovery. */
+  rig_pass (first, 1);
   faults_add (RANDOM_FAULTS ("6000", "600"));
 
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
-    threads[i] = g_thread_new ("stress", take_random_steps, GUINT_TO_POINTER (seed * 10 + i));
+    threads[i] = g_thread_new (
+        "stress", take_random_steps, GUINT_TO_POINTER (seed * 10 + i));
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
     g_thread_join (threads[i]);
   fail_unless (faults_get_counts ().struck > 5);
@@ -91,7 +96,8 @@ GST_START_TEST (test_faults_flushes_caps_and_states_mix)
 }
 GST_END_TEST;
 
-typedef struct {
+typedef struct
+{
   gint64 heap; /* KiB in use */
   guint threads, objects;
 } Usage;
@@ -101,7 +107,8 @@ get_usage (void)
 {
   const struct mallinfo2 heap = mallinfo2 ();
   g_autoptr (GDir) tasks = g_dir_open ("/proc/self/task", 0, NULL);
-  Usage usage = { (gint64) (heap.uordblks + heap.hblkhd) / 1024, 0, faults_get_counts ().objects };
+  Usage usage = { (gint64) (heap.uordblks + heap.hblkhd) / 1024, 0,
+    faults_get_counts ().objects };
 
   while (g_dir_read_name (tasks))
     usage.threads++;
@@ -114,7 +121,8 @@ is_flat (Usage before, gint64 heap_slack)
 {
   const Usage now = get_usage ();
 
-  return now.heap <= before.heap + heap_slack && now.threads <= before.threads + 4 && now.objects <= before.objects + 12;
+  return now.heap <= before.heap + heap_slack &&
+      now.threads <= before.threads + 4 && now.objects <= before.objects + 12;
 }
 
 static void
@@ -124,8 +132,11 @@ expect_flat (Usage before, gint64 heap_slack)
     g_usleep (10 * G_TIME_SPAN_MILLISECOND);
 
   const Usage now = get_usage ();
-  g_print ("heap %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT " KiB, threads %u to %u, OpenCL objects %u to %u; %u faults, %u contexts\n",
-      before.heap, now.heap, before.threads, now.threads, before.objects, now.objects, faults_get_counts ().struck, faults_get_counts ().contexts);
+  g_print ("heap %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT
+           " KiB, threads %u to %u, OpenCL objects %u to %u; %u faults, %u "
+           "contexts\n",
+      before.heap, now.heap, before.threads, now.threads, before.objects,
+      now.objects, faults_get_counts ().struck, faults_get_counts ().contexts);
   fail_unless (is_flat (before, heap_slack));
 }
 
@@ -169,7 +180,9 @@ GST_START_TEST (test_many_frames_with_faults_stay_flat)
   const Usage before = get_usage ();
 
   faults_add (RANDOM_FAULTS ("400000", "40000"));
-  pass_and_forget (rig, from_environment ("CL_TEST_SOAK_FRAMES", 100000) / (g_getenv ("CL_TEST_SOAK_FRAMES") ? 1 : 4));
+  pass_and_forget (rig,
+      from_environment ("CL_TEST_SOAK_FRAMES", 100000) /
+          (g_getenv ("CL_TEST_SOAK_FRAMES") ? 1 : 4));
   faults_clear ();
   rig_pass_until_used (rig, 0);
   rig_pass_until_used (rig, 1);
@@ -189,7 +202,8 @@ GST_START_TEST (test_many_caps_changes_stay_flat)
   for (guint i = 0; i < 201; i++) {
     rig_set_input (rig, "RGB", sizes[i % 3][0], sizes[i % 3][1]);
     for (guint j = 0; j < 3; j++)
-      fail_unless_equals_int (gst_harness_push (rig->h, gst_buffer_ref (frame)), GST_FLOW_OK);
+      fail_unless_equals_int (
+          gst_harness_push (rig->h, gst_buffer_ref (frame)), GST_FLOW_OK);
   }
   rig_expect_eos (rig);
   expect_flat (before, 1024);

@@ -2,7 +2,7 @@
 
 /* Injects each kind of fault at each place where the plugin calls OpenCL, on
  * both data paths, with and without a second device. The places are found by
- * a run with no fault. CL_TEST_SWEEP=I/N runs every Nth case from the Ith. */
+ * a run with no fault. With an argument N, only every Nth case runs. */
 
 #include <unistd.h>
 
@@ -10,13 +10,19 @@
 
 /* Between them the arguments, the layouts and the trace reach every call. */
 static const gchar kernel[] =
-    "kernel void k (global const uchar *src, global uchar *dst, int src_stride, int dst_stride,\n"
-    "    constant uchar *white, ulong frame, int zero, global uint *results) {\n"
+    "kernel void k (global const uchar *src, global uchar *dst, int "
+    "src_stride, int dst_stride,\n"
+    "    constant uchar *white, ulong frame, int zero, global uint *results) "
+    "{\n"
     "  int x = get_global_id (0), y = get_global_id (1);\n"
-    "  dst[y * dst_stride + x] = white[zero] - src[y * src_stride + x]; atomic_inc (results); }";
-#define SETTINGS "parameters=\"p,white=<255>,zero=0\" results-size=1 scheduler=round-robin trace-file=/dev/null stall-timeout=150"
+    "  dst[y * dst_stride + x] = white[zero] - src[y * src_stride + x]; "
+    "atomic_inc (results); }";
+#define SETTINGS \
+  "parameters=\"p,white=<255>,zero=0\" results-size=1 scheduler=round-robin " \
+  "trace-file=/dev/null stall-timeout=150"
 
-static const struct {
+static const struct
+{
   const gchar *rule;
   gboolean passes; /* so that even a single device must deliver */
   gboolean commands_only;
@@ -32,7 +38,8 @@ static const struct {
   { "fault=late", FALSE, TRUE },
 };
 
-typedef struct {
+typedef struct
+{
   gchar call[64];
   gchar site[32];
   Driver path;
@@ -51,11 +58,13 @@ is_over (Rig *rig, gboolean may_fail)
   if (log_count (rig->log, GST_MESSAGE_ERROR, "") == 0)
     return gst_harness_buffers_in_queue (rig->h) > 0;
 
-  log_expect (rig->log, may_fail ? GST_MESSAGE_ERROR : GST_MESSAGE_UNKNOWN, " stage: ", " cl", NULL);
+  log_expect (rig->log, may_fail ? GST_MESSAGE_ERROR : GST_MESSAGE_UNKNOWN,
+      " stage: ", " cl", NULL);
   return TRUE;
 }
 
-typedef struct {
+typedef struct
+{
   Rig *rig;
   GstBuffer *buffer;
 } Push;
@@ -63,7 +72,8 @@ typedef struct {
 static gpointer
 push (gpointer data)
 {
-  return GINT_TO_POINTER (gst_harness_push (((Push *) data)->rig->h, gst_buffer_ref (((Push *) data)->buffer)));
+  return GINT_TO_POINTER (gst_harness_push (
+      ((Push *) data)->rig->h, gst_buffer_ref (((Push *) data)->buffer)));
 }
 
 /* FALSE if the stream has ended with an error. */
@@ -71,7 +81,10 @@ static gboolean
 pass_frame (Rig *rig, gboolean may_fail)
 {
   const guint number = rig->pushed++;
-  g_autoptr (GstBuffer) input = number % 4 < 2 ? make_frame (&rig->in, number) : make_frame_with_layout (&rig->in, 4 * rig->in.size, 0, 2 * rig->in.stride[0]);
+  g_autoptr (GstBuffer) input = number % 4 < 2
+      ? make_frame (&rig->in, number)
+      : make_frame_with_layout (
+            &rig->in, 4 * rig->in.size, 0, 2 * rig->in.stride[0]);
   Push job = { rig, input };
 
   GST_BUFFER_OFFSET (input) = number;
@@ -85,7 +98,9 @@ pass_frame (Rig *rig, gboolean may_fail)
 
   fail_unless_equals_uint64 (GST_BUFFER_OFFSET (output), number);
   check_pixels (input, &rig->in, output, &rig->in, reference_invert, NULL);
-  fail_unless_equals_int (*(const guint32 *) g_bytes_get_data (get_results (output), NULL), rig->in.width * rig->in.height);
+  fail_unless_equals_int (
+      *(const guint32 *) g_bytes_get_data (get_results (output), NULL),
+      rig->in.width * rig->in.height);
   return TRUE;
 }
 
@@ -122,13 +137,22 @@ print_sites (Driver path, gint file)
 GST_START_TEST (test_fault)
 {
   const Case *self = &g_array_index (cases, Case, __i__);
-  const gboolean has_device = !g_str_has_prefix (self->call, "clGetPlatform") && !g_str_equal (self->call, "clGetDeviceIDs");
-  const gboolean hangs_discovery = (!has_device || g_str_equal (self->call, "clGetDeviceInfo")) && g_str_equal (kinds[self->kind].rule, "fault=block");
-  const gboolean loses_discovery = g_str_equal (self->call, "clGetDeviceInfo") && g_str_has_prefix (kinds[self->kind].rule, "fault=lose");
-  const gboolean may_fail = hangs_discovery || (self->devices == 1 && (!kinds[self->kind].passes || loses_discovery));
-  g_autofree gchar *rule = g_strdup_printf ("%s call=%s site=%s %s", has_device ? "device=0" : "", self->call, self->site, kinds[self->kind].rule);
+  const gboolean has_device = !g_str_has_prefix (self->call, "clGetPlatform") &&
+      !g_str_equal (self->call, "clGetDeviceIDs");
+  const gboolean hangs_discovery =
+      (!has_device || g_str_equal (self->call, "clGetDeviceInfo")) &&
+      g_str_equal (kinds[self->kind].rule, "fault=block");
+  const gboolean loses_discovery =
+      g_str_equal (self->call, "clGetDeviceInfo") &&
+      g_str_has_prefix (kinds[self->kind].rule, "fault=lose");
+  const gboolean may_fail = hangs_discovery ||
+      (self->devices == 1 && (!kinds[self->kind].passes || loses_discovery));
+  g_autofree gchar *rule =
+      g_strdup_printf ("%s call=%s site=%s %s", has_device ? "device=0" : "",
+          self->call, self->site, kinds[self->kind].rule);
 
-  GST_INFO ("case %d: %u devices on path %d, %s", __i__, self->devices, self->path, rule);
+  GST_INFO ("case %d: %u devices on path %d, %s", __i__, self->devices,
+      self->path, rule);
   use_path (self->path, self->devices, rule);
   g_autoptr (Rig) rig = start ();
 
@@ -145,10 +169,7 @@ GST_END_TEST;
 /* A test that runs in a child, and leaves the sites in a pipe. */
 static gint sites_pipe[2];
 
-GST_START_TEST (test_no_fault)
-{
-  print_sites (__i__, sites_pipe[1]);
-}
+GST_START_TEST (test_no_fault) { print_sites (__i__, sites_pipe[1]); }
 GST_END_TEST;
 
 static gint
@@ -163,8 +184,11 @@ add_cases (Driver path)
   Suite *suite = suite_create ("sites");
   gchar sites[16384] = "";
 
-  tcase_add_loop_test (add_case (suite), test_no_fault, (gint) path, (gint) path + 1);
-  if (pipe (sites_pipe) != 0 || gst_check_run_suite (suite, "sites", __FILE__) != 0 || read (sites_pipe[0], sites, sizeof sites - 1) <= 0)
+  tcase_add_loop_test (
+      add_case (suite), test_no_fault, (gint) path, (gint) path + 1);
+  if (pipe (sites_pipe) != 0 ||
+      gst_check_run_suite (suite, "sites", __FILE__) != 0 ||
+      read (sites_pipe[0], sites, sizeof sites - 1) <= 0)
     return FALSE;
 
   g_auto (GStrv) words = g_strsplit_set (g_strstrip (sites), " \n", -1);
@@ -174,7 +198,8 @@ add_cases (Driver path)
 
       g_strlcpy (one.call, word[0], sizeof one.call);
       g_strlcpy (one.site, word[1], sizeof one.site);
-      if (!kinds[one.kind].commands_only || g_str_has_prefix (one.call, "clEnqueue"))
+      if (!kinds[one.kind].commands_only ||
+          g_str_has_prefix (one.call, "clEnqueue"))
         g_array_append_val (cases, one);
     }
   }
@@ -184,9 +209,7 @@ add_cases (Driver path)
 int
 main (int argc, char **argv)
 {
-  const gchar *part = g_getenv ("CL_TEST_SWEEP");
-  const guint first = part ? g_ascii_strtoull (part, NULL, 10) : 0;
-  const guint step = part && strchr (part, '/') ? g_ascii_strtoull (strchr (part, '/') + 1, NULL, 10) : 1;
+  const guint step = argc > 1 ? g_ascii_strtoull (argv[1], NULL, 10) : 1;
 
   gst_check_init (&argc, &argv);
   cases = g_array_new (FALSE, FALSE, sizeof (Case));
@@ -196,7 +219,7 @@ main (int argc, char **argv)
 
   Suite *suite = suite_create ("sweep");
   TCase *tc = add_case (suite);
-  for (guint i = first; i < cases->len; i += MAX (step, 1))
+  for (guint i = 0; i < cases->len; i += MAX (step, 1))
     tcase_add_loop_test (tc, test_fault, (gint) i, (gint) i + 1);
   return gst_check_run_suite (suite, "sweep", __FILE__) != 0;
 }

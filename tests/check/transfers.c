@@ -40,7 +40,8 @@ GST_START_TEST (test_recurring_memory_is_pinned_until_it_dies)
   g_autoptr (Rig) rig = start_large ();
   GstMemory *memory = gst_allocator_alloc (NULL, rig->in.size, NULL);
 
-  WAIT_UNTIL ((pass_memory (rig, memory), faults_get_counts ().pinned_uploads > 2));
+  WAIT_UNTIL (
+      (pass_memory (rig, memory), faults_get_counts ().pinned_uploads > 2));
   fail_unless_equals_int (faults_get_counts ().wrappers, 1);
   gst_memory_unref (memory);
   WAIT_UNTIL (faults_get_counts ().wrappers == 0);
@@ -62,7 +63,8 @@ GST_START_TEST (test_pinning_leaves_a_pool_recycling)
   g_autoptr (Rig) rig = start_large ();
   g_autoptr (GstBufferPool) pool = make_pool (&rig->in, 2);
 
-  WAIT_UNTIL ((rig_push_from_pool (rig, pool), rig_pull (rig, 1), faults_get_counts ().wrappers == 2));
+  WAIT_UNTIL ((rig_push_from_pool (rig, pool), rig_pull (rig, 1),
+      faults_get_counts ().wrappers == 2));
   const guint before = faults_get_counts ().pinned_uploads;
   for (guint i = 0; i < 20; i++)
     rig_push_from_pool (rig, pool);
@@ -91,14 +93,17 @@ GST_END_TEST;
 
 #define TRACED_FRAMES 24
 
-typedef struct {
+typedef struct
+{
   gdouble start, end;
 } Span;
 
 static guint
 stage_number (const gchar *name)
 {
-  return g_str_equal (name, "upload") ? 0 : g_str_equal (name, "kernel") ? 1 : 2;
+  return g_str_equal (name, "upload") ? 0
+      : g_str_equal (name, "kernel")  ? 1
+                                      : 2;
 }
 
 static void
@@ -110,16 +115,22 @@ check_trace (const gchar *path)
   fail_unless (json_parser_load_from_file (parser, path, NULL));
   JsonObject *root = json_node_get_object (json_parser_get_root (parser));
   JsonArray *events = json_object_get_array_member (root, "traceEvents");
-  fail_unless_equals_string (json_object_get_string_member (json_object_get_object_member (root, "otherData"), "element"), "a\"b\\c\n");
+  fail_unless_equals_string (
+      json_object_get_string_member (
+          json_object_get_object_member (root, "otherData"), "element"),
+      "a\"b\\c\n");
 
   for (guint i = 0; i < json_array_get_length (events); i++) {
     JsonObject *event = json_array_get_object_element (events, i);
     JsonObject *args = json_object_get_object_member (event, "args");
 
     if (json_object_has_member (args, "name")) {
-      fail_unless_equals_string (json_object_get_string_member (args, "name"), "\"\\\t\xef\xbf\xbd.");
+      fail_unless_equals_string (
+          json_object_get_string_member (args, "name"), "\"\\\t\xef\xbf\xbd.");
     } else if (json_object_get_boolean_member (args, "used")) {
-      Span *span = &spans[json_object_get_int_member (args, "frame")][stage_number (json_object_get_string_member (event, "name"))];
+      Span *span =
+          &spans[json_object_get_int_member (args, "frame")]
+                [stage_number (json_object_get_string_member (event, "name"))];
 
       span->start = json_object_get_double_member (event, "ts");
       span->end = span->start + json_object_get_double_member (event, "dur");
@@ -128,8 +139,11 @@ check_trace (const gchar *path)
 
   /* The file has whole nanoseconds; the sum of two doubles may not. */
   for (guint i = 0; i < TRACED_FRAMES; i++) {
-    fail_unless (spans[i][0].end > 0 && spans[i][1].start > spans[i][0].end - 1e-4, "frame %u's kernel starts before its upload ends", i);
-    fail_unless (spans[i][2].start > spans[i][1].end - 1e-4, "frame %u's download starts before its kernel ends", i);
+    fail_unless (
+        spans[i][0].end > 0 && spans[i][1].start > spans[i][0].end - 1e-4,
+        "frame %u's kernel starts before its upload ends", i);
+    fail_unless (spans[i][2].start > spans[i][1].end - 1e-4,
+        "frame %u's download starts before its kernel ends", i);
   }
 }
 
@@ -137,9 +151,13 @@ GST_START_TEST (test_trace_shows_no_kernel_before_its_upload)
 {
   g_autofree gchar *path = NULL;
 
-  use_pocl (2, "discrete name=%22%5c%09%ff.; call=clEnqueueWriteBuffer chance=3 fault=late ms=5");
+  use_pocl (2,
+      "discrete name=%22%5c%09%ff.; call=clEnqueueWriteBuffer chance=3 "
+      "fault=late ms=5");
   g_close (g_file_open_tmp ("trace-XXXXXX.json", &path, NULL), NULL);
-  g_autoptr (GstElement) element = gst_object_ref_sink (gst_element_factory_make_full ("clgrayscale", "name", "a\"b\\c\n", "trace-file", path, NULL));
+  g_autoptr (GstElement) element =
+      gst_object_ref_sink (gst_element_factory_make_full (
+          "clgrayscale", "name", "a\"b\\c\n", "trace-file", path, NULL));
   Rig *rig = rig_new_for (element);
 
   rig_set_input (rig, "RGB", 640, 480);

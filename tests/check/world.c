@@ -7,7 +7,8 @@
 
 #define SLOTS 32
 
-typedef struct {
+typedef struct
+{
   GstClEntry entry;
   guint number;
   guint64 devices;
@@ -16,28 +17,32 @@ typedef struct {
   guint refs;
 } Frame;
 
-typedef struct {
+typedef struct
+{
   GstClScheduler scheduler;
   GstClWindow window;
   guint running[WORLD_DEVICES];
   guint fed, left;
 } Stream;
 
-typedef struct {
+typedef struct
+{
   Stream *stream;
   Frame *frame;
   GstClTicket ticket;
   gboolean probe;
 } Run;
 
-typedef struct {
+typedef struct
+{
   GstClLoad load;
   GstClTiming timing;
   GQueue runs;
   GstClockTime done_at; /* of the first */
 } Device;
 
-typedef struct {
+typedef struct
+{
   const World *world;
   GRand *dice;
   GstClockTime now, timer;
@@ -56,14 +61,17 @@ static void
 begin_work (State *state, guint index)
 {
   const World *world = state->world;
-  gdouble ms = index == 1 && world->later_cost > 0 && state->now > GST_SECOND ? world->later_cost : world->costs[index];
+  gdouble ms = index == 1 && world->later_cost > 0 && state->now > GST_SECOND
+      ? world->later_cost
+      : world->costs[index];
 
   ms *= 1 + world->jitter * g_rand_double_range (state->dice, -1, 1);
   if (index == 0 && state->devices[1].runs.length > 0)
     ms *= 1 + world->interference;
   if (g_rand_double (state->dice) < world->hang_chance)
     ms += 2000;
-  state->devices[index].done_at = state->now + (GstClockTime) (ms * GST_MSECOND) + 1;
+  state->devices[index].done_at =
+      state->now + (GstClockTime) (ms * GST_MSECOND) + 1;
 }
 
 static void
@@ -72,7 +80,9 @@ start (State *state, Stream *stream, Frame *frame, guint index, gboolean probe)
   Device *device = &state->devices[index];
   Run *run = g_new (Run, 1);
 
-  if (frame->devices & GST_CL_DEVICE_BIT (index) || ++stream->running[index] > state->world->depth || device->runs.length == SLOTS)
+  if (frame->devices & GST_CL_DEVICE_BIT (index) ||
+      ++stream->running[index] > state->world->depth ||
+      device->runs.length == SLOTS)
     fail ("seed %u: device %u is given too much", state->world->seed, index);
 
   *run = (Run){ stream, frame, .probe = probe };
@@ -95,7 +105,9 @@ finish (State *state, guint index)
   Device *device = &state->devices[index];
   g_autofree Run *run = g_queue_pop_head (&device->runs);
 
-  gst_cl_timing_add (&device->timing, gst_cl_load_finish (&device->load, &run->ticket, state->now), run->probe, state->now);
+  gst_cl_timing_add (&device->timing,
+      gst_cl_load_finish (&device->load, &run->ticket, state->now), run->probe,
+      state->now);
   run->stream->running[index]--;
   if (!run->frame->entry.done)
     gst_cl_scheduler_frame_done (&run->stream->scheduler, state->now);
@@ -112,17 +124,21 @@ move_frames (State *state, Stream *stream)
 
   while ((frame = (Frame *) gst_cl_window_pop (&stream->window))) {
     if (frame->number != stream->left++)
-      fail ("seed %u: frame %u is out of order", state->world->seed, frame->number);
+      fail ("seed %u: frame %u is out of order", state->world->seed,
+          frame->number);
     frame_unref (frame);
   }
 
   while (gst_cl_window_has_room (&stream->window, TRUE)) {
     frame = g_new (Frame, 1);
-    *frame = (Frame){ .entry.is_frame = TRUE, .number = stream->fed++, .refs = 1 };
+    *frame =
+        (Frame){ .entry.is_frame = TRUE, .number = stream->fed++, .refs = 1 };
     gst_cl_window_push (&stream->window, &frame->entry);
   }
-  if (stream->fed - stream->left > MAX (32, state->world->depth * state->world->n_devices + 2))
-    fail ("seed %u: the window holds %u frames", state->world->seed, stream->fed - stream->left);
+  if (stream->fed - stream->left >
+      MAX (32, state->world->depth * state->world->n_devices + 2))
+    fail ("seed %u: the window holds %u frames", state->world->seed,
+        stream->fed - stream->left);
 }
 
 static void
@@ -134,19 +150,27 @@ dispatch (State *state, Stream *stream)
     Device *device = &state->devices[i];
     const Run *oldest = g_queue_peek_head (&device->runs);
 
-    scheduler->candidates[i] = (GstClCandidate){ .usable = TRUE, .suspect = oldest && state->now >= oldest->ticket.due, .depth = state->world->depth,
-      .running = stream->running[i], .room = SLOTS - device->runs.length, .free_at = device->load.free_at, .timing = device->timing };
+    scheduler->candidates[i] = (GstClCandidate){ .usable = TRUE,
+      .suspect = oldest && state->now >= oldest->ticket.due,
+      .depth = state->world->depth,
+      .running = stream->running[i],
+      .room = SLOTS - device->runs.length,
+      .free_at = device->load.free_at,
+      .timing = device->timing };
   }
   gst_cl_scheduler_begin (scheduler, state->now);
 
   for (gint probe = FALSE; probe <= TRUE; probe++) {
-    for (GstClEntry *entry = NULL; (entry = gst_cl_window_next_undone (&stream->window, entry));) {
+    for (GstClEntry *entry = NULL;
+         (entry = gst_cl_window_next_undone (&stream->window, entry));) {
       Frame *frame = (Frame *) entry;
       gint device = GST_CL_WAIT;
 
       if (probe && frame->devices)
         device = gst_cl_scheduler_probe (scheduler, frame->devices);
-      else if (!probe && (state->now >= frame->due || gst_cl_scheduler_regrets (scheduler, frame->last_device)))
+      else if (!probe &&
+          (state->now >= frame->due ||
+              gst_cl_scheduler_regrets (scheduler, frame->last_device)))
         device = gst_cl_scheduler_place (scheduler, frame->devices);
       if (device != GST_CL_WAIT)
         start (state, stream, frame, device, probe);
@@ -164,7 +188,8 @@ step (State *state)
   gint first = -1;
 
   for (guint i = 0; i < state->world->n_devices; i++) {
-    if (state->devices[i].runs.length > 0 && state->devices[i].done_at < state->timer) {
+    if (state->devices[i].runs.length > 0 &&
+        state->devices[i].done_at < state->timer) {
       state->timer = state->devices[i].done_at;
       first = (gint) i;
     }

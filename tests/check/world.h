@@ -11,7 +11,8 @@
 #define WORLD_DEVICES 5
 #define WORLD_STREAMS 4
 
-typedef struct {
+typedef struct
+{
   guint n_devices;
   gdouble costs[WORLD_DEVICES]; /* ms */
   guint n_streams;

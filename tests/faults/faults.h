@@ -36,7 +36,8 @@
 
 #include <glib.h>
 
-typedef struct {
+typedef struct
+{
   guint struck; /* faults so far */
   guint objects; /* alive, of all kinds */
   guint contexts; /* ever created */

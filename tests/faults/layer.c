@@ -13,12 +13,12 @@ const cl_icd_dispatch *driver;
 #define ENTER(name, handle) \
   Fault fault = objects_enter (#name, handle, FALSE); \
   if (fault.kind == FAULT_ERROR) \
-    return fault.code
+  return fault.code
 
 #define ENTER_CREATE(name, handle) \
   Fault fault = objects_enter (#name, handle, FALSE); \
   if (fault.kind == FAULT_ERROR) \
-    return *code = fault.code, NULL
+  return *code = fault.code, NULL
 
 #define UNPACK(...) __VA_ARGS__
 #define INFO_PARAMS cl_uint what, size_t size, void *value, size_t *size_ret
@@ -51,24 +51,27 @@ const cl_icd_dispatch *driver;
     return created; \
   }
 
-/* @note runs for a command that is enqueued, and is TRUE if it starts a frame. */
+/* @note runs for a command that is enqueued, and is TRUE if it starts a frame.
+ */
 #define COMMAND(name, params, args, note) \
-  static cl_int wrap_##name (cl_command_queue queue, UNPACK params, EVENT_PARAMS) \
+  static cl_int wrap_##name ( \
+      cl_command_queue queue, UNPACK params, EVENT_PARAMS) \
   { \
     Fault fault = objects_enter (#name, queue, TRUE); \
     if (fault.kind == FAULT_ERROR) \
       return fault.code; \
     if (fault.kind == FAULT_LATE) \
       hold_queue (queue, fault.spell); \
-    cl_int code = fault.kind == FAULT_STATUS ? \
-        driver->clEnqueueMarkerWithWaitList (queue, n_waits, waits, event) : \
-        driver->name (queue, UNPACK args, n_waits, waits, event); \
+    cl_int code = fault.kind == FAULT_STATUS \
+        ? driver->clEnqueueMarkerWithWaitList (queue, n_waits, waits, event) \
+        : driver->name (queue, UNPACK args, n_waits, waits, event); \
     if (code == CL_SUCCESS && event) \
       objects_add_command (queue, *event, note, fault.kind == FAULT_STATUS); \
     return code; \
   }
 
-typedef struct {
+typedef struct
+{
   cl_event event;
   Spell spell;
 } Gate;
@@ -99,7 +102,8 @@ hold_queue (cl_command_queue queue, Spell spell)
   Gate *gate = g_new (Gate, 1);
   cl_context context;
 
-  driver->clGetCommandQueueInfo (queue, CL_QUEUE_CONTEXT, sizeof (cl_context), &context, NULL);
+  driver->clGetCommandQueueInfo (
+      queue, CL_QUEUE_CONTEXT, sizeof (cl_context), &context, NULL);
   *gate = (Gate){ driver->clCreateUserEvent (context, NULL), spell };
   driver->clEnqueueBarrierWithWaitList (queue, 1, &gate->event, NULL);
   g_thread_unref (g_thread_new ("gate", open_gate, gate));
@@ -184,18 +188,21 @@ wrap_clGetPlatformIDs (cl_uint room, cl_platform_id *platforms, cl_uint *count)
 }
 
 static cl_int
-wrap_clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids, cl_uint *count)
+wrap_clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint room,
+    cl_device_id *ids, cl_uint *count)
 {
   ENTER (clGetDeviceIDs, NULL);
 
   cl_int code = driver->clGetDeviceIDs (platform, type, room, ids, count);
-  for (guint i = 0; code == CL_SUCCESS && ids && count && i < MIN (room, *count); i++)
+  for (guint i = 0;
+       code == CL_SUCCESS && ids && count && i < MIN (room, *count); i++)
     objects_add_device (ids[i]);
   return code;
 }
 
 static cl_int
-answer (gconstpointer data, size_t length, size_t size, void *value, size_t *size_ret)
+answer (gconstpointer data, size_t length, size_t size, void *value,
+    size_t *size_ret)
 {
   if (size_ret)
     *size_ret = length;
@@ -224,7 +231,8 @@ wrap_clGetDeviceInfo (cl_device_id device, INFO_PARAMS)
   if (pose->name && what == CL_DEVICE_NAME)
     return answer (pose->name, strlen (pose->name) + 1, size, value, size_ret);
   if (pose->max_alloc && what == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
-    return answer (&pose->max_alloc, sizeof pose->max_alloc, size, value, size_ret);
+    return answer (
+        &pose->max_alloc, sizeof pose->max_alloc, size, value, size_ret);
   if (pose->uuid && what == CL_DEVICE_EXTENSIONS)
     return answer (extension, sizeof extension, size, value, size_ret);
   if (pose->uuid && what == CL_DEVICE_UUID_KHR)
@@ -233,23 +241,29 @@ wrap_clGetDeviceInfo (cl_device_id device, INFO_PARAMS)
 }
 
 static cl_context
-wrap_clCreateContext (const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
-    void (*notify) (const char *, const void *, size_t, void *), void *data, cl_int *code)
+wrap_clCreateContext (const cl_context_properties *properties, cl_uint count,
+    const cl_device_id *devices,
+    void (*notify) (const char *, const void *, size_t, void *), void *data,
+    cl_int *code)
 {
   ENTER_CREATE (clCreateContext, devices[0]);
 
-  cl_context context = driver->clCreateContext (properties, count, devices, notify, data, code);
+  cl_context context =
+      driver->clCreateContext (properties, count, devices, notify, data, code);
   objects_add (context, devices[0], (Object){ 0 });
   return context;
 }
 
 static cl_mem
-wrap_clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *code)
+wrap_clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size,
+    void *host, cl_int *code)
 {
   ENTER_CREATE (clCreateBuffer, context);
 
   cl_mem buffer = driver->clCreateBuffer (context, flags, size, host, code);
-  objects_add (buffer, context, (Object){ .host = flags & CL_MEM_USE_HOST_PTR ? host : NULL, .size = size });
+  objects_add (buffer, context,
+      (Object){
+          .host = flags & CL_MEM_USE_HOST_PTR ? host : NULL, .size = size });
   g_mutex_lock (&faults_lock);
   faults_counts.tables += (flags & CL_MEM_COPY_HOST_PTR) != 0;
   g_mutex_unlock (&faults_lock);
@@ -305,7 +319,8 @@ wrap_clGetEventInfo (cl_event handle, INFO_PARAMS)
   cl_int code = driver->clGetEventInfo (handle, INFO_ARGS);
   cl_int *status = value;
 
-  if (code == CL_SUCCESS && what == CL_EVENT_COMMAND_EXECUTION_STATUS && *status == CL_COMPLETE) {
+  if (code == CL_SUCCESS && what == CL_EVENT_COMMAND_EXECUTION_STATUS &&
+      *status == CL_COMPLETE) {
     g_mutex_lock (&faults_lock);
     if (spell_holds (event.busy))
       *status = CL_RUNNING;
@@ -321,22 +336,51 @@ clGetLayerInfo (cl_layer_info what, size_t size, void *value, size_t *size_ret)
 {
   static const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
 
-  return what == CL_LAYER_API_VERSION ? answer (&version, sizeof version, size, value, size_ret) : CL_INVALID_VALUE;
+  return what == CL_LAYER_API_VERSION
+      ? answer (&version, sizeof version, size, value, size_ret)
+      : CL_INVALID_VALUE;
 }
 
 #define WRAP(name) .name = wrap_##name
 
 cl_int
-clInitLayer (cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret, const cl_icd_dispatch **layer)
+clInitLayer (cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+    const cl_icd_dispatch **layer)
 {
   static const cl_icd_dispatch wrappers = {
-    WRAP (clGetPlatformIDs), WRAP (clGetPlatformInfo), WRAP (clGetDeviceIDs), WRAP (clGetDeviceInfo),
-    WRAP (clCreateContext), WRAP (clReleaseContext), WRAP (clCreateCommandQueue), WRAP (clReleaseCommandQueue),
-    WRAP (clCreateBuffer), WRAP (clRetainMemObject), WRAP (clReleaseMemObject),
-    WRAP (clCreateProgramWithSource), WRAP (clBuildProgram), WRAP (clGetProgramInfo), WRAP (clGetProgramBuildInfo), WRAP (clReleaseProgram),
-    WRAP (clCreateKernel), WRAP (clGetKernelInfo), WRAP (clGetKernelArgInfo), WRAP (clGetKernelWorkGroupInfo), WRAP (clSetKernelArg), WRAP (clReleaseKernel),
-    WRAP (clEnqueueNDRangeKernel), WRAP (clEnqueueWriteBuffer), WRAP (clEnqueueWriteBufferRect), WRAP (clEnqueueReadBuffer), WRAP (clEnqueueFillBuffer),
-    WRAP (clFlush), WRAP (clFinish), WRAP (clWaitForEvents), WRAP (clGetEventInfo), WRAP (clGetEventProfilingInfo), WRAP (clReleaseEvent),
+    WRAP (clGetPlatformIDs),
+    WRAP (clGetPlatformInfo),
+    WRAP (clGetDeviceIDs),
+    WRAP (clGetDeviceInfo),
+    WRAP (clCreateContext),
+    WRAP (clReleaseContext),
+    WRAP (clCreateCommandQueue),
+    WRAP (clReleaseCommandQueue),
+    WRAP (clCreateBuffer),
+    WRAP (clRetainMemObject),
+    WRAP (clReleaseMemObject),
+    WRAP (clCreateProgramWithSource),
+    WRAP (clBuildProgram),
+    WRAP (clGetProgramInfo),
+    WRAP (clGetProgramBuildInfo),
+    WRAP (clReleaseProgram),
+    WRAP (clCreateKernel),
+    WRAP (clGetKernelInfo),
+    WRAP (clGetKernelArgInfo),
+    WRAP (clGetKernelWorkGroupInfo),
+    WRAP (clSetKernelArg),
+    WRAP (clReleaseKernel),
+    WRAP (clEnqueueNDRangeKernel),
+    WRAP (clEnqueueWriteBuffer),
+    WRAP (clEnqueueWriteBufferRect),
+    WRAP (clEnqueueReadBuffer),
+    WRAP (clEnqueueFillBuffer),
+    WRAP (clFlush),
+    WRAP (clFinish),
+    WRAP (clWaitForEvents),
+    WRAP (clGetEventInfo),
+    WRAP (clGetEventProfilingInfo),
+    WRAP (clReleaseEvent),
   };
 
   driver = target;

@@ -2,7 +2,8 @@
 
 #include "objects.h"
 
-typedef struct {
+typedef struct
+{
   guint generation;
   Spell lost;
   Spell busy;
@@ -16,7 +17,8 @@ static gint n_devices;
 static Object *
 find (gconstpointer handle)
 {
-  objects = objects ? objects : g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  objects =
+      objects ? objects : g_hash_table_new_full (NULL, NULL, NULL, g_free);
   return g_hash_table_lookup (objects, handle);
 }
 
@@ -25,7 +27,8 @@ objects_add_device (cl_device_id id)
 {
   g_mutex_lock (&faults_lock);
   if (!find (id) && n_devices < MAX_DEVICES)
-    g_hash_table_insert (objects, id, g_memdup2 (&(Object){ .device = n_devices++ }, sizeof (Object)));
+    g_hash_table_insert (objects, id,
+        g_memdup2 (&(Object){ .device = n_devices++ }, sizeof (Object)));
   g_mutex_unlock (&faults_lock);
 }
 
@@ -33,7 +36,8 @@ Object
 objects_get (gconstpointer handle)
 {
   g_mutex_lock (&faults_lock);
-  Object copy = find (handle) ? *find (handle) : (Object){ .device = NO_DEVICE };
+  Object copy =
+      find (handle) ? *find (handle) : (Object){ .device = NO_DEVICE };
   g_mutex_unlock (&faults_lock);
   return copy;
 }
@@ -55,7 +59,8 @@ objects_add (gpointer handle, gconstpointer parent, Object extra)
 
   g_mutex_lock (&faults_lock);
   extra.device = owner.device;
-  extra.generation = is_device (&owner) ? devices[owner.device].generation : owner.generation;
+  extra.generation =
+      is_device (&owner) ? devices[owner.device].generation : owner.generation;
   extra.refs = 1;
   g_hash_table_insert (objects, handle, g_memdup2 (&extra, sizeof extra));
   faults_counts.objects++;
@@ -108,23 +113,29 @@ objects_enter (const gchar *call, gconstpointer handle, gboolean is_command)
     }
   }
 
-  if (device && (is_device (&object) ? spell_holds (device->lost) : object.generation != device->generation))
-    fault = (Fault){ FAULT_ERROR, is_device (&object) ? CL_DEVICE_NOT_AVAILABLE : CL_OUT_OF_RESOURCES };
+  if (device &&
+      (is_device (&object) ? spell_holds (device->lost)
+                           : object.generation != device->generation))
+    fault = (Fault){ FAULT_ERROR,
+      is_device (&object) ? CL_DEVICE_NOT_AVAILABLE : CL_OUT_OF_RESOURCES };
   g_mutex_unlock (&faults_lock);
   return fault;
 }
 
 void
-objects_add_command (cl_command_queue queue, cl_event event, gboolean starts_frame, gboolean failed)
+objects_add_command (cl_command_queue queue, cl_event event,
+    gboolean starts_frame, gboolean failed)
 {
   g_mutex_lock (&faults_lock);
   Object *owner = find (queue);
   Device *device = &devices[owner->device];
 
   if (starts_frame && faults_poses[owner->device].slow) {
-    gint64 start = spell_holds (device->busy) ? device->busy.until : g_get_monotonic_time ();
+    gint64 start = spell_holds (device->busy) ? device->busy.until
+                                              : g_get_monotonic_time ();
 
-    owner->busy = device->busy = spell_until (start + faults_poses[owner->device].slow);
+    owner->busy = device->busy =
+        spell_until (start + faults_poses[owner->device].slow);
   }
   Object extra = { .busy = owner->busy, .failed = failed };
   g_mutex_unlock (&faults_lock);
@@ -137,7 +148,8 @@ wraps (gpointer handle, gpointer value, gpointer data)
 {
   const Object *object = value;
 
-  return object->host && (const gchar *) data >= object->host && (const gchar *) data < object->host + object->size;
+  return object->host && (const gchar *) data >= object->host &&
+      (const gchar *) data < object->host + object->size;
 }
 
 void
@@ -146,6 +158,7 @@ objects_count_upload (gconstpointer data, gsize size)
   g_mutex_lock (&faults_lock);
   faults_counts.uploads++;
   faults_counts.uploaded += size;
-  faults_counts.pinned_uploads += g_hash_table_find (objects, wraps, (gpointer) data) != NULL;
+  faults_counts.pinned_uploads +=
+      g_hash_table_find (objects, wraps, (gpointer) data) != NULL;
   g_mutex_unlock (&faults_lock);
 }

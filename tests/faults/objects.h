@@ -8,7 +8,8 @@
 
 #include "rules.h"
 
-typedef struct {
+typedef struct
+{
   gint device;
   guint generation; /* of the device, when its context was made */
   guint refs;
@@ -32,9 +33,12 @@ void objects_unref (gpointer handle);
 
 /* Begins a call on @handle: applies the rules, and returns what is left for the
  * caller to do. A lost context gives FAULT_ERROR. */
-Fault objects_enter (const gchar *call, gconstpointer handle, gboolean is_command);
+Fault objects_enter (
+    const gchar *call, gconstpointer handle, gboolean is_command);
 
-/* Records a command's event. A slow device is busy with each frame's first launch. */
-void objects_add_command (cl_command_queue queue, cl_event event, gboolean starts_frame, gboolean failed);
+/* Records a command's event. A slow device is busy with each frame's first
+ * launch. */
+void objects_add_command (cl_command_queue queue, cl_event event,
+    gboolean starts_frame, gboolean failed);
 
 void objects_count_upload (gconstpointer data, gsize size);

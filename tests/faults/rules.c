@@ -7,7 +7,8 @@
 #include <execinfo.h>
 #include <string.h>
 
-typedef struct {
+typedef struct
+{
   gint device;
   gchar call[64];
   gint64 site, nth, count, chance, ms;
@@ -47,7 +48,8 @@ parse_pose (Pose *pose, const gchar *key, const gchar *text, gint64 number)
 static void
 parse_kind (Rule *rule, const gchar *text)
 {
-  static const gchar *const names[] = { "", "error", "block", "lose", "status", "late" };
+  static const gchar *const names[] = { "", "error", "block", "lose", "status",
+    "late" };
 
   if (g_str_equal (text, "memory")) {
     rule->code = CL_OUT_OF_HOST_MEMORY;
@@ -64,10 +66,13 @@ parse_kind (Rule *rule, const gchar *text)
 static void
 parse_word (Rule *rule, const gchar *key, const gchar *text)
 {
-  const struct {
+  const struct
+  {
     const gchar *key;
     gint64 *field;
-  } numbers[] = { { "site", &rule->site }, { "nth", &rule->nth }, { "count", &rule->count }, { "chance", &rule->chance }, { "ms", &rule->ms } };
+  } numbers[] = { { "site", &rule->site }, { "nth", &rule->nth },
+    { "count", &rule->count }, { "chance", &rule->chance },
+    { "ms", &rule->ms } };
   const gint64 number = g_ascii_strtoll (text, NULL, 0);
 
   for (guint i = 0; i < G_N_ELEMENTS (numbers); i++) {
@@ -87,7 +92,8 @@ parse_word (Rule *rule, const gchar *key, const gchar *text)
     parse_kind (rule, text);
   } else {
     for (gint i = 0; i < MAX_DEVICES; i++) {
-      if ((rule->device == NO_DEVICE || rule->device == i) && !parse_pose (&faults_poses[i], key, text, number))
+      if ((rule->device == NO_DEVICE || rule->device == i) &&
+          !parse_pose (&faults_poses[i], key, text, number))
         g_error ("no such word in a fault rule: %s", key);
     }
   }
@@ -101,7 +107,9 @@ faults_add (const gchar *text)
   g_mutex_lock (&faults_lock);
   for (gchar **line = lines; *line; line++) {
     g_auto (GStrv) words = g_strsplit (*line, " ", -1);
-    Rule rule = { .device = NO_DEVICE, .nth = 1, .count = 1, .code = CL_OUT_OF_RESOURCES };
+    Rule rule = {
+      .device = NO_DEVICE, .nth = 1, .count = 1, .code = CL_OUT_OF_RESOURCES
+    };
 
     for (gchar **word = words; *word; word++) {
       g_auto (GStrv) pair = g_strsplit (*word, "=", 2);
@@ -182,7 +190,8 @@ rules_match (const gchar *call, gint device, gboolean is_command)
 {
   faults_counts.calls++;
   if (sites) {
-    g_autofree gchar *line = g_strdup_printf ("%s %" G_GINT64_FORMAT "\n", call, find_site ());
+    g_autofree gchar *line =
+        g_strdup_printf ("%s %" G_GINT64_FORMAT "\n", call, find_site ());
 
     if (!strstr (sites->str, line))
       g_string_append (sites, line);
@@ -191,12 +200,17 @@ rules_match (const gchar *call, gint device, gboolean is_command)
   for (GSList *link = rules; link; link = link->next) {
     Rule *rule = link->data;
 
-    if ((rule->device != NO_DEVICE && rule->device != device) || (*rule->call && !g_str_equal (rule->call, call)) ||
-        (rule->kind >= FAULT_STATUS && !is_command) || (rule->site && rule->site != find_site ()) || !strikes (rule))
+    if ((rule->device != NO_DEVICE && rule->device != device) ||
+        (*rule->call && !g_str_equal (rule->call, call)) ||
+        (rule->kind >= FAULT_STATUS && !is_command) ||
+        (rule->site && rule->site != find_site ()) || !strikes (rule))
       continue;
 
     faults_counts.struck++;
-    return (Fault){ rule->kind, rule->code, spell_until (rule->ms ? g_get_monotonic_time () + rule->ms * G_TIME_SPAN_MILLISECOND : G_MAXINT64) };
+    return (Fault){ rule->kind, rule->code,
+      spell_until (rule->ms
+              ? g_get_monotonic_time () + rule->ms * G_TIME_SPAN_MILLISECOND
+              : G_MAXINT64) };
   }
   return (Fault){ FAULT_NONE };
 }
@@ -217,5 +231,6 @@ void
 spell_wait (Spell spell)
 {
   while (spell_holds (spell))
-    g_cond_wait_until (&cleared, &faults_lock, MIN (spell.until, g_get_monotonic_time () + G_TIME_SPAN_HOUR));
+    g_cond_wait_until (&cleared, &faults_lock,
+        MIN (spell.until, g_get_monotonic_time () + G_TIME_SPAN_HOUR));
 }

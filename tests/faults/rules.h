@@ -9,7 +9,8 @@
 #define MAX_DEVICES 64
 #define NO_DEVICE (-1)
 
-typedef enum {
+typedef enum
+{
   FAULT_NONE,
   FAULT_ERROR,
   FAULT_BLOCK,
@@ -19,18 +20,21 @@ typedef enum {
 } FaultKind;
 
 /* A time that faults_clear() cuts short. */
-typedef struct {
+typedef struct
+{
   gint64 until;
   guint epoch;
 } Spell;
 
-typedef struct {
+typedef struct
+{
   FaultKind kind;
   gint code;
   Spell spell;
 } Fault;
 
-typedef struct {
+typedef struct
+{
   gboolean discrete;
   gint64 slow;
   gchar *name;
@@ -42,7 +46,8 @@ extern GMutex faults_lock;
 extern FaultCounts faults_counts;
 extern Pose faults_poses[MAX_DEVICES];
 
-/* The fault for this call, if any. Only a command can be late or have a status. */
+/* The fault for this call, if any. Only a command can be late or have a status.
+ */
 Fault rules_match (const gchar *call, gint device, gboolean is_command);
 
 gboolean spell_holds (Spell spell);

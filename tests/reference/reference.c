@@ -21,11 +21,14 @@ picture_get (const Picture *self, gint x, gint y)
 {
   const GstVideoInfo *info = self->info;
   const gsize size = GST_VIDEO_INFO_COMP_PSTRIDE (info, 0);
-  const guint8 *bytes = self->data + CLAMP (y, 0, info->height - 1) * self->stride + CLAMP (x, 0, info->width - 1) * size;
+  const guint8 *bytes = self->data +
+      CLAMP (y, 0, info->height - 1) * self->stride +
+      CLAMP (x, 0, info->width - 1) * size;
   Pixel pixel = gray (0, 255);
 
   if (!GST_VIDEO_INFO_IS_RGB (info))
-    return gray (white (info) > 255 ? GST_READ_UINT16_LE (bytes) : bytes[0], 255);
+    return gray (
+        white (info) > 255 ? GST_READ_UINT16_LE (bytes) : bytes[0], 255);
 
   for (guint i = 0; i < size; i++) {
     guint channel = 0;
@@ -40,11 +43,13 @@ picture_get (const Picture *self, gint x, gint y)
 guint
 reference_luma (Pixel pixel)
 {
-  return (9798 * pixel.v[0] + 19235 * pixel.v[1] + 3735 * pixel.v[2] + 16384) >> 15;
+  return (9798 * pixel.v[0] + 19235 * pixel.v[1] + 3735 * pixel.v[2] + 16384) >>
+      15;
 }
 
 Pixel
-reference_gray (const Picture *in, gint x, gint y, const KernelSettings *settings)
+reference_gray (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
 {
   Pixel pixel = picture_get (in, x, y);
 
@@ -52,7 +57,8 @@ reference_gray (const Picture *in, gint x, gint y, const KernelSettings *setting
 }
 
 Pixel
-reference_invert (const Picture *in, gint x, gint y, const KernelSettings *settings)
+reference_invert (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
 {
   Pixel pixel = picture_get (in, x, y);
 
@@ -62,15 +68,20 @@ reference_invert (const Picture *in, gint x, gint y, const KernelSettings *setti
 }
 
 Pixel
-reference_threshold (const Picture *in, gint x, gint y, const KernelSettings *settings)
+reference_threshold (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
 {
   Pixel pixel = picture_get (in, x, y);
 
-  return gray (reference_luma (pixel) * 255 < settings->level * white (in->info) ? 0 : white (in->info), pixel.v[3]);
+  return gray (reference_luma (pixel) * 255 < settings->level * white (in->info)
+          ? 0
+          : white (in->info),
+      pixel.v[3]);
 }
 
 Pixel
-reference_sobel (const Picture *in, gint x, gint y, const KernelSettings *settings)
+reference_sobel (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
 {
   gint gx = 0, gy = 0;
 
@@ -82,7 +93,8 @@ reference_sobel (const Picture *in, gint x, gint y, const KernelSettings *settin
       gy += dy * (2 - abs (dx)) * luma;
     }
   }
-  return gray (MIN ((guint) (abs (gx) + abs (gy)), white (in->info)), picture_get (in, x, y).v[3]);
+  return gray (MIN ((guint) (abs (gx) + abs (gy)), white (in->info)),
+      picture_get (in, x, y).v[3]);
 }
 
 /* With a strength of 0 all weights are equal. */
@@ -101,9 +113,12 @@ weighted_mean (const Picture *in, gint x, gint y, gint radius, gint strength)
         distance += labs ((glong) other.v[i] - (glong) centre.v[i]);
       if (strength) {
         const gint64 reach = radius * radius + 1, limit = 3L * strength;
-        const gint64 near = reach - (dx * dx + dy * dy), like = limit - distance * 255 / white (in->info);
+        const gint64 near = reach - (dx * dx + dy * dy),
+                     like = limit - distance * 255 / white (in->info);
 
-        weight = near > 0 && like > 0 ? near * like * ((64 << 20) / (reach * limit)) >> 20 : 0;
+        weight = near > 0 && like > 0
+            ? near * like * ((64 << 20) / (reach * limit)) >> 20
+            : 0;
       }
       for (guint i = 0; i < 3; i++)
         sums[i] += weight * other.v[i];
@@ -117,13 +132,15 @@ weighted_mean (const Picture *in, gint x, gint y, gint radius, gint strength)
 }
 
 Pixel
-reference_blur (const Picture *in, gint x, gint y, const KernelSettings *settings)
+reference_blur (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
 {
   return weighted_mean (in, x, y, settings->radius, 0);
 }
 
 Pixel
-reference_denoise (const Picture *in, gint x, gint y, const KernelSettings *settings)
+reference_denoise (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
 {
   return weighted_mean (in, x, y, settings->radius, settings->strength);
 }
@@ -138,7 +155,8 @@ void
 reference_histogram (const Picture *in, guint32 *results)
 {
   for (gint i = 0; i < in->info->width * in->info->height; i++)
-    results[luma8 (picture_get (in, i % in->info->width, i / in->info->width), in->info)]++;
+    results[luma8 (picture_get (in, i % in->info->width, i / in->info->width),
+        in->info)]++;
 }
 
 void
@@ -149,7 +167,8 @@ reference_histogram3d (const Picture *in, guint bins, guint32 *results)
     gsize cell = 0;
 
     for (guint c = 0; c < 3; c++)
-      cell = cell * bins + (pixel.v[c] * bins >> GST_VIDEO_INFO_COMP_DEPTH (in->info, 0));
+      cell = cell * bins +
+          (pixel.v[c] * bins >> GST_VIDEO_INFO_COMP_DEPTH (in->info, 0));
     results[2 * cell]++;
     results[2 * cell + 1] += luma8 (pixel, in->info);
   }

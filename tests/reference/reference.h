@@ -7,39 +7,51 @@
 #include <gst/video/video.h>
 
 /* The first plane of a frame. */
-typedef struct {
+typedef struct
+{
   const GstVideoInfo *info;
   const guint8 *data;
   gsize stride;
 } Picture;
 
-/* Red, green, blue and the fourth byte; gray and luma are three equal channels. */
-typedef struct {
+/* Red, green, blue and the fourth byte; gray and luma are three equal channels.
+ */
+typedef struct
+{
   guint v[4];
 } Pixel;
 
-typedef struct {
+typedef struct
+{
   gint radius, strength, level, bins;
 } KernelSettings;
 
-typedef Pixel (*Reference) (const Picture *in, gint x, gint y, const KernelSettings *settings);
+typedef Pixel (*Reference) (
+    const Picture *in, gint x, gint y, const KernelSettings *settings);
 
 /* The border's pixels repeat outwards. */
 Pixel picture_get (const Picture *self, gint x, gint y);
 
 guint reference_luma (Pixel pixel);
-Pixel reference_gray (const Picture *in, gint x, gint y, const KernelSettings *settings);
-Pixel reference_invert (const Picture *in, gint x, gint y, const KernelSettings *settings);
-Pixel reference_threshold (const Picture *in, gint x, gint y, const KernelSettings *settings);
-Pixel reference_sobel (const Picture *in, gint x, gint y, const KernelSettings *settings);
-Pixel reference_blur (const Picture *in, gint x, gint y, const KernelSettings *settings);
-Pixel reference_denoise (const Picture *in, gint x, gint y, const KernelSettings *settings);
+Pixel reference_gray (
+    const Picture *in, gint x, gint y, const KernelSettings *settings);
+Pixel reference_invert (
+    const Picture *in, gint x, gint y, const KernelSettings *settings);
+Pixel reference_threshold (
+    const Picture *in, gint x, gint y, const KernelSettings *settings);
+Pixel reference_sobel (
+    const Picture *in, gint x, gint y, const KernelSettings *settings);
+Pixel reference_blur (
+    const Picture *in, gint x, gint y, const KernelSettings *settings);
+Pixel reference_denoise (
+    const Picture *in, gint x, gint y, const KernelSettings *settings);
 
 /* Add to @results. */
 void reference_histogram (const Picture *in, guint32 *results);
 void reference_histogram3d (const Picture *in, guint bins, guint32 *results);
 
 /* What @pixel, computed from @in, reads as once it is stored in @out. */
-Pixel reference_store (Pixel pixel, const GstVideoInfo *in, const GstVideoInfo *out);
+Pixel reference_store (
+    Pixel pixel, const GstVideoInfo *in, const GstVideoInfo *out);
 
 void fill_random (guint8 *data, gsize size, guint64 seed);

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A local device and two PoCL-Remote servers, which tests/scripts/remote has
+ * started. CL_TEST_SERVER is the process id of the second. */
+
+#include <signal.h>
+
+#include "rig.h"
+
+GST_START_TEST (test_killing_a_server_loses_no_frame)
+{
+  const pid_t server =
+      (pid_t) g_ascii_strtoll (g_getenv ("CL_TEST_SERVER"), NULL, 10);
+  g_autoptr (Rig) rig = rig_new ("clgrayscale scheduler=round-robin");
+
+  fail_unless (server > 1);
+  rig_set_input (rig, "RGB", 320, 240);
+  for (guint i = 0; i < 3; i++)
+    rig_pass_until_used (rig, i);
+
+  rig_push (rig, 10);
+  fail_if (kill (server, SIGKILL));
+  rig_push (rig, 10);
+  rig_pull (rig, 20);
+
+  WAIT_UNTIL ((rig_pass (rig, 5),
+      log_count (rig->log, GST_MESSAGE_WARNING, "device 2") > 0));
+  rig_pass_until_used (rig, 0);
+  rig_pass_until_used (rig, 1);
+  rig_expect_eos (rig);
+  g_print ("%u frames; the devices did %" G_GUINT64_FORMAT
+           ", %" G_GUINT64_FORMAT " and %" G_GUINT64_FORMAT "\n",
+      rig->pulled, get_device_stat (rig->h->element, 0, "frames"),
+      get_device_stat (rig->h->element, 1, "frames"),
+      get_device_stat (rig->h->element, 2, "frames"));
+}
+GST_END_TEST;
+
+static Suite *
+remote_suite (void)
+{
+  Suite *suite = suite_create ("remote");
+
+  tcase_add_test (add_case (suite), test_killing_a_server_loses_no_frame);
+  return suite;
+}
+
+GST_CHECK_MAIN (remote);

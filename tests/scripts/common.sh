@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck shell=bash
+# For the test scripts: a scratch folder, and a way to fail.
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+fail() {
+  echo "FAIL: $*" >&2
+  exit 1
+}
+
+# Polls until a command succeeds.
+await() {
+  local tries
+  for ((tries = 0; tries < 1200; tries++)); do
+    if "$@"; then return; fi
+    sleep 0.05
+  done
+  fail "never: $*"
+}
