@@ -173,7 +173,7 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   const gboolean goes_on =
       downstream == GST_FLOW_OK || downstream == GST_FLOW_NOT_LINKED;
   const guint64 frame = priv->frames_in++;
-  priv->flow_reported = !goes_on;
+  priv->flow_reported = downstream != GST_FLOW_OK;
   if (!goes_on)
     priv->frames_dropped++;
   GST_OBJECT_UNLOCK (parent);
@@ -193,16 +193,13 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   return flow == GST_FLOW_OK ? downstream : flow;
 }
 
-static gboolean
-stop_flushing (GstClBaseFilter *self, GstEvent *event)
+/* With the output task at rest. Of the events that were in the window, the
+ * sticky ones still hold. */
+static void
+restart_output (GstClBaseFilter *self)
 {
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
   GstEvent *unsent;
-
-  /* A flush-stop may come with no flush-start. */
-  gst_cl_stream_set_flushing (priv->stream, TRUE);
-  gst_pad_pause_task (priv->srcpad);
-  gboolean result = gst_pad_push_event (priv->srcpad, event);
 
   while ((unsent = gst_cl_stream_take_unsent_event (priv->stream))) {
     GstEventType type = GST_EVENT_TYPE (unsent);
@@ -212,11 +209,21 @@ stop_flushing (GstClBaseFilter *self, GstEvent *event)
       gst_pad_store_sticky_event (priv->srcpad, unsent);
     gst_event_unref (unsent);
   }
-
   gst_cl_base_filter_reset_flow (self);
+
+  /* In this order, so that a deactivation meanwhile is not undone. */
+  gst_cl_stream_set_flushing (priv->stream, FALSE);
   if (gst_pad_is_active (priv->srcpad))
     gst_cl_base_filter_start_output (self);
-  return result;
+  else
+    gst_cl_stream_set_flushing (priv->stream, TRUE);
+}
+
+static void
+rest_output (GstClBaseFilter *self)
+{
+  gst_cl_base_filter_interrupt (self);
+  gst_pad_pause_task (gst_cl_base_filter_priv (self)->srcpad);
 }
 
 /* What downstream said of one segment does not hold for the next. */
@@ -232,27 +239,34 @@ start_anew (GstClBaseFilter *self)
   GST_OBJECT_UNLOCK (self);
 }
 
-static gboolean
+/* A flow, so that an event which a flush interrupts is not taken for an error.
+ */
+static GstFlowReturn
 gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstClBaseFilter *self = GST_CL_BASE_FILTER (parent);
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
-  gboolean result;
+  GstFlowReturn flow;
   GstCaps *caps;
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_FLUSH_START:
-      result = gst_pad_push_event (priv->srcpad, event);
-      gst_cl_base_filter_interrupt (self);
-      gst_pad_pause_task (priv->srcpad);
-      return result;
+      flow = gst_pad_push_event (priv->srcpad, event) ? GST_FLOW_OK
+                                                      : GST_FLOW_ERROR;
+      rest_output (self);
+      return flow;
     case GST_EVENT_FLUSH_STOP:
-      return stop_flushing (self, event);
+      /* It may come with no flush-start. */
+      rest_output (self);
+      flow = gst_pad_push_event (priv->srcpad, event) ? GST_FLOW_OK
+                                                      : GST_FLOW_ERROR;
+      restart_output (self);
+      return flow;
     case GST_EVENT_CAPS:
       gst_event_parse_caps (event, &caps);
-      result = gst_cl_base_filter_negotiate (self, caps) == GST_FLOW_OK;
+      flow = gst_cl_base_filter_negotiate (self, caps);
       gst_event_unref (event);
-      return result;
+      return flow;
     case GST_EVENT_SEGMENT:
       gst_event_copy_segment (event, &priv->segment);
       start_anew (self);
@@ -265,9 +279,10 @@ gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   }
 
   if (!GST_EVENT_IS_SERIALIZED (event))
-    return gst_pad_event_default (pad, parent, event);
+    return gst_pad_event_default (pad, parent, event) ? GST_FLOW_OK
+                                                      : GST_FLOW_ERROR;
   return gst_cl_stream_append (
-             priv->stream, GST_MINI_OBJECT_CAST (event), NULL) == GST_FLOW_OK;
+      priv->stream, GST_MINI_OBJECT_CAST (event), NULL);
 }
 
 static gboolean
@@ -290,17 +305,27 @@ static gboolean
 gst_cl_base_filter_sink_activate_mode (
     GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
 {
-  if (!active && parent)
-    gst_cl_base_filter_interrupt (GST_CL_BASE_FILTER (parent));
-  return mode == GST_PAD_MODE_PUSH &&
-      (!active || gst_cl_base_filter_priv (parent)->messenger);
+  GstClBaseFilter *self = GST_CL_BASE_FILTER (parent);
+
+  if (mode != GST_PAD_MODE_PUSH ||
+      (active && !gst_cl_base_filter_priv (self)->messenger))
+    return FALSE;
+
+  /* Like a flush, in case this pad alone goes down and comes up again. */
+  if (self && !active) {
+    gst_cl_base_filter_interrupt (self);
+  } else if (self) {
+    rest_output (self);
+    restart_output (self);
+  }
+  return TRUE;
 }
 
 void
 gst_cl_base_filter_setup_sinkpad (GstPad *pad)
 {
   gst_pad_set_chain_function (pad, gst_cl_base_filter_chain);
-  gst_pad_set_event_function (pad, gst_cl_base_filter_sink_event);
+  gst_pad_set_event_full_function (pad, gst_cl_base_filter_sink_event);
   gst_pad_set_query_function (pad, gst_cl_base_filter_sink_query);
   gst_pad_set_activatemode_function (
       pad, gst_cl_base_filter_sink_activate_mode);

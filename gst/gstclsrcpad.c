@@ -119,7 +119,8 @@ push_event (GstClBaseFilter *self, GstEvent *event)
   if (type == GST_EVENT_EOS) {
     gst_cl_messenger_flush (priv->messenger);
     /* Upstream ended before it could hear of this. */
-    if (unreported <= GST_FLOW_NOT_NEGOTIATED)
+    if (unreported == GST_FLOW_NOT_LINKED ||
+        unreported <= GST_FLOW_NOT_NEGOTIATED)
       GST_ELEMENT_FLOW_ERROR (self, unreported);
   }
   gst_pad_push_event (priv->srcpad, event);
@@ -149,7 +150,6 @@ gst_cl_base_filter_start_output (GstClBaseFilter *self)
 {
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
 
-  gst_cl_stream_set_flushing (priv->stream, FALSE);
   return gst_pad_start_task (priv->srcpad, gst_cl_base_filter_loop, self, NULL);
 }
 
@@ -181,9 +181,14 @@ gst_cl_base_filter_src_activate_mode (
 
   if (mode != GST_PAD_MODE_PUSH)
     return FALSE;
-  if (active)
-    return gst_cl_base_filter_priv (self)->messenger &&
-        gst_cl_base_filter_start_output (self);
+  if (active) {
+    GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+
+    if (!priv->messenger)
+      return FALSE;
+    gst_cl_stream_set_flushing (priv->stream, FALSE);
+    return gst_cl_base_filter_start_output (self);
+  }
 
   if (self)
     gst_cl_base_filter_interrupt (self);

@@ -107,8 +107,7 @@ offer_for_pinning (GstClStream *stream, GstMemory *memory)
 {
   gboolean recurs = FALSE;
 
-  GST_CL_FOR_EACH_MEMBER (stream, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (stream, i) {
     const GstClWorker *worker = gst_cl_engine.devices[i].worker;
 
     if (!worker || !worker->pins)
@@ -142,6 +141,7 @@ win (GstClAttempt *self, GstClockTime now)
   stream->members[self->device->info->index].stats.frames++;
   stream->kernel->proven = TRUE;
   stream->blamed = 0;
+  stream->under_suspicion = FALSE;
   stream->starved = stream->starved_at = 0;
   gst_cl_scheduler_frame_done (&stream->scheduler, now);
   if (frame == g_queue_peek_head (&stream->window.entries))
@@ -180,6 +180,33 @@ record_times (GstClAttempt *self, GstClockTime cost, GstClockTime now)
   }
 }
 
+/* A kernel that spoils a context makes all commands in it fail, and any of
+ * them may be the first to tell. */
+static void
+find_culprit (GstClAttempt *self, const gchar *reason)
+{
+  GstClAttempt *culprit = NULL;
+  gboolean several = FALSE;
+
+  for (GList *link = self->device->attempts.head; link; link = link->next) {
+    GstClAttempt *other = link->data;
+
+    if (!other->run.job.task->source.from_user ||
+        other->run.activity.stage != GST_CL_STAGE_KERNEL)
+      continue;
+    if (culprit && culprit->stream != other->stream) {
+      several = TRUE;
+      culprit->stream->under_suspicion = culprit->frame != NULL;
+      other->stream->under_suspicion = other->frame != NULL;
+    }
+    if (!culprit || other == self)
+      culprit = other;
+  }
+
+  if (culprit && !several)
+    gst_cl_attempt_blame (culprit, reason);
+}
+
 void
 gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
 {
@@ -189,7 +216,7 @@ gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
     return;
 
   if (error && error->code == GST_CL_ERROR_DEVICE) {
-    gst_cl_attempt_blame (self, error->message);
+    find_culprit (self, error->message);
     gst_cl_device_fail (self->device, error->message);
     return;
   }

@@ -18,7 +18,7 @@ drop_build (GstClKernel *kernel, GstClDevice *device)
   if (build->program)
     gst_cl_worker_discard (device->worker, build->program);
   g_free (build->refusal);
-  *build = (GstClBuild){ 0 };
+  *build = (GstClBuild){ .faults = build->faults };
 }
 
 static void

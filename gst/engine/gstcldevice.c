@@ -24,13 +24,17 @@ gst_cl_device_get_default_depth (const GstClDevice *self)
 }
 
 guint
-gst_cl_device_get_room (const GstClDevice *self, guint64 footprint)
+gst_cl_device_get_room (
+    const GstClDevice *self, guint64 footprint, gboolean first)
 {
   const guint64 budget =
       MAX (MIN (self->info->memory / 2, MAX_FOOTPRINT), footprint);
-  const guint64 frames =
+  guint64 frames =
       budget > self->footprint ? (budget - self->footprint) / footprint : 0;
 
+  /* Or small frames would keep a large one out for ever. */
+  if (first && self->footprint + footprint <= self->info->memory)
+    frames = MAX (frames, 1);
   return MIN (frames, MAX_SLOTS - self->attempts.length);
 }
 
@@ -166,6 +170,12 @@ gst_cl_device_update (
     gst_cl_health_note_progress (&self->health, now);
   if (oldest)
     gst_cl_health_note_progress (&self->health, oldest->run.activity.since);
+
+  /* Each makes the device suspect at its time, an abandoned one too. */
+  for (GList *link = self->attempts.head; link; link = link->next) {
+    if (now < ((GstClAttempt *) link->data)->ticket.due)
+      gst_cl_engine_wake_at (((GstClAttempt *) link->data)->ticket.due);
+  }
 
   GstClVerdict verdict =
       gst_cl_health_check (&self->health, oldest != NULL, timeout, now, &next);

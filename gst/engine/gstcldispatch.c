@@ -14,6 +14,28 @@ typedef struct
   guint hopeful; /* and on time, where they should be */
 } Standing;
 
+/* While it is not known whose kernel made a device fail, users' kernels run
+ * one frame at a time, so that the next failure shows it. */
+static guint
+get_room (
+    const GstClStream *stream, const GstClDevice *device, guint64 footprint)
+{
+  const guint room = gst_cl_device_get_room (
+      device, footprint, stream->members[device->info->index].running == 0);
+  gboolean in_turns = FALSE;
+
+  for (GList *link = gst_cl_engine.streams.head; link; link = link->next)
+    in_turns |= ((GstClStream *) link->data)->under_suspicion;
+  if (!in_turns || !stream->kernel->source.from_user)
+    return room;
+
+  for (GList *link = device->attempts.head; link; link = link->next) {
+    if (((GstClAttempt *) link->data)->run.job.task->source.from_user)
+      return 0;
+  }
+  return MIN (room, 1);
+}
+
 static void
 describe_devices (GstClStream *stream, guint64 footprint, GstClockTime now)
 {
@@ -21,8 +43,7 @@ describe_devices (GstClStream *stream, guint64 footprint, GstClockTime now)
 
   scheduler->policy = stream->settings.policy;
   scheduler->n_candidates = gst_cl_engine.n_devices;
-  GST_CL_FOR_EACH_MEMBER (stream, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (stream, i) {
     const GstClDevice *device = &gst_cl_engine.devices[i];
 
     scheduler->candidates[i] = (GstClCandidate){
@@ -33,7 +54,7 @@ describe_devices (GstClStream *stream, guint64 footprint, GstClockTime now)
           ? stream->settings.depth
           : gst_cl_device_get_default_depth (device),
       .running = stream->members[i].running,
-      .room = gst_cl_device_get_room (device, footprint),
+      .room = get_room (stream, device, footprint),
       .free_at = device->load.free_at,
       .timing = stream->profile->timings[i],
     };
@@ -56,11 +77,9 @@ get_standing (
       continue;
 
     standing.alive++;
-    if (now < attempt->ticket.due) {
-      gst_cl_engine_wake_at (attempt->ticket.due);
-      if (!gst_cl_scheduler_regrets (&stream->scheduler, device))
-        standing.hopeful++;
-    }
+    if (now < attempt->ticket.due &&
+        !gst_cl_scheduler_regrets (&stream->scheduler, device))
+      standing.hopeful++;
   }
   return standing;
 }

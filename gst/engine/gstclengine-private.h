@@ -18,6 +18,7 @@ typedef struct
   GstClActivity *activity; /* while it is being built */
   GstClProgram *program;
   gchar *refusal; /* why the source does not build on this device */
+  guint faults; /* in a row, of a device that was otherwise well */
 } GstClBuild;
 
 /* A kernel's timings at one frame size. */
@@ -127,6 +128,7 @@ struct _GstClStream
 
   /* Since a frame was last done: */
   guint64 blamed;
+  gboolean under_suspicion; /* a device failed under its kernel and another's */
   GstClockTime starved;
   GstClockTime starved_at; /* 0 while a device is usable */
 };
@@ -181,7 +183,8 @@ void gst_cl_engine_wake_at (GstClockTime time);
 
 /* gstclexit.c */
 
-/* Called on the application's threads, in case one is the main thread. */
+/* Called on the application's threads, in case one is the main thread. Without
+ * the lock: it takes the dynamic loader's, which a driver may be holding. */
 void gst_cl_exit_watch (void);
 
 /* Release the lock around driver calls that load, compile or tear down. */
@@ -210,7 +213,10 @@ void gst_cl_device_add_attempt (
 /* Returns what the attempt cost. */
 GstClockTime gst_cl_device_settle_attempt (
     GstClDevice *self, GstClAttempt *attempt, GstClockTime now);
-guint gst_cl_device_get_room (const GstClDevice *self, guint64 footprint);
+
+/* How many more frames it takes. @first: the stream has none there. */
+guint gst_cl_device_get_room (
+    const GstClDevice *self, guint64 footprint, gboolean first);
 guint gst_cl_device_get_default_depth (const GstClDevice *self);
 gboolean gst_cl_device_is_suspect (const GstClDevice *self, GstClockTime now);
 

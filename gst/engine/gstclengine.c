@@ -222,7 +222,6 @@ gst_cl_engine_discover (void)
 {
   GstClEngine *self = &gst_cl_engine;
 
-  gst_cl_exit_watch ();
   if (self->infos || self->discovering)
     return;
 
@@ -237,6 +236,7 @@ gst_cl_engine_list_devices (GstClockTime timeout, GError **error)
   GstClEngine *self = &gst_cl_engine;
   const GstClockTime deadline = gst_cl_now () + timeout;
 
+  gst_cl_exit_watch ();
   gst_cl_engine_lock ();
   gst_cl_engine_discover ();
   while (self->discovering && gst_cl_engine_wait (&discovery_cond, deadline))

@@ -26,8 +26,7 @@ select_devices (GstClStream *stream)
     gst_cl_stream_warn (stream, GST_CL_ERROR_NO_DEVICE,
         "No OpenCL device matches %s. There are: %s", unmatched->str, list);
 
-  GST_CL_FOR_EACH_MEMBER (stream, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (stream, i) {
     stream->members[i].stats =
         (GstClDeviceStats){ .device = engine->devices[i].info };
   }
@@ -67,8 +66,7 @@ gst_cl_members_check_fit (GstClStream *stream, const GstClArgs *args)
   g_autoptr (GString) limits = NULL;
   guint64 unfit = 0, possible = 0;
 
-  GST_CL_FOR_EACH_MEMBER (stream, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (stream, i) {
     g_autoptr (GError) error = NULL;
 
     if (get_refusal (stream, i))
@@ -142,8 +140,7 @@ report_refusals (GstClStream *stream)
   guint64 refused = 0, untold = 0;
   gboolean built = FALSE;
 
-  GST_CL_FOR_EACH_MEMBER (stream, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (stream, i) {
     if (get_refusal (stream, i)) {
       refused |= GST_CL_DEVICE_BIT (i);
       untold |= stream->members[i].excluded ? 0 : GST_CL_DEVICE_BIT (i);
@@ -158,8 +155,7 @@ report_refusals (GstClStream *stream)
   g_autofree gchar *kernel = gst_cl_kernel_describe (stream->kernel);
   g_autoptr (GString) reasons = g_string_new (NULL);
   const gchar *last = NULL;
-  GST_CL_FOR_EACH_MEMBER (stream, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (stream, i) {
     const gchar *refusal = get_refusal (stream, i);
 
     if (untold & GST_CL_DEVICE_BIT (i)) {
@@ -213,8 +209,7 @@ give_up (GstClStream *stream)
 
     g_string_append (reasons, doing);
   }
-  GST_CL_FOR_EACH_MEMBER (stream, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (stream, i) {
     g_autofree gchar *reason = explain (stream, i);
 
     append_device (reasons, i, reason);
@@ -236,8 +231,7 @@ watch_for_starvation (GstClStream *stream, GstClockTime now)
   const GstClockTime timeout = stream->settings.recovery_timeout;
   gboolean usable = FALSE;
 
-  GST_CL_FOR_EACH_MEMBER (stream, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (stream, i) {
     usable |= gst_cl_member_is_usable (stream, i) &&
         !(frame && (frame->unfit & GST_CL_DEVICE_BIT (i)));
   }
@@ -267,14 +261,15 @@ gst_cl_members_update (GstClStream *stream, GstClockTime now)
   else if (!stream->failed && !stream->selected && engine->infos)
     select_devices (stream);
 
-  GST_CL_FOR_EACH_MEMBER (stream, i) { report_state (stream, i); }
+  GST_CL_FOR_EACH_MEMBER (stream, i) {
+    report_state (stream, i);
+  }
   if (stream->failed || !stream->kernel)
     return;
 
   if (stream->preparing)
     stream->unfit = gst_cl_members_check_fit (stream, NULL);
-  GST_CL_FOR_EACH_MEMBER (stream, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (stream, i) {
     if (engine->devices[i].worker && !stream->failed)
       gst_cl_worker_build (engine->devices[i].worker, stream->kernel);
   }

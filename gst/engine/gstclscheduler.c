@@ -37,8 +37,7 @@ bench_weakest (GstClScheduler *self, guint64 useful)
   guint64 weakest = 0;
   gdouble rate = 0;
 
-  FOR_EACH_DEVICE (self, i, useful)
-  {
+  FOR_EACH_DEVICE (self, i, useful) {
     rate += 1.0 / (gdouble) cost_of (self, i);
     if (cost_of (self, i) >= worst) {
       worst = cost_of (self, i);
@@ -76,8 +75,7 @@ gst_cl_scheduler_begin (GstClScheduler *self, GstClockTime now)
   self->ranks[RANK_CHOSEN] = healthy;
 
   if (self->policy == GST_CL_POLICY_LEAST_LOADED) {
-    FOR_EACH_DEVICE (self, i, measured)
-    {
+    FOR_EACH_DEVICE (self, i, measured) {
       if (cost_of (self, i) > best * MAX_COST_RATIO)
         self->slow |= GST_CL_DEVICE_BIT (i);
     }
@@ -113,8 +111,7 @@ place_least_loaded (GstClScheduler *self, guint64 devices)
   GstClockTime earliest = GST_CLOCK_TIME_NONE;
   guint best = 0;
 
-  FOR_EACH_DEVICE (self, i, devices)
-  {
+  FOR_EACH_DEVICE (self, i, devices) {
     GstClockTime finish = self->candidates[i].free_at + cost_of (self, i);
 
     /* A near tie goes to the device that leaves the host free. */
@@ -163,8 +160,7 @@ gst_cl_scheduler_probe (GstClScheduler *self, guint64 excluded)
     return GST_CL_WAIT;
 
   FOR_EACH_DEVICE (self, i,
-      (self->ranks[RANK_CHOSEN] | self->ranks[RANK_RESERVE]) & ~excluded)
-  {
+      (self->ranks[RANK_CHOSEN] | self->ranks[RANK_RESERVE]) & ~excluded) {
     const GstClCandidate *candidate = &self->candidates[i];
 
     if (candidate->running == 0 && candidate->room > 0 &&
@@ -190,16 +186,14 @@ gst_cl_scheduler_get_window_size (const GstClScheduler *self)
   GstClockTime worst = 0;
   guint slots = 0, size = 0;
 
-  FOR_EACH_DEVICE (self, i, devices)
-  {
+  FOR_EACH_DEVICE (self, i, devices) {
     worst = MAX (worst, cost_of (self, i));
     slots += self->candidates[i].depth;
   }
 
   /* While the slowest device works on the oldest frame and has its next one
    * planned, the others must not run out of frames. */
-  FOR_EACH_DEVICE (self, i, devices)
-  {
+  FOR_EACH_DEVICE (self, i, devices) {
     guint meanwhile = (2 * worst + cost_of (self, i) / 2) / cost_of (self, i);
 
     size += self->policy == GST_CL_POLICY_ROUND_ROBIN

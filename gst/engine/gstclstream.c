@@ -17,6 +17,7 @@ gst_cl_stream_open (const gchar *devices, gboolean trace)
   g_cond_init (&self->pop_cond);
   g_cond_init (&self->notice_cond);
 
+  gst_cl_exit_watch ();
   gst_cl_engine_lock ();
   g_queue_push_tail (&gst_cl_engine.streams, self);
   gst_cl_engine_discover ();
@@ -76,6 +77,7 @@ gst_cl_stream_lose_undone_frames (GstClStream *self)
     gst_cl_frame_close ((GstClFrame *) entry, TRUE);
 
   self->blamed = 0;
+  self->under_suspicion = FALSE;
   self->starved = self->starved_at = 0;
   g_cond_signal (&self->feed_cond);
   g_cond_signal (&self->pop_cond);
@@ -189,8 +191,7 @@ get_flow (const GstClStream *self)
 static gboolean
 has_usable_device (const GstClStream *self)
 {
-  GST_CL_FOR_EACH_MEMBER (self, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (self, i) {
     if (gst_cl_member_is_usable (self, i))
       return TRUE;
   }
@@ -344,8 +345,7 @@ gst_cl_stream_get_stats (GstClStream *self, guint64 *retried)
 
   gst_cl_engine_lock ();
   *retried = self->retried;
-  GST_CL_FOR_EACH_MEMBER (self, i)
-  {
+  GST_CL_FOR_EACH_MEMBER (self, i) {
     g_array_append_val (stats, self->members[i].stats);
   }
   gst_cl_engine_unlock ();

@@ -145,6 +145,19 @@ accept_signature (
   return FALSE;
 }
 
+/* A kernel that cannot be launched makes the same call fail in each new
+ * context, while other kernels work there. */
+static gboolean
+is_sources_fault (GstClWorker *self, GstClKernel *kernel, const GError *error)
+{
+  GstClBuild *build = &kernel->builds[self->device->info->index];
+
+  return error->code == GST_CL_ERROR_BUILD ||
+      (kernel->source.from_user &&
+          self->device->health.state == GST_CL_STATE_READY &&
+          ++build->faults > 1);
+}
+
 static void
 build_program (GstClWorker *self, gpointer data)
 {
@@ -172,8 +185,9 @@ build_program (GstClWorker *self, gpointer data)
         accept_signature (
             kernel, gst_cl_program_get_signature (program), &error)) {
       build->program = g_steal_pointer (&program);
+      build->faults = 0;
       gst_cl_health_start (&self->device->health);
-    } else if (error->code == GST_CL_ERROR_BUILD) {
+    } else if (is_sources_fault (self, kernel, error)) {
       build->refusal = g_strdup (error->message);
     } else {
       gst_cl_device_fail (self->device, error->message);
@@ -209,6 +223,9 @@ run_attempt (GstClWorker *self, Seat *seat)
 
   gst_cl_engine_unlock ();
   gboolean done = gst_cl_slot_run (seat->slot, &attempt->run, &error);
+  /* Only a device's failure is urgent. Otherwise the attempt stays watched. */
+  if (!done && error->code != GST_CL_ERROR_DEVICE)
+    gst_cl_slot_settle (seat->slot);
   gst_cl_engine_lock ();
 
   gst_cl_attempt_finish (attempt, error);

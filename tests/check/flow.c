@@ -280,7 +280,8 @@ GST_START_TEST (test_flow_error_after_the_last_frame_is_posted)
   g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
 
   gst_pad_add_probe (rig->h->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, answer,
-      GINT_TO_POINTER (GST_FLOW_NOT_NEGOTIATED), NULL);
+      GINT_TO_POINTER (__i__ ? GST_FLOW_NOT_LINKED : GST_FLOW_NOT_NEGOTIATED),
+      NULL);
   rig_push (rig, 1);
   rig_expect_eos (rig);
   fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_ERROR, ""), 1);
@@ -307,6 +308,51 @@ GST_START_TEST (test_flush_keeps_sticky_events)
 }
 GST_END_TEST;
 
+static GstPadProbeReturn
+count_item (GstPad *pad, GstPadProbeInfo *info, gpointer count)
+{
+  g_atomic_int_inc ((gint *) count);
+  return GST_PAD_PROBE_OK;
+}
+
+GST_START_TEST (test_caps_that_a_flush_interrupts_are_no_error)
+{
+  use_pocl (1, "call=clFlush fault=block");
+  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw,format=RGB,width=8,height=8,framerate=25/1");
+  g_autoptr (GstEvent) event = gst_event_new_caps (caps);
+  gint arrived = 0;
+
+  rig_push (rig, 1);
+  gst_pad_store_sticky_event (rig->h->srcpad, event);
+  gst_pad_add_probe (rig->h->element->sinkpads->data,
+      GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, count_item, &arrived, NULL);
+  GThread *pusher = rig_push_in_thread (rig);
+  WAIT_UNTIL (g_atomic_int_get (&arrived) > 0);
+
+  gst_pad_send_event (
+      rig->h->element->sinkpads->data, gst_event_new_flush_start ());
+  fail_unless_equals_int (
+      GPOINTER_TO_INT (g_thread_join (pusher)), GST_FLOW_FLUSHING);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_sink_pad_alone_can_be_reactivated)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
+  GstPad *pad = rig->h->element->sinkpads->data;
+
+  rig_pass (rig, 1);
+  fail_unless (
+      gst_pad_set_active (pad, FALSE) && gst_pad_set_active (pad, TRUE));
+  gst_harness_push_event (rig->h, gst_event_new_stream_start ("again"));
+  rig_set_input (rig, "RGB", 8, 8);
+  rig_pass (rig, 2);
+}
+GST_END_TEST;
+
 static Suite *
 flow_suite (void)
 {
@@ -324,7 +370,10 @@ flow_suite (void)
   tcase_add_loop_test (tc, test_late_frames_are_dropped_with_a_message, 0, 2);
   tcase_add_test (tc, test_latency_is_a_frame_and_then_only_rises);
   tcase_add_test (tc, test_downstreams_flow_goes_back_upstream);
-  tcase_add_test (tc, test_flow_error_after_the_last_frame_is_posted);
+  tcase_add_loop_test (
+      tc, test_flow_error_after_the_last_frame_is_posted, 0, 2);
+  tcase_add_test (tc, test_caps_that_a_flush_interrupts_are_no_error);
+  tcase_add_test (tc, test_sink_pad_alone_can_be_reactivated);
   tcase_add_test (tc, test_flush_keeps_sticky_events);
   return suite;
 }

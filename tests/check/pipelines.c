@@ -183,7 +183,7 @@ GST_START_TEST (test_seeks_with_a_full_window_let_no_old_frame_out)
   gst_pad_add_probe (element->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER,
       check_first_after_segment, &frames, NULL);
   gst_element_set_state (pipeline, GST_STATE_PAUSED);
-  WAIT_UNTIL (get_stat (element, "frames-in") > 5);
+  WAIT_UNTIL (get_stat (element, "frames-in") > 4);
 
   for (guint i = 1; i <= 100; i++) {
     const guint64 before = get_stat (element, "frames-in");
@@ -192,7 +192,7 @@ GST_START_TEST (test_seeks_with_a_full_window_let_no_old_frame_out)
         GST_SEEK_FLAG_FLUSH, i * 37 % 101 * GST_SECOND));
     if (i % 2 == 0) {
       gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
-      WAIT_UNTIL (get_stat (element, "frames-in") > before + 4);
+      WAIT_UNTIL (get_stat (element, "frames-in") > before + 3);
     }
     fail_unless (get_stat (element, "frames-in") < before + 80);
   }

@@ -67,7 +67,8 @@ GST_START_TEST (test_failure_names_stage_call_and_code)
         "clEnqueueReadBuffer", "CL_INVALID_COMMAND_QUEUE" },
     { "call=clFlush fault=lose ms=200", "upload stage", "clFlush",
         "CL_OUT_OF_RESOURCES" },
-    { "call=clFlush fault=error; call=clCreateKernel fault=memory", "clFlush" },
+    { "call=clSetKernelArg fault=memory", "upload stage", "clSetKernelArg",
+        "CL_OUT_OF_HOST_MEMORY" },
   };
 
   use_pocl (1, "discrete name=Faulty");
@@ -192,6 +193,19 @@ GST_START_TEST (test_late_answer_corrupts_nothing_with_a_pool_of_two)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_hang_that_a_flush_abandons_holds_up_no_later_frame)
+{
+  g_autoptr (Rig) rig = start_two ("stall-timeout=0 frames-per-device=1", 0);
+
+  faults_add ("device=0 slow=40; device=1 slow=200");
+  rig_pass (rig, 25);
+  faults_add (HANG);
+  WAIT_UNTIL ((rig_push (rig, 1), g_usleep (5000), rig_flush (rig),
+      faults_get_counts ().struck > 0));
+  rig_pass (rig, 2);
+}
+GST_END_TEST;
+
 static const gchar *const hangs[] = {
   "call=clGetPlatformIDs fault=block",
   "call=clBuildProgram fault=block",
@@ -237,6 +251,7 @@ recovery_suite (void)
   tcase_add_test (tc, test_long_stall_gets_a_new_context);
   tcase_add_test (tc, test_dead_driver_collects_no_workers);
   tcase_add_loop_test (tc, test_recovery_timeout_names_the_cause, 0, 6);
+  tcase_add_test (tc, test_hang_that_a_flush_abandons_holds_up_no_later_frame);
   tcase_add_test (tc, test_smallest_stall_timeout_governs);
   tcase_add_loop_test (
       tc, test_late_answer_corrupts_nothing_with_a_pool_of_two, 0, 2 * N_PATHS);

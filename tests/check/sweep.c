@@ -2,7 +2,7 @@
 
 /* Injects each kind of fault at each place where the plugin calls OpenCL, on
  * both data paths, with and without a second device. The places are found by
- * a run with no fault. With an argument N, only every Nth case runs. */
+ * runs that record them. With an argument N, only every Nth case runs. */
 
 #include <unistd.h>
 
@@ -38,22 +38,45 @@ static const struct
   { "fault=late", FALSE, TRUE },
 };
 
+/* Later ones add only the places that earlier ones on their path miss. */
+typedef struct
+{
+  Driver path;
+  gboolean gray;
+  gboolean after_failure; /* for the calls that clean up */
+} Scene;
+
+static const Scene scenes[] = {
+  { DRIVER_POCL },
+  { DRIVER_POCL_DISCRETE },
+  { DRIVER_POCL_DISCRETE, .gray = TRUE },
+  { DRIVER_POCL, .after_failure = TRUE },
+  { DRIVER_POCL_DISCRETE, .after_failure = TRUE },
+};
+
 typedef struct
 {
   gchar call[64];
   gchar site[32];
-  Driver path;
+  guint scene;
   guint kind;
   guint devices;
 } Case;
 
 static GArray *cases;
+static guint earlier_faults;
+
+static gboolean
+has_struck (void)
+{
+  return faults_get_counts ().struck > earlier_faults;
+}
 
 static gboolean
 is_over (Rig *rig, gboolean may_fail)
 {
   /* Builds take their time, so the limit is set only once all is lost. */
-  if (may_fail && faults_get_counts ().struck > 0)
+  if (may_fail && has_struck ())
     g_object_set (rig->h->element, "recovery-timeout", 300, NULL);
   if (log_count (rig->log, GST_MESSAGE_ERROR, "") == 0)
     return gst_harness_buffers_in_queue (rig->h) > 0;
@@ -97,10 +120,12 @@ pass_frame (Rig *rig, gboolean may_fail)
     return FALSE;
 
   fail_unless_equals_uint64 (GST_BUFFER_OFFSET (output), number);
-  check_pixels (input, &rig->in, output, &rig->in, reference_invert, NULL);
-  fail_unless_equals_int (
-      *(const guint32 *) g_bytes_get_data (get_results (output), NULL),
-      rig->in.width * rig->in.height);
+  GstVideoInfo out = rig_get_output (rig);
+  check_pixels (input, &rig->in, output, &out, rig->reference, NULL);
+  if (rig->reference == reference_invert)
+    fail_unless_equals_int (
+        *(const guint32 *) g_bytes_get_data (get_results (output), NULL),
+        rig->in.width * rig->in.height);
   return TRUE;
 }
 
@@ -112,24 +137,32 @@ pass_frames (Rig *rig, guint count, gboolean may_fail)
 }
 
 static Rig *
-start (void)
+start (const Scene *scene, guint devices, const gchar *rule)
 {
-  Rig *rig = rig_new_filter (kernel, SETTINGS, "GRAY8");
+  use_path (scene->path, devices, rule);
+  if (scene->after_failure)
+    faults_add ("device=0 call=clFlush fault=error");
+
+  Rig *rig = scene->gray
+      ? rig_new ("clgrayscale scheduler=round-robin stall-timeout=150")
+      : rig_new_filter (kernel, SETTINGS, "GRAY8");
+  rig->reference = scene->gray ? reference_gray : reference_invert;
 
   /* Large enough to be pinned, and with an edge beside whole work groups. */
-  rig_set_input (rig, "GRAY8", 16383, 5);
+  rig_set_input (
+      rig, scene->gray ? "RGB" : "GRAY8", scene->gray ? 63 : 16383, 5);
   return rig;
 }
 
 static void
-print_sites (Driver path, gint file)
+print_sites (const Scene *scene, gint file)
 {
-  use_path (path, 1, "");
   faults_record_sites ();
-  g_autoptr (Rig) rig = start ();
+  g_autoptr (Rig) rig = start (scene, 1, "");
 
   pass_frames (rig, 12, FALSE);
-  WAIT_UNTIL (path == DRIVER_POCL || faults_get_counts ().wrappers > 0);
+  WAIT_UNTIL (scene->path == DRIVER_POCL || scene->gray ||
+      faults_get_counts ().wrappers > 0);
   g_autofree gchar *sites = faults_get_sites ();
   fail_unless (write (file, sites, strlen (sites)) == (gssize) strlen (sites));
 }
@@ -151,13 +184,13 @@ GST_START_TEST (test_fault)
       g_strdup_printf ("%s call=%s site=%s %s", has_device ? "device=0" : "",
           self->call, self->site, kinds[self->kind].rule);
 
-  GST_INFO ("case %d: %u devices on path %d, %s", __i__, self->devices,
-      self->path, rule);
-  use_path (self->path, self->devices, rule);
-  g_autoptr (Rig) rig = start ();
+  GST_INFO ("case %d: %u devices in scene %u, %s", __i__, self->devices,
+      self->scene, rule);
+  earlier_faults = scenes[self->scene].after_failure;
+  g_autoptr (Rig) rig = start (&scenes[self->scene], self->devices, rule);
 
-  WAIT_UNTIL (!pass_frame (rig, may_fail) || faults_get_counts ().struck > 0);
-  fail_unless (faults_get_counts ().struck > 0);
+  WAIT_UNTIL (!pass_frame (rig, may_fail) || has_struck ());
+  fail_unless (has_struck ());
   if (log_count (rig->log, GST_MESSAGE_ERROR, "") == 0)
     pass_frames (rig, 4, may_fail);
   rig_expect_eos (rig);
@@ -169,7 +202,7 @@ GST_END_TEST;
 /* A test that runs in a child, and leaves the sites in a pipe. */
 static gint sites_pipe[2];
 
-GST_START_TEST (test_no_fault) { print_sites (__i__, sites_pipe[1]); }
+GST_START_TEST (test_no_fault) { print_sites (&scenes[__i__], sites_pipe[1]); }
 GST_END_TEST;
 
 static gint
@@ -179,13 +212,33 @@ compare_cases (gconstpointer a, gconstpointer b)
 }
 
 static gboolean
-add_cases (Driver path)
+is_last_release (const gchar *call)
+{
+  return g_str_equal (call, "clReleaseContext");
+}
+
+static gboolean
+is_covered (const gchar *call, const gchar *site, Driver path)
+{
+  for (guint i = 0; i < cases->len; i++) {
+    const Case *known = &g_array_index (cases, Case, i);
+
+    if (g_str_equal (known->call, call) &&
+        (is_last_release (call) || g_str_equal (known->site, site)) &&
+        scenes[known->scene].path == path)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+add_cases (guint scene)
 {
   Suite *suite = suite_create ("sites");
   gchar sites[16384] = "";
 
   tcase_add_loop_test (
-      add_case (suite), test_no_fault, (gint) path, (gint) path + 1);
+      add_case (suite), test_no_fault, (gint) scene, (gint) scene + 1);
   if (pipe (sites_pipe) != 0 ||
       gst_check_run_suite (suite, "sites", __FILE__) != 0 ||
       read (sites_pipe[0], sites, sizeof sites - 1) <= 0)
@@ -193,11 +246,16 @@ add_cases (Driver path)
 
   g_auto (GStrv) words = g_strsplit_set (g_strstrip (sites), " \n", -1);
   for (gchar **word = words; *word; word += 2) {
+    if (is_covered (word[0], word[1], scenes[scene].path))
+      continue;
+
     for (guint i = 0; i < 2 * G_N_ELEMENTS (kinds); i++) {
-      Case one = { .path = path, .kind = i / 2, .devices = 1 + i % 2 };
+      Case one = { .scene = scene, .kind = i / 2, .devices = 1 + i % 2 };
 
       g_strlcpy (one.call, word[0], sizeof one.call);
-      g_strlcpy (one.site, word[1], sizeof one.site);
+      /* Whichever thread is last releases these, so their place varies. */
+      g_strlcpy (
+          one.site, is_last_release (word[0]) ? "0" : word[1], sizeof one.site);
       if (!kinds[one.kind].commands_only ||
           g_str_has_prefix (one.call, "clEnqueue"))
         g_array_append_val (cases, one);
@@ -213,8 +271,10 @@ main (int argc, char **argv)
 
   gst_check_init (&argc, &argv);
   cases = g_array_new (FALSE, FALSE, sizeof (Case));
-  if (!add_cases (DRIVER_POCL) || !add_cases (DRIVER_POCL_DISCRETE))
-    return 1;
+  for (guint i = 0; i < G_N_ELEMENTS (scenes); i++) {
+    if (!add_cases (i))
+      return 1;
+  }
   g_array_sort (cases, compare_cases);
 
   Suite *suite = suite_create ("sweep");

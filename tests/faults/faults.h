@@ -16,7 +16,8 @@
  *   max-alloc=N  CL_DEVICE_MAX_MEM_ALLOC_SIZE
  *
  * When a fault strikes:
- *   call=NAME    in this function; else in any
+ *   call=NAME    in this function; else in any. The seventh argument, which
+ *                only a user's kernel has, is set by "clSetKernelArg:6"
  *   site=OFFSET  when called from this address in the plugin
  *   nth=N        from the Nth such call (1)
  *   count=N      this many times (1); 0 is without end

@@ -136,8 +136,6 @@ PLAIN (clGetProgramBuildInfo, cl_program,
     (cl_device_id device, INFO_PARAMS), (device, INFO_ARGS))
 PLAIN (clGetKernelWorkGroupInfo, cl_kernel,
     (cl_device_id device, INFO_PARAMS), (device, INFO_ARGS))
-PLAIN (clSetKernelArg, cl_kernel,
-    (cl_uint index, size_t size, const void *value), (index, size, value))
 PLAIN (clBuildProgram, cl_program,
     (cl_uint count, const cl_device_id *devices, const char *options,
         void (*notify) (cl_program, void *), void *data),
@@ -276,6 +274,18 @@ wrap_clRetainMemObject (cl_mem buffer)
   ENTER (clRetainMemObject, buffer);
   objects_ref (buffer);
   return driver->clRetainMemObject (buffer);
+}
+
+static cl_int
+wrap_clSetKernelArg (
+    cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+  Fault fault = objects_enter (
+      index == 6 ? "clSetKernelArg:6" : "clSetKernelArg", kernel, FALSE);
+
+  return fault.kind == FAULT_ERROR
+      ? fault.code
+      : driver->clSetKernelArg (kernel, index, size, value);
 }
 
 static cl_int
