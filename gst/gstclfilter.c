@@ -172,7 +172,7 @@ gst_cl_filter_plan (GstClBaseFilter *filter, GstClPlan *plan)
 
 /* Called with the object lock. Changes nothing if it fails. */
 static gboolean
-bind (GstClFilter *self, const GstStructure *given, GError **error)
+rebind (GstClFilter *self, const GstStructure *given, GError **error)
 {
   g_autoptr (GstStructure) parameters = gst_structure_copy (given);
   GstClBinding binding = self->binding;
@@ -208,7 +208,7 @@ gst_cl_filter_get_args (GstClBaseFilter *filter, const GstClPlan *plan,
     self->binding.in = in;
     self->binding.out = plan->passthrough ? GST_VIDEO_FORMAT_UNKNOWN
                                           : GST_VIDEO_INFO_FORMAT (&plan->out);
-    bind (self, self->parameters, error);
+    rebind (self, self->parameters, error);
   }
   GstClArgs *args = self->args ? gst_cl_args_ref (self->args) : NULL;
   GST_OBJECT_UNLOCK (self);
@@ -247,7 +247,7 @@ merge_parameters (
         merged, name, gst_structure_get_value (changes, name));
   }
 
-  if (self->args && !bind (self, merged, error)) {
+  if (self->args && !rebind (self, merged, error)) {
     g_prefix_error (error, "The parameters stay as they were. ");
     return;
   }

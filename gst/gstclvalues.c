@@ -197,13 +197,13 @@ append_numbers (GByteArray *bytes, const GValue *value, const GstClParam *param,
         error, ARGUMENT, "a table of this type can be given only as GBytes");
 
   flatten (value, items);
-  /* One number fills a whole vector, as in OpenCL C. */
-  if (items->len == 1 && items->pdata[0] == value && !param->is_pointer) {
-    while (items->len < param->lanes)
-      g_ptr_array_add (items, (gpointer) value);
-  }
+  const gboolean plain = g_ptr_array_find (items, value, NULL);
 
-  if (param->is_pointer && items->len == 1 && items->pdata[0] == value)
+  /* One number fills a whole vector, as in OpenCL C. */
+  while (plain && items->len < param->lanes)
+    g_ptr_array_add (items, (gpointer) value);
+
+  if (param->is_pointer && plain)
     return GST_CL_REFUSE (
         error, ARGUMENT, "a table takes an array such as <1,2,3>, or GBytes");
   if (param->is_pointer ? items->len == 0 || items->len % param->lanes

@@ -254,6 +254,11 @@ gst_cl_discover (GstClActivity *activity, gchar **warning, GError **error)
 
   gst_cl_activity_enter (activity, GST_CL_STAGE_DISCOVERY);
   gst_cl_signals_guard_begin ();
+  /* Applications often install their handlers right after a state change.
+   * Loading a driver can hold them up until just before it installs its own,
+   * too close for the guard to tell the two apart. So they go first. */
+  g_usleep (10 * G_TIME_SPAN_MILLISECOND);
+
   /* The list stands for the life of the process: a passing fault must not
    * cost a device. */
   for (guint i = 1; !scan_all (&scan) && i < MAX_SCANS; i++)

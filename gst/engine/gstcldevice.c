@@ -136,6 +136,19 @@ find_stall_timeout (const GstClDevice *self, GstClockTime *timeout)
   return wanted;
 }
 
+static gboolean
+has_working_sibling (const GstClDevice *self)
+{
+  for (guint i = 0; i < gst_cl_engine.n_devices; i++) {
+    const GstClDevice *other = &gst_cl_engine.devices[i];
+
+    if (other->info->platform_id == self->info->platform_id &&
+        other->health.state == GST_CL_STATE_READY)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static void
 act_on_silence (GstClDevice *self, GstClAttempt *oldest, GstClVerdict verdict)
 {
@@ -149,10 +162,13 @@ act_on_silence (GstClDevice *self, GstClAttempt *oldest, GstClVerdict verdict)
     return;
   }
 
-  /* A new context stops no kernel that is still looping. */
+  /* A new context stops no kernel that is still looping. And making it may
+   * hang with a lock that all of the driver's devices need, as in PoCL-Remote.
+   */
   gboolean may_be_looping = oldest->run.job.task->source.from_user &&
       oldest->run.activity.stage == GST_CL_STAGE_KERNEL;
-  if (self->retired_workers == 0 && !may_be_looping)
+  if (self->retired_workers == 0 && !may_be_looping &&
+      !has_working_sibling (self))
     gst_cl_device_fail (self, reason);
 }
 

@@ -49,7 +49,8 @@ describe_devices (GstClStream *stream, guint64 footprint, GstClockTime now)
     scheduler->candidates[i] = (GstClCandidate){
       .usable = gst_cl_member_is_usable (stream, i),
       .suspect = gst_cl_device_is_suspect (device, now),
-      .on_host = device->info->type == GST_CL_DEVICE_CPU,
+      .on_host = device->info->type == GST_CL_DEVICE_CPU &&
+          device->info->shares_memory,
       .depth = stream->settings.depth
           ? stream->settings.depth
           : gst_cl_device_get_default_depth (device),

@@ -213,7 +213,7 @@ gst_cl_stream_prepare (
   self->preparing = FALSE;
 
   GstFlowReturn flow = get_flow (self);
-  if (flow == GST_FLOW_OK)
+  if (flow == GST_FLOW_OK && self->kernel)
     *signature = gst_cl_signature_ref (self->kernel->signature);
   gst_cl_engine_unlock ();
   return flow;

@@ -39,7 +39,7 @@ run_libyuv (gpointer data)
 
   gst_video_info_set_format (
       &out, GST_VIDEO_FORMAT_GRAY8, in->width, in->height);
-  g_autofree guint8 *gray = g_malloc (out.size);
+  guint8 *gray = g_malloc (out.size);
   while ((frame = next_frame (work))) {
     gint64 start = g_get_monotonic_time ();
 
@@ -49,6 +49,7 @@ run_libyuv (gpointer data)
     check_frame ("near-gray", &(Picture){ in, frame, in->stride[0] },
         &(Picture){ &out, gray, out.stride[0] }, FALSE);
   }
+  g_free (gray);
   return NULL;
 }
 

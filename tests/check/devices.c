@@ -270,11 +270,11 @@ GST_START_TEST (test_provider_lists_devices_and_binds_an_element)
     g_autofree gchar *spec = NULL;
 
     g_object_get (element, "devices", &spec, NULL);
-    fail_unless_equals_int (spec[0], '0' + index);
+    fail_unless_equals_uint64 (g_ascii_strtoull (spec, NULL, 10), index);
     fail_unless_equals_string (
         GST_OBJECT_NAME (gst_element_get_factory (element)), "clgrayscale");
-    fail_unless_equals_int (
-        gst_structure_get_string (properties, "name")[0], "ABG"[index]);
+    fail_unless (
+        gst_structure_get_string (properties, "name")[0] == "ABG"[index]);
     fail_unless_equals_string (
         gst_structure_get_string (properties, "type"), index ? "cpu" : "gpu");
     fail_unless_equals_string (

@@ -25,8 +25,12 @@ GST_START_TEST (test_killing_a_server_loses_no_frame)
 
   WAIT_UNTIL ((rig_pass (rig, 5),
       log_count (rig->log, GST_MESSAGE_WARNING, "device 2") > 0));
-  rig_pass_until_used (rig, 0);
-  rig_pass_until_used (rig, 1);
+
+  /* The other server ends its session when its peer dies, so only the local
+   * device is sure to go on. It must, also past the time at which a lone
+   * stalled device is given a new context. */
+  const gint64 until = g_get_monotonic_time () + 12 * G_TIME_SPAN_SECOND;
+  WAIT_UNTIL ((rig_pass (rig, 5), g_get_monotonic_time () > until));
   rig_expect_eos (rig);
   g_print ("%u frames; the devices did %" G_GUINT64_FORMAT
            ", %" G_GUINT64_FORMAT " and %" G_GUINT64_FORMAT "\n",
