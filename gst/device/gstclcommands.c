@@ -67,8 +67,8 @@ adjust_nap (const GstClCommands *self, GstClNap *nap)
             MAX_NAP);
     nap->overslept = 0;
   } else {
-    nap->overslept = MIN (nap->overslept + 1, 16);
-    nap->length -= nap->length * nap->overslept / (self->overlapped ? 48 : 16);
+    nap->overslept = MIN (nap->overslept + 1, self->overlapped ? 80 : 16);
+    nap->length -= nap->length * nap->overslept / (self->overlapped ? 160 : 16);
   }
 }
 

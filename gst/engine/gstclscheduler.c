@@ -2,9 +2,11 @@
 
 #include "gstclscheduler.h"
 
-/* A device this many times slower than the best adds under 8%, and needs a
- * window of twice as many frames to do so. */
-#define MAX_COST_RATIO 12
+/* A device this many times slower than the best adds under a tenth, and needs
+ * a window of twice as many frames to do so. One that is in use may fall
+ * further behind, or one near the limit would come and go. */
+#define MAX_RATIO_TO_JOIN 9
+#define MAX_RATIO_TO_STAY 14
 #define MAX_WINDOW 32
 
 /* One frame arriving and one leaving. */
@@ -76,11 +78,14 @@ gst_cl_scheduler_begin (GstClScheduler *self, GstClockTime now)
 
   if (self->policy == GST_CL_POLICY_LEAST_LOADED) {
     FOR_EACH_DEVICE (self, i, measured) {
-      if (cost_of (self, i) > best * MAX_COST_RATIO)
+      if (cost_of (self, i) > best *
+              (self->useful & GST_CL_DEVICE_BIT (i) ? MAX_RATIO_TO_STAY
+                                                    : MAX_RATIO_TO_JOIN))
         self->slow |= GST_CL_DEVICE_BIT (i);
     }
-    bench_weakest (self, measured & ~self->slow);
-    self->ranks[RANK_CHOSEN] = measured & ~self->slow & ~self->benched;
+    self->useful = measured & ~self->slow;
+    bench_weakest (self, self->useful);
+    self->ranks[RANK_CHOSEN] = self->useful & ~self->benched;
   }
   self->ranks[RANK_RESERVE] = healthy & ~self->ranks[RANK_CHOSEN];
   self->ranks[RANK_SUSPECT] = suspect;

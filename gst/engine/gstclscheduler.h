@@ -43,6 +43,7 @@ typedef struct
   GstClCandidate candidates[GST_CL_MAX_DEVICES];
 
   guint turn;
+  guint64 useful; /* measured, and fast enough */
   GstClTrial trial;
 
   /* This round. */

@@ -178,6 +178,8 @@ GST_START_TEST (test_heavy_kernel_runs_in_bands_and_can_be_stopped)
   /* Until a frame outlasts the stall timeout, on whatever machine. */
   rig->reference = reference_invert;
   rig_set_input (rig, "GRAY8", 64, 2048);
+  set_rounds (rig, 1);
+  rig_pass (rig, 1);
   for (guint rounds = 256; took < 1200 * G_TIME_SPAN_MILLISECOND; rounds *= 2) {
     launches = faults_get_counts ().launches;
     took = g_get_monotonic_time ();

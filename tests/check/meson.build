@@ -6,7 +6,7 @@ test_env = environment({
 
 rig_dep = declare_dependency(
   sources : get_option('b_sanitize') == 'thread' ? files('../sanitizers/glib-sync.c') : [],
-  link_with : static_library('rig', 'drivers.c', 'log.c', 'rig.c',
+  link_with : static_library('rig', 'drivers.c', 'leaks.c', 'log.c', 'rig.c',
     c_args : '-DFAULT_LAYER="@0@"'.format(faults.full_path()),
     dependencies : [check_dep, faults_dep, reference_dep]),
   dependencies : [check_dep, faults_dep, reference_dep, json_dep, app_dep, system_deps])

@@ -180,8 +180,8 @@ GST_START_TEST (test_seeks_with_a_full_window_let_no_old_frame_out)
       gst_bin_get_by_name (GST_BIN (pipeline), "cl");
   gint frames = 0;
 
-  gst_pad_add_probe (element->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER,
-      check_first_after_segment, &frames, NULL);
+  gulong probe = gst_pad_add_probe (element->srcpads->data,
+      GST_PAD_PROBE_TYPE_BUFFER, check_first_after_segment, &frames, NULL);
   gst_element_set_state (pipeline, GST_STATE_PAUSED);
   WAIT_UNTIL (get_stat (element, "frames-in") > 4);
 
@@ -196,6 +196,7 @@ GST_START_TEST (test_seeks_with_a_full_window_let_no_old_frame_out)
     }
     fail_unless (get_stat (element, "frames-in") < before + 80);
   }
+  gst_pad_remove_probe (element->srcpads->data, probe);
   gst_element_set_state (pipeline, GST_STATE_NULL);
   fail_unless (frames >= 50);
 }
