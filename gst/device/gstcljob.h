@@ -7,6 +7,7 @@
 
 #include "gstcldiscovery.h"
 
+#define GST_CL_MAX_SIDE 16384
 #define GST_CL_NEUTRAL_CHROMA 128
 
 /* A program's text. A user's kernel is written for one pixel, is wrapped in

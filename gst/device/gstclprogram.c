@@ -226,13 +226,13 @@ static gboolean
 warm_up_kernel (GstClLauncher *launcher, cl_command_queue queue,
     cl_kernel kernel, GError **error)
 {
-  const gsize group = launcher->program->group_width;
-
-  /* PoCL compiles once for an offset of zero and once for any other. */
+  /* PoCL loads a kernel anew for a grid larger than all before, or for the
+   * first offset that is not zero. That takes seconds, and version 3 aborts if
+   * it happens while the kernel is running. So the widest case goes first. */
   return enqueue_range (launcher, queue, kernel,
-             (Range){ { 0, 0 }, { group, 1 } }, NULL, error) &&
-      enqueue_range (launcher, queue, kernel, (Range){ { 0, 1 }, { group, 1 } },
-          NULL, error) &&
+             (Range){ { 0, 1 }, { GST_CL_MAX_SIDE, 1 } }, NULL, error) &&
+      enqueue_range (launcher, queue, kernel,
+          (Range){ { 0, 0 }, { GST_CL_MAX_SIDE, 1 } }, NULL, error) &&
       GST_CL_CALL (launcher->activity, error, clFinish, queue);
 }
 

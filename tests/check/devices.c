@@ -170,6 +170,25 @@ GST_START_TEST (test_unequal_devices_all_work_and_order_holds)
 }
 GST_END_TEST;
 
+/* PoCL 3 aborts if a launch is larger than all before while one is running. */
+GST_START_TEST (test_growing_frames_beside_a_busy_stream)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) growing = rig_new ("clgrayscale");
+  g_autoptr (Rig) busy = rig_new ("clgrayscale");
+
+  rig_set_input (busy, "RGB", 16384, 16);
+  g_autoptr (GstBuffer) frame = make_frame (&busy->in, 0);
+  gst_harness_set_drop_buffers (busy->h, TRUE);
+  for (gint height = 17; height < 400; height++) {
+    rig_set_input (growing, "RGB", 1, height);
+    for (guint i = 0; i < 4; i++)
+      gst_harness_push (busy->h, gst_buffer_ref (frame));
+    rig_pass (growing, 1);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_depth_bounds_the_frames_in_flight)
 {
   const guint depth = __i__;
@@ -305,6 +324,7 @@ devices_suite (void)
   tcase_add_test (tc, test_slow_starter_joins_later);
   tcase_add_test (tc, test_two_vendors_give_the_same_bytes);
   tcase_add_test (tc, test_unequal_devices_all_work_and_order_holds);
+  tcase_add_test (tc, test_growing_frames_beside_a_busy_stream);
   tcase_add_loop_test (tc, test_depth_bounds_the_frames_in_flight, 1, 4);
   tcase_add_test (tc, test_frame_too_large_for_one_device_goes_to_another);
   tcase_add_test (tc, test_frame_too_large_for_all_gives_the_limit);

@@ -54,6 +54,6 @@ use_driver (Driver driver)
 gboolean
 use_two_vendors (void)
 {
-  g_unsetenv ("OCL_ICD_VENDORS");
+  g_setenv ("OCL_ICD_VENDORS", TWO_VENDORS, TRUE);
   return enable_rusticl ();
 }

@@ -7,30 +7,6 @@
 /* Also holds their factories, which 1.22 never frees. */
 static GList *tracers;
 
-/* The type of something that a test has left alive, or NULL. */
-static const gchar *
-find_leak (GstTracer *leaks)
-{
-  const GType kinds[] = { GST_TYPE_BUFFER, GST_TYPE_MEMORY, GST_TYPE_CAPS,
-    GST_TYPE_EVENT, GST_TYPE_QUERY, GST_TYPE_MESSAGE, GST_TYPE_BUFFER_POOL,
-    GST_TYPE_ELEMENT, GST_TYPE_PAD, GST_TYPE_TASK, GST_TYPE_DEVICE };
-  g_autoptr (GstStructure) live = NULL;
-
-  g_signal_emit_by_name (leaks, "get-live-objects", &live);
-  const GValue *list = gst_structure_get_value (live, "live-objects-list");
-  for (guint i = 0; i < gst_value_list_get_size (list); i++) {
-    GType type = G_VALUE_TYPE (gst_structure_get_value (
-        gst_value_get_structure (gst_value_list_get_value (list, i)),
-        "object"));
-
-    for (guint j = 0; j < G_N_ELEMENTS (kinds); j++) {
-      if (g_type_is_a (type, kinds[j]))
-        return g_type_name (type);
-    }
-  }
-  return NULL;
-}
-
 static gboolean
 is_engine_running (void)
 {
@@ -50,7 +26,6 @@ is_engine_running (void)
   return FALSE;
 }
 
-/* The tracer refs what it lists, even while another thread is freeing it. */
 static void
 await_quiet (void)
 {
@@ -67,17 +42,19 @@ static void
 check_for_leaks (void)
 {
   for (GList *link = tracers; link; link = link->next) {
-    const gchar *leak = NULL;
+    g_autoptr (GstStructure) live = NULL;
 
     if (!g_str_equal (G_OBJECT_TYPE_NAME (link->data), "GstLeaksTracer"))
       continue;
 
     faults_clear ();
-    for (guint i = 0; i == 0 || (leak && i < 200); i++) {
-      await_quiet ();
-      leak = find_leak (link->data);
-    }
-    fail_if (leak, "a %s is left alive", leak);
+    await_quiet ();
+
+    /* This takes the objects over, so it can be asked only once. */
+    g_signal_emit_by_name (link->data, "get-live-objects", &live);
+    const GValue *list = gst_structure_get_value (live, "live-objects-list");
+    fail_if (gst_value_list_get_size (list) > 0, "left alive: %s",
+        gst_value_serialize (list));
   }
 }
 

@@ -44,6 +44,8 @@ AROUND (g_mutex_lock, (GMutex *m), (m), , __tsan_acquire (m))
 AROUND (g_mutex_unlock, (GMutex *m), (m), __tsan_release (m), )
 AROUND_VALUE (gboolean, g_mutex_trylock, (GMutex *m), (m), ,
     if (result) __tsan_acquire (m))
+AROUND (g_rec_mutex_lock, (GRecMutex *m), (m), , __tsan_acquire (m))
+AROUND (g_rec_mutex_unlock, (GRecMutex *m), (m), __tsan_release (m), )
 AROUND (g_cond_wait, (GCond *c, GMutex *m), (c, m),
     __tsan_release (m), __tsan_acquire (m))
 AROUND_VALUE (gboolean, g_cond_wait_until, (GCond *c, GMutex *m, gint64 end),
