@@ -9,6 +9,12 @@ struct _GstClPool
   GstVideoBufferPool parent;
   GstAllocationParams params;
   gboolean system_memory;
+
+  /* For outputs only. The parent's queue would rotate through every buffer that
+   * a burst once needed; the last one used is still in the caches. */
+  gboolean recent_first;
+  gsize size;
+  GSList *stack; /* object lock */
 };
 
 G_DEFINE_TYPE (GstClPool, gst_cl_pool, GST_TYPE_VIDEO_BUFFER_POOL)
@@ -47,6 +53,57 @@ gst_cl_pool_alloc_buffer (
   return flow;
 }
 
+static GstBuffer *
+pop_buffer (GstClPool *self)
+{
+  GST_OBJECT_LOCK (self);
+  GstBuffer *buffer = self->stack ? self->stack->data : NULL;
+  self->stack = g_slist_remove (self->stack, buffer);
+  GST_OBJECT_UNLOCK (self);
+  return buffer;
+}
+
+static GstFlowReturn
+gst_cl_pool_acquire_buffer (
+    GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcquireParams *params)
+{
+  if ((*buffer = pop_buffer (GST_CL_POOL (pool))))
+    return GST_FLOW_OK;
+  return GST_BUFFER_POOL_CLASS (gst_cl_pool_parent_class)
+      ->acquire_buffer (pool, buffer, params);
+}
+
+static void
+gst_cl_pool_release_buffer (GstBufferPool *pool, GstBuffer *buffer)
+{
+  GstClPool *self = GST_CL_POOL (pool);
+
+  /* The parent discards one whose memory has changed or is still in use. */
+  if (!self->recent_first ||
+      GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_TAG_MEMORY) ||
+      gst_buffer_get_size (buffer) != self->size ||
+      !gst_buffer_is_all_memory_writable (buffer)) {
+    GST_BUFFER_POOL_CLASS (gst_cl_pool_parent_class)
+        ->release_buffer (pool, buffer);
+    return;
+  }
+
+  GST_OBJECT_LOCK (self);
+  self->stack = g_slist_prepend (self->stack, buffer);
+  GST_OBJECT_UNLOCK (self);
+}
+
+static gboolean
+gst_cl_pool_stop (GstBufferPool *pool)
+{
+  GstBufferPoolClass *parent = gst_cl_pool_parent_class;
+  GstBuffer *buffer;
+
+  while ((buffer = pop_buffer (GST_CL_POOL (pool))))
+    parent->release_buffer (pool, buffer);
+  return parent->stop (pool);
+}
+
 static void
 gst_cl_pool_init (GstClPool *self)
 {
@@ -57,6 +114,9 @@ gst_cl_pool_class_init (GstClPoolClass *klass)
 {
   GST_BUFFER_POOL_CLASS (klass)->set_config = gst_cl_pool_set_config;
   GST_BUFFER_POOL_CLASS (klass)->alloc_buffer = gst_cl_pool_alloc_buffer;
+  GST_BUFFER_POOL_CLASS (klass)->acquire_buffer = gst_cl_pool_acquire_buffer;
+  GST_BUFFER_POOL_CLASS (klass)->release_buffer = gst_cl_pool_release_buffer;
+  GST_BUFFER_POOL_CLASS (klass)->stop = gst_cl_pool_stop;
 }
 
 GstBufferPool *
@@ -70,5 +130,7 @@ gst_cl_pool_new (GstCaps *caps, gsize size, const GstAllocationParams *params)
   if (params)
     gst_buffer_pool_config_set_allocator (config, NULL, params);
   gst_buffer_pool_set_config (pool, config);
+  GST_CL_POOL (pool)->recent_first = params != NULL;
+  GST_CL_POOL (pool)->size = size;
   return pool;
 }

@@ -11,6 +11,7 @@
 #define GST_TYPE_CL_POOL (gst_cl_pool_get_type ())
 G_DECLARE_FINAL_TYPE (GstClPool, gst_cl_pool, GST, CL_POOL, GstVideoBufferPool)
 
-/* Configured, with no limit, and not active. @params may be NULL. */
+/* Configured, with no limit, and not active. A pool for outputs has @params,
+ * and is not configured again; one for upstream has NULL. */
 GstBufferPool *gst_cl_pool_new (
     GstCaps *caps, gsize size, const GstAllocationParams *params);

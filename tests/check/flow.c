@@ -160,6 +160,22 @@ GST_START_TEST (test_proposed_pool_is_page_aligned)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_output_that_is_still_shared_is_not_reused)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
+  g_autoptr (GstBuffer) input = make_frame (&rig->in, 99);
+  GstBuffer *output =
+      gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
+  g_autoptr (GstBuffer) shallow = gst_buffer_copy (output);
+  GstVideoInfo out = rig_get_output (rig);
+
+  gst_buffer_unref (output);
+  rig_pass (rig, 10);
+  check_pixels (input, &rig->in, shallow, &out, reference_gray, NULL);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_metadata_stays_with_its_frame)
 {
   use_pocl (2, "device=0 slow=2; device=1 slow=9");
@@ -366,6 +382,7 @@ flow_suite (void)
   tcase_add_test (tc, test_downstream_changes_the_format);
   tcase_add_test (tc, test_caps_query_carries_downstreams_wishes_up);
   tcase_add_test (tc, test_proposed_pool_is_page_aligned);
+  tcase_add_test (tc, test_output_that_is_still_shared_is_not_reused);
   tcase_add_loop_test (tc, test_metadata_stays_with_its_frame, 0, 2);
   tcase_add_loop_test (tc, test_late_frames_are_dropped_with_a_message, 0, 2);
   tcase_add_test (tc, test_latency_is_a_frame_and_then_only_rises);
