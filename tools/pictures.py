@@ -87,6 +87,7 @@ def draw_overlap(trace: Path) -> None:
     events = [event for event in events if event["name"] in STAGES]
     first = events[len(events) // 2]["args"]["frame"]
     events = [e for e in events if first <= e["args"]["frame"] < first + 6]
+    events.sort(key=lambda event: event["args"]["frame"])
     start = min(event["ts"] for event in events)
 
     _, axis = plt.subplots(figsize=(8, 2.6))

@@ -125,8 +125,6 @@ win (GstClAttempt *self, GstClockTime now)
   GstClFrame *frame = self->frame;
 
   offer_for_pinning (stream, frame->job.input->memory);
-  if (self->run.output)
-    offer_for_pinning (stream, gst_buffer_peek_memory (self->run.output, 0));
 
   frame->result.output = g_steal_pointer (&self->run.output);
   frame->result.results = g_steal_pointer (&self->run.results);
@@ -230,6 +228,10 @@ gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
 
   gst_cl_health_note_frame (&self->device->health);
   record_times (self, cost, now);
+  /* A loser's too, or a probe would always measure an unpinned download. */
+  if (self->run.output && !self->stream->closed)
+    offer_for_pinning (
+        self->stream, gst_buffer_peek_memory (self->run.output, 0));
   if (self->frame)
     win (self, now);
   else

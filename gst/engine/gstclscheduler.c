@@ -115,13 +115,18 @@ place_least_loaded (GstClScheduler *self, guint64 devices)
 {
   GstClockTime earliest = GST_CLOCK_TIME_NONE;
   guint best = 0;
+  gboolean idle = TRUE;
+
+  FOR_EACH_DEVICE (self, i, devices)
+    idle &= self->candidates[i].running == 0;
 
   FOR_EACH_DEVICE (self, i, devices) {
     GstClockTime finish = self->candidates[i].free_at + cost_of (self, i);
 
-    /* A near tie goes to the device that leaves the host free. */
+    /* A near tie goes to the device that leaves the host free, and all the
+     * more while the stream is light enough for either. */
     if (self->candidates[i].on_host)
-      finish += cost_of (self, i) / 4;
+      finish += cost_of (self, i) / (idle ? 1 : 4);
     if (finish < earliest) {
       earliest = finish;
       best = i;

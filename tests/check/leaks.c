@@ -53,7 +53,7 @@ check_for_leaks (void)
     /* This takes the objects over, so it can be asked only once. */
     g_signal_emit_by_name (link->data, "get-live-objects", &live);
     const GValue *list = gst_structure_get_value (live, "live-objects-list");
-    fail_if (gst_value_list_get_size (list) > 0, "left alive: %s",
+    fail_if (gst_value_list_get_size (list) > 0, "left alive: %.600s",
         gst_value_serialize (list));
   }
 }

@@ -12,9 +12,10 @@ void __tsan_acquire (void *address);
 void __tsan_release (void *address);
 
 #define REAL(name) \
-  static __typeof__ (name) *_Atomic real; \
-  if (!real) \
-  real = (__typeof__ (name) *) dlsym (RTLD_NEXT, #name)
+  static __typeof__ (name) *_Atomic found; \
+  if (!found) \
+    found = (__typeof__ (name) *) dlsym (RTLD_NEXT, #name); \
+  __typeof__ (name) *real = found
 
 /* @before and @after are statements. */
 #define AROUND(name, params, args, before, after) \
