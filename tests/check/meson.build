@@ -30,7 +30,7 @@ test('simulation',
 
 sweep = executable('sweep', 'sweep.c', dependencies : rig_dep)
 # A sample, whose step shares no factor with the number of cases at a site.
-test('sweep', sweep, env : test_env, args : '23', depends : plugin, timeout : 900)
+test('sweep', sweep, env : test_env, args : '47', depends : plugin, timeout : 900)
 
 executable('remote', 'remote.c', dependencies : rig_dep)
 

@@ -35,11 +35,11 @@ typedef struct
 
 typedef struct
 {
-  gboolean discrete;
   gint64 slow;
   gchar *name;
-  guint8 uuid;
   guint64 max_alloc;
+  gboolean discrete;
+  guint8 uuid;
 } Pose;
 
 extern GMutex faults_lock;
