@@ -6,13 +6,14 @@ import json
 import resource
 import sys
 import time
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 
 SECONDS = 2
 
-FUNCTIONS = {
+FUNCTIONS: dict[str, Callable[[object], object]] = {
     # The same disc of radius 5 as denoise.
     "bilateralFilter": lambda frame: cv2.bilateralFilter(frame, 11, 40, 3),
     # Counts only: OpenCV has nothing for the luma sums.
