@@ -8,8 +8,7 @@
 #define MIN_POLL_US 20
 #define MAX_POLL_US 10000
 
-/* Each wake-up costs about as much CPU as all of a frame's calls, so the usual
- * wait is slept through in one go. */
+/* Each wake-up costs CPU, so the usual wait is slept through in one go. */
 #define MAX_NAP (4 * GST_MSECOND)
 
 cl_event *

@@ -72,6 +72,13 @@ gst_cl_frame_close (GstClFrame *self, gboolean lost)
   self->entry.done = TRUE;
 }
 
+gboolean
+gst_cl_attempt_is_in_users_kernel (const GstClAttempt *self)
+{
+  return self->run.job.task->source.from_user &&
+      self->run.activity.stage == GST_CL_STAGE_KERNEL;
+}
+
 void
 gst_cl_attempt_blame (GstClAttempt *self, const gchar *reason)
 {
@@ -79,8 +86,7 @@ gst_cl_attempt_blame (GstClAttempt *self, const gchar *reason)
   GstClStream *stream = self->stream;
   GstClFrame *frame = self->frame;
 
-  if (!frame || !frame->job.task->source.from_user ||
-      self->run.activity.stage != GST_CL_STAGE_KERNEL)
+  if (!frame || !gst_cl_attempt_is_in_users_kernel (self))
     return;
 
   frame->blamed |= GST_CL_DEVICE_BIT (info->index);
@@ -189,8 +195,7 @@ find_culprit (GstClAttempt *self, const gchar *reason)
   for (GList *link = self->device->attempts.head; link; link = link->next) {
     GstClAttempt *other = link->data;
 
-    if (!other->run.job.task->source.from_user ||
-        other->run.activity.stage != GST_CL_STAGE_KERNEL)
+    if (!gst_cl_attempt_is_in_users_kernel (other))
       continue;
     if (culprit && culprit->stream != other->stream) {
       several = TRUE;

@@ -165,9 +165,8 @@ act_on_silence (GstClDevice *self, GstClAttempt *oldest, GstClVerdict verdict)
   /* A new context stops no kernel that is still looping. And making it may
    * hang with a lock that all of the driver's devices need, as in PoCL-Remote.
    */
-  gboolean may_be_looping = oldest->run.job.task->source.from_user &&
-      oldest->run.activity.stage == GST_CL_STAGE_KERNEL;
-  if (self->retired_workers == 0 && !may_be_looping &&
+  if (self->retired_workers == 0 &&
+      !gst_cl_attempt_is_in_users_kernel (oldest) &&
       !has_working_sibling (self))
     gst_cl_device_fail (self, reason);
 }

@@ -238,6 +238,7 @@ void gst_cl_attempt_start (GstClStream *stream, GstClFrame *frame, guint device,
     gboolean probe, GstClockTime now);
 void gst_cl_attempt_finish (GstClAttempt *self, const GError *error);
 void gst_cl_attempt_abandon (GstClAttempt *self);
+gboolean gst_cl_attempt_is_in_users_kernel (const GstClAttempt *self);
 
 /* Its device has failed or stalled. That may be the fault of a user's kernel.
  */

@@ -71,11 +71,9 @@ await_drivers (void)
 
 #ifdef __GLIBC__
 /* What C++ compilers call for a thread_local's destructor. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 extern int __cxa_thread_atexit_impl (
     void (*destructor) (void *), void *object, void *library);
 extern void *__dso_handle;
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static void
 on_main_thread_end (void *unused)
