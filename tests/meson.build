@@ -19,7 +19,8 @@ if have_tests
   subdir('check')
 endif
 
-yuv_dep = cc.find_library('yuv', has_headers : 'libyuv/convert.h', required : get_option('benchmarks'))
+# With no header check: meson would remember a failed one after the install.
+yuv_dep = cc.find_library('yuv', required : get_option('benchmarks'))
 if yuv_dep.found()
   executable('measure',
     'benchmarks/measure.c', 'benchmarks/peers.c', 'benchmarks/pipeline.c',
