@@ -1,28 +1,41 @@
 gst_inc = include_directories('.')
 
-# No threads and no OpenCL: the simulations link these too.
-machine_sources = files(
-  'device/gstclbands.c',
-  'engine/gstclhealth.c',
-  'engine/gstclload.c',
-  'engine/gstclscheduler.c',
-  'engine/gstcltrial.c',
-  'engine/gstclwindow.c',
+model_sources = files(
+  'model/gstclclock.c',
+  'model/gstcldeviceinfo.c',
+  'model/gstclerror.c',
+  'model/gstcljob.c',
+  'model/gstclsignature.c',
+)
+
+policy_sources = files(
+  'policy/gstclbands.c',
+  'policy/gstclhealth.c',
+  'policy/gstclload.c',
+  'policy/gstclscheduler.c',
+  'policy/gstclselection.c',
+  'policy/gstcltrial.c',
+  'policy/gstclwindow.c',
 )
 
 device_sources = files(
   'device/gstclactivity.c',
+  'device/gstclcodes.c',
   'device/gstclcommands.c',
   'device/gstclcompiler.c',
   'device/gstclcontext.c',
   'device/gstcldiscovery.c',
-  'device/gstclerror.c',
-  'device/gstcljob.c',
   'device/gstclpins.c',
   'device/gstclprogram.c',
   'device/gstclsignals.c',
-  'device/gstclsignature.c',
   'device/gstclslot.c',
+)
+
+kernel_sources = files(
+  'kernel/gstclbinding.c',
+  'kernel/gstclkernelsource.c',
+  'kernel/gstclresults.c',
+  'kernel/gstclvalues.c',
 )
 
 engine_sources = files(
@@ -34,32 +47,31 @@ engine_sources = files(
   'engine/gstclexit.c',
   'engine/gstclmembers.c',
   'engine/gstclnotices.c',
-  'engine/gstclselection.c',
   'engine/gstclstream.c',
   'engine/gstclworker.c',
 )
 
+base_sources = files(
+  'base/gstclbasefilter.c',
+  'base/gstclframes.c',
+  'base/gstclmessenger.c',
+  'base/gstclnegotiation.c',
+  'base/gstclpool.c',
+  'base/gstclsinkpad.c',
+  'base/gstclsrcpad.c',
+  'base/gstcltrace.c',
+)
+
 element_sources = files(
-  'gstclbasefilter.c',
-  'gstclbinding.c',
-  'gstcldeviceprovider.c',
-  'gstclfilter.c',
-  'gstclframes.c',
-  'gstclgrayscale.c',
-  'gstclkernelsource.c',
-  'gstclmessenger.c',
-  'gstclnegotiation.c',
-  'gstclpool.c',
-  'gstclresults.c',
-  'gstclsinkpad.c',
-  'gstclsrcpad.c',
-  'gstcltrace.c',
-  'gstclvalues.c',
-  'plugin.c',
+  'elements/gstcldeviceprovider.c',
+  'elements/gstclfilter.c',
+  'elements/gstclgrayscale.c',
 )
 
 plugin = shared_module('gstopencl',
-  machine_sources, device_sources, engine_sources, element_sources, kernels_h,
+  'plugin.c', kernels_h,
+  model_sources, policy_sources, device_sources, kernel_sources,
+  engine_sources, base_sources, element_sources,
   include_directories : include_directories('../kernels'),
   dependencies : [gst_dep, video_dep, opencl_dep, system_deps],
   gnu_symbol_visibility : 'hidden',

@@ -7,9 +7,9 @@
  * in order. Loading or inspecting the plugin calls no driver.
  */
 
-#include "gstcldeviceprovider.h"
-#include "gstclfilter.h"
-#include "gstclgrayscale.h"
+#include "elements/gstcldeviceprovider.h"
+#include "elements/gstclfilter.h"
+#include "elements/gstclgrayscale.h"
 
 static gboolean
 plugin_init (GstPlugin *plugin)

@@ -2,6 +2,8 @@
 
 #include "gstclactivity.h"
 
+#include "gstclcodes.h"
+
 const gchar *
 gst_cl_stage_name (GstClStage stage)
 {
@@ -34,7 +36,7 @@ gst_cl_activity_check (GstClActivity *self, gint code, GError **error)
 
   g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_DEVICE,
       "%s stage: %s gave %s (%d) after %" G_GUINT64_FORMAT " ms",
-      gst_cl_stage_name (self->stage), self->call, gst_cl_error_name (code),
+      gst_cl_stage_name (self->stage), self->call, gst_cl_code_name (code),
       code, waited_ms (self));
   return FALSE;
 }

@@ -8,7 +8,8 @@
 #include <gst/gst.h>
 #include <stdatomic.h>
 
-#include "gstclerror.h"
+#include "model/gstclclock.h"
+#include "model/gstclerror.h"
 
 typedef enum
 {
@@ -49,13 +50,6 @@ typedef struct
     } \
   } \
   G_STMT_END
-
-/* The monotonic clock of g_cond_wait_until(), in nanoseconds. */
-static inline GstClockTime
-gst_cl_now (void)
-{
-  return g_get_monotonic_time () * GST_USECOND;
-}
 
 static inline void
 gst_cl_activity_name_call (GstClActivity *self, const gchar *call)

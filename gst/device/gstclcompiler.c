@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "gstclcodes.h"
+
 #define MAX_NAME 1024
 #define MAX_LOG 8192
 #define LINE_RESET "#line 1 \""
@@ -81,7 +83,7 @@ gst_cl_compile (GstClContext *context, const GstClSource *source,
         : g_strdup ("");
 
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
-        "build stage: clBuildProgram gave %s%s:\n%s", gst_cl_error_name (code),
+        "build stage: clBuildProgram gave %s%s:\n%s", gst_cl_code_name (code),
         with, log);
   } else {
     gst_cl_activity_check (activity, code, error);

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "gstclcontext-private.h"
-#include "gstcljob.h"
-#include "gstclsignature.h"
+#include "model/gstcljob.h"
+#include "model/gstclsignature.h"
 
 /* Builds @source followed by @epilogue. A refusal is GST_CL_ERROR_BUILD, with
  * the compiler's log. The caller releases the result. */

@@ -6,8 +6,8 @@
 #include <CL/cl_ext.h>
 #include <string.h>
 
-#include "gstcldebug.h"
 #include "gstclsignals.h"
+#include "model/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("cldiscovery", "OpenCL device discovery");
 
@@ -24,14 +24,6 @@ typedef struct
   GString *empty; /* platforms with no device */
   GString *faults; /* calls that failed */
 } Scan;
-
-const gchar *
-gst_cl_device_type_name (GstClDeviceType type)
-{
-  static const gchar *const names[] = { "gpu", "cpu", "accelerator" };
-
-  return names[type];
-}
 
 static void
 device_info_free (gpointer data)

@@ -5,39 +5,7 @@
 #pragma once
 
 #include "gstclactivity.h"
-
-/* Sets of devices are the bits of a guint64. */
-#define GST_CL_MAX_DEVICES 64
-#define GST_CL_DEVICE_BIT(index) (G_GUINT64_CONSTANT (1) << (index))
-
-typedef enum
-{
-  GST_CL_DEVICE_GPU,
-  GST_CL_DEVICE_CPU,
-  GST_CL_DEVICE_ACCELERATOR,
-} GstClDeviceType;
-
-/* Immutable once discovered, so any thread may read it. */
-typedef struct
-{
-  guint index;
-  gchar *name;
-  gchar *platform;
-  gchar *uuid; /* NULL if the driver has none */
-  gchar *bus; /* the PCI address, or NULL */
-  gchar *problem; /* why the device cannot be used, or NULL */
-  GstClDeviceType type;
-  gboolean shares_memory;
-  guint compute_units;
-  guint64 memory;
-  guint64 max_buffer;
-  guint64 max_constant;
-  gsize max_group_width;
-  gpointer platform_id;
-  gpointer device_id;
-} GstClDeviceInfo;
-
-const gchar *gst_cl_device_type_name (GstClDeviceType type);
+#include "model/gstcldeviceinfo.h"
 
 /* Returns an array of GstClDeviceInfo that is not empty, or NULL with
  * GST_CL_ERROR_NO_DEVICE. @warning is set if a platform had to be left out.

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "gstclcontext-private.h"
-#include "gstcldebug.h"
+#include "model/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clpins", "Pinning of recurring memory");
 

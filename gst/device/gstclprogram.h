@@ -7,8 +7,8 @@
 #pragma once
 
 #include "gstclcontext.h"
-#include "gstcljob.h"
-#include "gstclsignature.h"
+#include "model/gstcljob.h"
+#include "model/gstclsignature.h"
 
 typedef struct _GstClProgram GstClProgram;
 

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-#include "gstclbands.h"
 #include "gstclcommands.h"
 #include "gstclprogram-private.h"
+#include "policy/gstclbands.h"
 
 /* A buffer in the device's memory, kept from frame to frame. */
 typedef struct

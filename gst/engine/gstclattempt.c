@@ -2,8 +2,8 @@
 
 /* The life of one run of a frame: the first to succeed wins. */
 
-#include "device/gstcldebug.h"
 #include "gstclengine-private.h"
+#include "model/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clattempt", "Runs of frames on OpenCL devices");
 

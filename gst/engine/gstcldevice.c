@@ -2,8 +2,8 @@
 
 /* A device of the process: its load, its health and its current worker. */
 
-#include "device/gstcldebug.h"
 #include "gstclengine-private.h"
+#include "model/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("cldevice", "OpenCL device health");
 

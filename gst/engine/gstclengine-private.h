@@ -8,7 +8,7 @@
 
 #include "gstclengine.h"
 #include "gstclstream.h"
-#include "gstclwindow.h"
+#include "policy/gstclwindow.h"
 
 typedef struct _GstClDevice GstClDevice;
 typedef struct _GstClWorker GstClWorker;

@@ -5,7 +5,9 @@
 
 #pragma once
 
-#include "device/gstcldiscovery.h"
+#include <gst/gst.h>
+
+#include "model/gstcldeviceinfo.h"
 
 /* The devices, as GstClDeviceInfo. They stay for the life of the process.
  * Returns NULL if there are none, or if discovery takes over @timeout. Any

@@ -3,7 +3,7 @@
 /* Which devices a stream can use, and what it tells its user about them. */
 
 #include "gstclengine-private.h"
-#include "gstclselection.h"
+#include "policy/gstclselection.h"
 
 static void
 select_devices (GstClStream *stream)

@@ -11,8 +11,8 @@
 #pragma once
 
 #include "device/gstclslot.h"
-#include "gstclhealth.h"
-#include "gstclscheduler.h"
+#include "policy/gstclhealth.h"
+#include "policy/gstclscheduler.h"
 
 typedef struct _GstClStream GstClStream;
 

@@ -24,7 +24,7 @@ foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'argume
 endforeach
 
 test('simulation',
-  executable('simulation', 'simulation.c', 'world.c', machine_sources,
+  executable('simulation', 'simulation.c', 'world.c', policy_sources, model_sources,
     include_directories : gst_inc, dependencies : rig_dep),
   env : test_env, timeout : 900)
 

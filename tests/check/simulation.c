@@ -3,8 +3,8 @@
 /* Seeded simulations of the scheduler, the window, device health and bands.
  * No thread, no driver and no clock takes part. */
 
-#include "device/gstclbands.h"
-#include "engine/gstclhealth.h"
+#include "policy/gstclbands.h"
+#include "policy/gstclhealth.h"
 #include "rig.h"
 #include "world.h"
 

@@ -2,7 +2,7 @@
 
 #include "world.h"
 
-#include "engine/gstclwindow.h"
+#include "policy/gstclwindow.h"
 #include "rig.h"
 
 #define SLOTS 32

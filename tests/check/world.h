@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "engine/gstclscheduler.h"
+#include "policy/gstclscheduler.h"
 
 #define WORLD_DEVICES 5
 #define WORLD_STREAMS 4

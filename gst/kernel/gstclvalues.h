@@ -6,7 +6,7 @@
 
 #include <gst/gst.h>
 
-#include "device/gstclsignature.h"
+#include "model/gstclsignature.h"
 
 /* Fails with GST_CL_ERROR_ARGUMENT, and a clause that says why. */
 GBytes *gst_cl_value_to_bytes (

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gstclbasefilter.h"
+#include "base/gstclbasefilter.h"
 
 #define GST_TYPE_CL_FILTER (gst_cl_filter_get_type ())
 G_DECLARE_FINAL_TYPE (

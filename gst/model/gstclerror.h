@@ -27,6 +27,3 @@ typedef enum
   (g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_##code, __VA_ARGS__), FALSE)
 
 GQuark gst_cl_error_quark (void);
-
-/* The CL_ name of an OpenCL error code. */
-const gchar *gst_cl_error_name (gint code);

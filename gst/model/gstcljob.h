@@ -5,7 +5,10 @@
 
 #pragma once
 
-#include "gstcldiscovery.h"
+#include <gst/gst.h>
+
+#include "gstcldeviceinfo.h"
+#include "gstclerror.h"
 
 #define GST_CL_MAX_SIDE 16384
 #define GST_CL_NEUTRAL_CHROMA 128

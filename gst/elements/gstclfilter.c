@@ -19,10 +19,10 @@
 
 #include "gstclfilter.h"
 
-#include "gstclbinding.h"
-#include "gstclkernelsource.h"
-#include "gstclmessenger.h"
-#include "gstclresults.h"
+#include "base/gstclmessenger.h"
+#include "kernel/gstclbinding.h"
+#include "kernel/gstclkernelsource.h"
+#include "kernel/gstclresults.h"
 
 #define MAX_RESULTS_SIZE 67108864
 #define FORMATS GST_CL_RGB_FORMATS ", GRAY8, GRAY16_LE"

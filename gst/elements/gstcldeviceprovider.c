@@ -15,9 +15,9 @@
 
 #include "gstcldeviceprovider.h"
 
-#include "device/gstcldebug.h"
 #include "engine/gstclengine.h"
 #include "gstclgrayscale.h"
+#include "model/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("cldeviceprovider", "OpenCL device provider");
 

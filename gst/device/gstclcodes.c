@@ -1,22 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclerror.h"
+#include "gstclcodes.h"
 
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
-
-GQuark
-gst_cl_error_quark (void)
-{
-  return g_quark_from_static_string ("gst-cl-error-quark");
-}
 
 #define NAME(code) \
   case code: \
     return #code
 
 const gchar *
-gst_cl_error_name (gint code)
+gst_cl_code_name (gint code)
 {
   switch (code) {
     NAME (CL_DEVICE_NOT_FOUND);

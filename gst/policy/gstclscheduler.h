@@ -10,9 +10,9 @@
 
 #pragma once
 
-#include "device/gstcldiscovery.h"
 #include "gstclload.h"
 #include "gstcltrial.h"
+#include "model/gstcldeviceinfo.h"
 
 #define GST_CL_WAIT (-1)
 

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "device/gstcljob.h"
+#include "model/gstcljob.h"
 
 #define GST_CL_MAX_SOURCE_SIZE (4 << 20)
 

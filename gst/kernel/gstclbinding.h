@@ -6,8 +6,8 @@
 
 #include <gst/video/video.h>
 
-#include "device/gstcljob.h"
-#include "device/gstclsignature.h"
+#include "model/gstcljob.h"
+#include "model/gstclsignature.h"
 
 typedef struct
 {

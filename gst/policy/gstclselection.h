@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "device/gstcldiscovery.h"
+#include "model/gstcldeviceinfo.h"
 
 /* The set of @devices (GstClDeviceInfo) that @spec names. Items that match
  * nothing are appended to @unmatched, quoted. */

@@ -7,7 +7,7 @@
 
 #include <gst/video/video.h>
 
-#include "device/gstcljob.h"
+#include "model/gstcljob.h"
 
 /* Maps the first plane of @buffer. Fails with GST_CL_ERROR_FRAME unless the
  * buffer holds the whole frame that @info or its GstVideoMeta describes. */

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstcldeviceinfo.h"
+
+const gchar *
+gst_cl_device_type_name (GstClDeviceType type)
+{
+  static const gchar *const names[] = { "gpu", "cpu", "accelerator" };
+
+  return names[type];
+}
