@@ -1,11 +1,16 @@
 gst_inc = include_directories('.')
 
 model_sources = files(
+  'model/gstclargs.c',
   'model/gstclclock.c',
   'model/gstcldeviceinfo.c',
   'model/gstclerror.c',
+  'model/gstclinput.c',
   'model/gstcljob.c',
+  'model/gstcllayout.c',
   'model/gstclsignature.c',
+  'model/gstclsource.c',
+  'model/gstcltask.c',
 )
 
 policy_sources = files(
@@ -20,6 +25,7 @@ policy_sources = files(
 
 device_sources = files(
   'device/gstclactivity.c',
+  'device/gstclbuffers.c',
   'device/gstclcodes.c',
   'device/gstclcommands.c',
   'device/gstclcompiler.c',
@@ -27,6 +33,7 @@ device_sources = files(
   'device/gstcldiscovery.c',
   'device/gstclpins.c',
   'device/gstclprogram.c',
+  'device/gstclrun.c',
   'device/gstclsignals.c',
   'device/gstclslot.c',
 )
@@ -34,6 +41,7 @@ device_sources = files(
 kernel_sources = files(
   'kernel/gstclbinding.c',
   'kernel/gstclkernelsource.c',
+  'kernel/gstclpixels.c',
   'kernel/gstclresults.c',
   'kernel/gstclvalues.c',
 )

@@ -41,8 +41,7 @@ typedef struct
 
   GstCaps *in_caps, *out_caps;
   GstClPlan plan;
-  GstClTask *task;
-  GstClSignature *signature; /* NULL until the task is prepared */
+  GPtrArray *signatures; /* by pass; NULL until the task is prepared */
   GstAllocationParams out_params;
   gboolean downstream_has_video_meta;
   GstMemory *chroma;

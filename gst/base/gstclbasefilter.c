@@ -56,24 +56,6 @@ gst_cl_base_filter_reconfigure (GstClBaseFilter *self)
   gst_pad_mark_reconfigure (gst_cl_base_filter_priv (self)->srcpad);
 }
 
-static void
-define_pixel (GString *text, const gchar *side, const GstVideoInfo *info)
-{
-  g_string_append_printf (text, "#define %s_PIXEL_SIZE %d\n", side,
-      GST_VIDEO_INFO_COMP_PSTRIDE (info, 0));
-  for (guint i = 0; i < 3; i++)
-    g_string_append_printf (text, "#define %s_%c %u\n", side, "RGB"[i],
-        GST_VIDEO_INFO_COMP_POFFSET (
-            info, GST_VIDEO_INFO_IS_RGB (info) ? i : 0));
-}
-
-void
-gst_cl_plan_define_layout (const GstClPlan *plan, GString *text)
-{
-  define_pixel (text, "SRC", &plan->in);
-  define_pixel (text, "DST", &plan->out);
-}
-
 /* GValueArray is deprecated, but plain PyGObject can read no other array. */
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 static void

@@ -27,14 +27,23 @@
 G_DECLARE_DERIVABLE_TYPE (
     GstClBaseFilter, gst_cl_base_filter, GST, CL_BASE_FILTER, GstElement)
 
-/* How frames of the negotiated formats are processed. A kernel sees the first
- * plane; the other planes of an output are neutral chroma. */
+/* The images that a plan's task starts with. */
+#define GST_CL_INPUT 0
+#define GST_CL_OUTPUT 1
+
+/* How frames of the negotiated formats are processed. */
 typedef struct
 {
   GstVideoInfo in, out; /* given */
-  GstClSource source;
-  gboolean passthrough; /* the kernel has no output; the input is handed on */
-  gboolean copies_plane; /* the kernel changes nothing, so it may be skipped */
+  const gchar *owner; /* given: the element's name, for its passes */
+
+  /* Given with its two images. If no pass writes the output, the input is
+   * handed on. */
+  GstClTask *task;
+
+  /* The passes only copy the first plane, so they may be skipped. FALSE by
+   * default. */
+  gboolean copies_plane;
 } GstClPlan;
 
 struct _GstClBaseFilterClass
@@ -59,11 +68,11 @@ struct _GstClBaseFilterClass
       GstClBaseFilter *self, const GstVideoInfo *in, GstStructure *out);
 
   /* Streaming thread, after each negotiation. */
-  void (*plan) (GstClBaseFilter *self, GstClPlan *plan);
+  void (*add_passes) (GstClBaseFilter *self, GstClPlan *plan);
 
-  /* Streaming thread, for each frame. Returns a reference. */
+  /* Streaming thread, for each pass of each frame. Returns a reference. */
   GstClArgs *(*get_args) (GstClBaseFilter *self, const GstClPlan *plan,
-      GstClSignature *signature, GError **error);
+      guint pass, GstClSignature *signature, GError **error);
 
   /* Output task. Optional: a frame with results is about to leave as @buffer,
    * which is writable. */
@@ -73,6 +82,3 @@ struct _GstClBaseFilterClass
 
 /* Any thread. Negotiates and plans anew before the next frame. */
 void gst_cl_base_filter_reconfigure (GstClBaseFilter *self);
-
-/* Appends the macros that describe the pixels of @plan to its kernel. */
-void gst_cl_plan_define_layout (const GstClPlan *plan, GString *text);

@@ -9,10 +9,11 @@
 
 #include "model/gstcljob.h"
 
-/* Maps the first plane of @buffer. Fails with GST_CL_ERROR_FRAME unless the
- * buffer holds the whole frame that @info or its GstVideoMeta describes. */
-GstClInput *gst_cl_frame_map (
-    GstBuffer *buffer, const GstVideoInfo *info, GError **error);
+/* Maps the planes of @buffer that @image says are used. Fails with
+ * GST_CL_ERROR_FRAME unless the buffer holds the frame that @info or its
+ * GstVideoMeta describes. */
+GstClInput *gst_cl_frame_map (GstBuffer *buffer, const GstVideoInfo *info,
+    const GstClImage *image, GError **error);
 
 /* A frame of format @out that shares its first plane with @input and has
  * @chroma behind it, or NULL if the layout does not allow that. */

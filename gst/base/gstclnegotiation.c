@@ -178,8 +178,8 @@ parse_caps (GstVideoInfo *info, GstCaps *caps)
 static void
 stop_pool (GstClBaseFilterPrivate *priv)
 {
-  if (priv->task && priv->task->pool)
-    gst_buffer_pool_set_active (priv->task->pool, FALSE);
+  if (priv->plan.task && priv->plan.task->pool)
+    gst_buffer_pool_set_active (priv->plan.task->pool, FALSE);
 }
 
 /* Outputs always come from a pool of our own. An abandoned attempt keeps its
@@ -199,16 +199,16 @@ decide_allocation (
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
 
   /* A pool that stays keeps its pins. */
-  if (priv->task && priv->task->pool &&
+  if (priv->plan.task && priv->plan.task->pool &&
       gst_caps_is_equal (priv->out_caps, out_caps) &&
       params.align <= priv->out_params.align &&
       params.prefix <= priv->out_params.prefix &&
       params.padding <= priv->out_params.padding)
-    return gst_object_ref (priv->task->pool);
+    return gst_object_ref (priv->plan.task->pool);
 
   stop_pool (priv);
   priv->out_params = params;
-  if (plan->passthrough)
+  if (!gst_cl_task_get_output (plan->task))
     return NULL;
 
   GstBufferPool *pool = gst_cl_pool_new (out_caps, plan->out.size, &params);
@@ -220,32 +220,31 @@ static void
 adopt_plan (GstClBaseFilter *self, GstClPlan *plan, GstBufferPool *pool)
 {
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
-  const GstVideoInfo *in = &plan->in, *out = &plan->out;
-  GstClTask *task = gst_cl_task_new ();
+  const GstVideoInfo *in = &plan->in;
 
-  task->source = plan->source;
-  task->width = in->width;
-  task->height = in->height;
-  task->src_row = (gsize) in->width * GST_VIDEO_INFO_COMP_PSTRIDE (in, 0);
-  task->pool = pool;
-  if (pool) {
-    task->dst_row = (gsize) out->width * GST_VIDEO_INFO_COMP_PSTRIDE (out, 0);
-    task->dst_stride = out->stride[0];
-    task->chroma_offset =
-        GST_VIDEO_INFO_N_PLANES (out) > 1 ? out->offset[1] : 0;
-  }
-
-  plan->source = (GstClSource){ 0 };
+  plan->task->pool = pool;
+  g_clear_pointer (&priv->plan.task, gst_cl_task_unref);
   priv->plan = *plan;
-  g_clear_pointer (&priv->task, gst_cl_task_unref);
-  priv->task = task;
-  g_clear_pointer (&priv->signature, gst_cl_signature_unref);
+  g_clear_pointer (&priv->signatures, g_ptr_array_unref);
   g_clear_pointer (&priv->chroma, gst_memory_unref);
 
   gst_cl_base_filter_set_frame_duration (self,
       in->fps_n > 0
           ? gst_util_uint64_scale_int (GST_SECOND, in->fps_d, in->fps_n)
           : 0);
+}
+
+static void
+add_passes (GstClBaseFilter *self, GstClPlan *plan)
+{
+  g_autofree gchar *name = gst_element_get_name (self);
+
+  plan->owner = name;
+  plan->task = gst_cl_task_new ();
+  gst_cl_task_add_image (plan->task, GST_CL_IMAGE_INPUT, &plan->in);
+  gst_cl_task_add_image (plan->task, GST_CL_IMAGE_OUTPUT, &plan->out);
+  GST_CL_BASE_FILTER_GET_CLASS (self)->add_passes (self, plan);
+  plan->owner = NULL;
 }
 
 GstFlowReturn
@@ -279,7 +278,7 @@ gst_cl_base_filter_negotiate (GstClBaseFilter *self, GstCaps *in_caps)
 
   GST_DEBUG_OBJECT (
       self, "%" GST_PTR_FORMAT " to %" GST_PTR_FORMAT, in_caps, out_caps);
-  GST_CL_BASE_FILTER_GET_CLASS (self)->plan (self, &plan);
+  add_passes (self, &plan);
   adopt_plan (self, &plan, decide_allocation (self, out_caps, &plan));
   gst_caps_replace (&priv->in_caps, in_caps);
   gst_caps_replace (&priv->out_caps, out_caps);
@@ -305,7 +304,8 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
       query, pool, info.size, MIN_UPSTREAM_BUFFERS, 0);
 
   /* An input that is handed on must suit downstream too. */
-  if (!priv->plan.passthrough || priv->downstream_has_video_meta)
+  if (!priv->plan.task || priv->plan.task->pool ||
+      priv->downstream_has_video_meta)
     gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   return TRUE;
 }
@@ -316,8 +316,8 @@ gst_cl_base_filter_forget_caps (GstClBaseFilter *self)
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
 
   stop_pool (priv);
-  g_clear_pointer (&priv->task, gst_cl_task_unref);
-  g_clear_pointer (&priv->signature, gst_cl_signature_unref);
+  g_clear_pointer (&priv->plan.task, gst_cl_task_unref);
+  g_clear_pointer (&priv->signatures, g_ptr_array_unref);
   g_clear_pointer (&priv->chroma, gst_memory_unref);
   gst_clear_caps (&priv->in_caps);
   gst_clear_caps (&priv->out_caps);

@@ -101,9 +101,10 @@ process (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
 {
   GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
   g_autoptr (GstBuffer) buffer = owned;
+  GstClTask *task = priv->plan.task;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GstClInput) input =
-      gst_cl_frame_map (buffer, &priv->plan.in, &error);
+  g_autoptr (GstClInput) input = gst_cl_frame_map (
+      buffer, &priv->plan.in, &task->images[GST_CL_INPUT], &error);
   GstBuffer *output = NULL;
 
   if (!input)
@@ -115,20 +116,23 @@ process (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
         priv->stream, GST_MINI_OBJECT_CAST (g_steal_pointer (&buffer)), output);
   }
 
-  GstFlowReturn flow = priv->signature
+  GstFlowReturn flow = priv->signatures
       ? GST_FLOW_OK
-      : gst_cl_stream_prepare (priv->stream, priv->task, &priv->signature);
+      : gst_cl_stream_prepare (priv->stream, task, &priv->signatures);
   if (flow != GST_FLOW_OK)
     return flow;
 
-  GstClArgs *args = GST_CL_BASE_FILTER_GET_CLASS (self)->get_args (
-      self, &priv->plan, priv->signature, &error);
-  if (!args)
-    return fail (self, error);
-
-  GstClJob job = { gst_cl_task_ref (priv->task), args, g_steal_pointer (&input),
-    frame, GST_BUFFER_PTS (buffer) };
-  return gst_cl_stream_submit (priv->stream, g_steal_pointer (&buffer), &job);
+  g_autoptr (GstClJob) job =
+      gst_cl_job_new (task, frame, GST_BUFFER_PTS (buffer));
+  job->inputs[GST_CL_INPUT] = g_steal_pointer (&input);
+  for (guint i = 0; i < task->n_passes; i++) {
+    job->args[i] = GST_CL_BASE_FILTER_GET_CLASS (self)->get_args (
+        self, &priv->plan, i, priv->signatures->pdata[i], &error);
+    if (!job->args[i])
+      return fail (self, error);
+  }
+  return gst_cl_stream_submit (
+      priv->stream, g_steal_pointer (&buffer), g_steal_pointer (&job));
 }
 
 static GstFlowReturn

@@ -23,6 +23,7 @@ typedef enum
 typedef struct
 {
   _Atomic GstClStage stage;
+  _Atomic guint pass; /* in the kernel stage */
   const gchar *_Atomic call;
   _Atomic GstClockTime since; /* the last sign of progress */
   gint code; /* scratch for GST_CL_CREATE */

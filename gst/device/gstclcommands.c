@@ -9,36 +9,38 @@
 #define MAX_POLL_US 10000
 
 /* Each wake-up costs CPU, so the usual wait is slept through in one go. */
-#define MAX_NAP (4 * GST_MSECOND)
+#define MAX_SLEEP (4 * GST_MSECOND)
 
-cl_event *
-gst_cl_commands_next_event (GstClCommands *self)
-{
-  g_assert (self->n_pending < GST_CL_MAX_COMMANDS);
-  return &self->pending[self->n_pending].event;
-}
+#define COMMAND(self, i) (&g_array_index ((self)->pending, GstClCommand, i))
+#define EVENT(self, i) g_array_index ((self)->events, cl_event, i)
 
 gboolean
 gst_cl_commands_add (GstClCommands *self, cl_event event)
 {
-  *gst_cl_commands_next_event (self) = event;
+  const GstClActivity *activity = self->activity;
+  const GstClCommand command = { activity->stage, activity->pass,
+    activity->call, gst_cl_now () };
 
-  GstClCommand *command = &self->pending[self->n_pending++];
-  command->stage = self->activity->stage;
-  command->call = self->activity->call;
-  command->enqueued = gst_cl_now ();
+  g_array_append_val (self->pending, command);
+  g_array_append_val (self->events, event);
   return TRUE;
 }
 
-static gboolean
-query_status (GstClCommands *self, const GstClCommand *command, cl_int *status,
-    GError **error)
+static void
+enter_command (GstClCommands *self, guint index)
 {
-  if (!GST_CL_CALL (self->activity, error, clGetEventInfo, command->event,
+  self->activity->pass = COMMAND (self, index)->pass;
+  gst_cl_activity_enter (self->activity, COMMAND (self, index)->stage);
+}
+
+static gboolean
+query_status (GstClCommands *self, guint index, cl_int *status, GError **error)
+{
+  if (!GST_CL_CALL (self->activity, error, clGetEventInfo, EVENT (self, index),
           CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status, NULL))
     return FALSE;
 
-  self->activity->call = command->call;
+  self->activity->call = COMMAND (self, index)->call;
   return gst_cl_activity_check (
       self->activity, MIN (*status, CL_COMPLETE), error);
 }
@@ -55,31 +57,32 @@ pause_between_polls (GstClCommands *self)
 }
 
 static void
-adjust_nap (const GstClCommands *self, GstClNap *nap)
+adjust_estimate (const GstClCommands *self, GstClWaitEstimate *estimate)
 {
   if (self->polled) {
     const GstClockTime waited = gst_cl_now () - self->wait_start;
 
-    nap->length =
-        MIN (self->overlapped ? waited
-                              : MIN (waited * 3 / 4, nap->length + waited / 8),
-            MAX_NAP);
-    nap->overslept = 0;
+    estimate->length = MIN (self->overlapped
+            ? waited
+            : MIN (waited * 3 / 4, estimate->length + waited / 8),
+        MAX_SLEEP);
+    estimate->overslept = 0;
   } else {
-    nap->overslept = MIN (nap->overslept + 1, self->overlapped ? 80 : 16);
-    nap->length -= nap->length * nap->overslept / (self->overlapped ? 160 : 16);
+    estimate->overslept =
+        MIN (estimate->overslept + 1, self->overlapped ? 80 : 16);
+    estimate->length -=
+        estimate->length * estimate->overslept / (self->overlapped ? 160 : 16);
   }
 }
 
 static gboolean
-wait_for_command (
-    GstClCommands *self, const GstClCommand *command, GError **error)
+wait_for_command (GstClCommands *self, guint index, GError **error)
 {
   cl_int status = CL_QUEUED;
 
-  gst_cl_activity_enter (self->activity, command->stage);
+  enter_command (self, index);
   while (self->poll) {
-    if (!query_status (self, command, &status, error))
+    if (!query_status (self, index, &status, error))
       return FALSE;
     if (status == CL_COMPLETE)
       break;
@@ -90,8 +93,8 @@ wait_for_command (
   /* A polled CL_COMPLETE is no synchronisation point, so this follows it.
    * Not every driver's wait reports a failed command, so the status does. */
   self->activity->call = "clWaitForEvents";
-  cl_int code = clWaitForEvents (1, &command->event);
-  if (status != CL_COMPLETE && !query_status (self, command, &status, error))
+  cl_int code = clWaitForEvents (1, &EVENT (self, index));
+  if (status != CL_COMPLETE && !query_status (self, index, &status, error))
     return FALSE;
 
   self->activity->call = "clWaitForEvents";
@@ -103,20 +106,16 @@ wait_for_command (
 static gboolean
 wait_for_all (GstClCommands *self)
 {
-  cl_event events[GST_CL_MAX_COMMANDS];
+  const guint last = self->pending->len - 1;
   cl_int status;
 
-  while (
-      query_status (self, &self->pending[self->n_pending - 1], &status, NULL)) {
+  while (query_status (self, last, &status, NULL)) {
     if (status == CL_COMPLETE) {
-      for (guint i = 0; i < self->n_pending; i++)
-        events[i] = self->pending[i].event;
-      gst_cl_activity_enter (
-          self->activity, self->pending[self->n_pending - 1].stage);
+      enter_command (self, last);
       return GST_CL_CALL (
-          self->activity, NULL, clWaitForEvents, self->n_pending, events);
+          self->activity, NULL, clWaitForEvents, last + 1, &EVENT (self, 0));
     }
-    if (gst_cl_now () - self->wait_start > MAX_NAP)
+    if (gst_cl_now () - self->wait_start > MAX_SLEEP)
       break;
     pause_between_polls (self);
   }
@@ -124,26 +123,28 @@ wait_for_all (GstClCommands *self)
 }
 
 static cl_ulong
-query_time (
-    GstClCommands *self, const GstClCommand *command, cl_profiling_info what)
+query_time (GstClCommands *self, guint index, cl_profiling_info what)
 {
   cl_ulong time = 0;
 
   return GST_CL_CALL (self->activity, NULL, clGetEventProfilingInfo,
-             command->event, what, sizeof time, &time, NULL)
+             EVENT (self, index), what, sizeof time, &time, NULL)
       ? time
       : 0;
 }
 
 static void
-note_times (GstClCommands *self, const GstClCommand *command)
+note_times (GstClCommands *self, guint index)
 {
-  GstClSpan span = { command->stage, self->activity->since, gst_cl_now () };
-  cl_ulong start = query_time (self, command, CL_PROFILING_COMMAND_START);
-  cl_ulong end = query_time (self, command, CL_PROFILING_COMMAND_END);
+  GstClSpan span = { COMMAND (self, index)->stage, self->activity->since,
+    gst_cl_now () };
+  cl_ulong start = query_time (self, index, CL_PROFILING_COMMAND_START);
+  cl_ulong end = query_time (self, index, CL_PROFILING_COMMAND_END);
   gboolean timed = start > 0 && end >= start;
 
-  if (command->stage == GST_CL_STAGE_KERNEL &&
+  if (COMMAND (self, index)->stage == GST_CL_STAGE_KERNEL &&
+      COMMAND (self, index)->pass ==
+          COMMAND (self, self->pending->len - 1)->pass &&
       GST_CLOCK_TIME_IS_VALID (self->kernel_time))
     self->kernel_time =
         timed ? self->kernel_time + (end - start) : GST_CLOCK_TIME_NONE;
@@ -151,10 +152,10 @@ note_times (GstClCommands *self, const GstClCommand *command)
     return;
 
   if (timed && self->clock_offset == 0) {
-    cl_ulong queued = query_time (self, command, CL_PROFILING_COMMAND_QUEUED);
+    cl_ulong queued = query_time (self, index, CL_PROFILING_COMMAND_QUEUED);
 
-    self->clock_offset =
-        GST_CLOCK_DIFF (queued ? queued : start, command->enqueued);
+    self->clock_offset = GST_CLOCK_DIFF (
+        queued ? queued : start, COMMAND (self, index)->enqueued);
   }
   if (timed) {
     span.start = start + self->clock_offset;
@@ -166,37 +167,39 @@ note_times (GstClCommands *self, const GstClCommand *command)
 static void
 release_events (GstClCommands *self)
 {
-  for (guint i = 0; i < self->n_pending; i++)
-    GST_CL_CLEAR (self->activity, self->pending[i].event, clReleaseEvent);
-  self->n_pending = 0;
+  for (guint i = 0; i < self->pending->len; i++)
+    GST_CL_CLEAR (self->activity, EVENT (self, i), clReleaseEvent);
+  g_array_set_size (self->pending, 0);
+  g_array_set_size (self->events, 0);
 }
 
 gboolean
-gst_cl_commands_wait (GstClCommands *self, GstClNap *nap, GError **error)
+gst_cl_commands_wait (
+    GstClCommands *self, GstClWaitEstimate *estimate, GError **error)
 {
-  if (self->n_pending == 0)
+  if (self->pending->len == 0)
     return TRUE;
 
-  gst_cl_activity_enter (self->activity, self->pending[0].stage);
+  enter_command (self, 0);
   if (!GST_CL_CALL (self->activity, error, clFlush, self->queue))
     return FALSE;
 
   self->wait_start = gst_cl_now ();
   self->polled = FALSE;
-  if (self->poll && nap->length > MIN_POLL_US * GST_USECOND)
-    g_usleep (nap->length / GST_USECOND);
+  if (self->poll && estimate->length > MIN_POLL_US * GST_USECOND)
+    g_usleep (estimate->length / GST_USECOND);
 
   const gboolean done = self->poll && !self->profile && wait_for_all (self);
 
   self->kernel_time = 0;
-  for (guint i = 0; !done && i < self->n_pending; i++) {
-    if (!wait_for_command (self, &self->pending[i], error))
+  for (guint i = 0; !done && i < self->pending->len; i++) {
+    if (!wait_for_command (self, i, error))
       return FALSE;
     if (self->profile)
-      note_times (self, &self->pending[i]);
+      note_times (self, i);
   }
 
-  adjust_nap (self, nap);
+  adjust_estimate (self, estimate);
   release_events (self);
   return TRUE;
 }
@@ -206,9 +209,8 @@ gst_cl_commands_abandon (GstClCommands *self)
 {
   if (self->queue &&
       !GST_CL_CALL (self->activity, NULL, clFinish, self->queue)) {
-    for (guint i = 0; i < self->n_pending; i++)
-      GST_CL_CALL (
-          self->activity, NULL, clWaitForEvents, 1, &self->pending[i].event);
+    for (guint i = 0; i < self->pending->len; i++)
+      GST_CL_CALL (self->activity, NULL, clWaitForEvents, 1, &EVENT (self, i));
   }
   release_events (self);
 }

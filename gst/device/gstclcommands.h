@@ -6,14 +6,12 @@
 #pragma once
 
 #include "gstclcontext-private.h"
-#include "gstclslot.h"
-
-#define GST_CL_MAX_COMMANDS 8
+#include "gstclrun.h"
 
 typedef struct
 {
-  cl_event event;
   GstClStage stage;
+  guint pass;
   const gchar *call;
   GstClockTime enqueued;
 } GstClCommand;
@@ -24,7 +22,7 @@ typedef struct
 {
   GstClockTime length;
   guint overslept; /* times in a row */
-} GstClNap;
+} GstClWaitEstimate;
 
 typedef struct
 {
@@ -38,19 +36,21 @@ typedef struct
   GstClockTime wait_start;
   gboolean polled; /* more than once in this wait */
   GstClockTimeDiff clock_offset; /* host minus device; 0 until known */
-  GstClockTime kernel_time; /* of the last wait; NONE if the driver has none */
-  GstClCommand pending[GST_CL_MAX_COMMANDS];
-  guint n_pending;
+  GstClockTime kernel_time; /* of the last wait's last pass; NONE if the driver
+                               has none */
+  cl_event event; /* scratch for GST_CL_ENQUEUE */
+
+  /* Of each pending command. The owner lends both arrays, empty. */
+  GArray *pending; /* of GstClCommand */
+  GArray *events; /* of cl_event */
 } GstClCommands;
 
 /* Calls an enqueue function whose last arguments are a wait list and an
  * event, and keeps the event. */
 #define GST_CL_ENQUEUE(commands, error, function, ...) \
   (GST_CL_CALL ((commands)->activity, error, function, (commands)->queue, \
-       __VA_ARGS__, 0, NULL, gst_cl_commands_next_event (commands)) && \
-      gst_cl_commands_add (commands, *gst_cl_commands_next_event (commands)))
-
-cl_event *gst_cl_commands_next_event (GstClCommands *self);
+       __VA_ARGS__, 0, NULL, &(commands)->event) && \
+      gst_cl_commands_add (commands, (commands)->event))
 
 /* Takes @event, as that of the activity's stage and call. Returns TRUE. */
 gboolean gst_cl_commands_add (GstClCommands *self, cl_event event);
@@ -58,7 +58,7 @@ gboolean gst_cl_commands_add (GstClCommands *self, cl_event event);
 /* Waits for each pending command in turn, so that the activity names the one
  * that hangs or fails. */
 gboolean gst_cl_commands_wait (
-    GstClCommands *self, GstClNap *nap, GError **error);
+    GstClCommands *self, GstClWaitEstimate *estimate, GError **error);
 
 /* After a failure: waits until the driver has let go of the host's memory. */
 void gst_cl_commands_abandon (GstClCommands *self);

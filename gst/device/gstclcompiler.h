@@ -5,8 +5,8 @@
 #pragma once
 
 #include "gstclcontext-private.h"
-#include "model/gstcljob.h"
 #include "model/gstclsignature.h"
+#include "model/gstclsource.h"
 
 /* Builds @source followed by @epilogue. A refusal is GST_CL_ERROR_BUILD, with
  * the compiler's log. The caller releases the result. */

@@ -8,14 +8,15 @@
  *                  compiler from vectorising; for whole work groups only
  *   gst_cl_rows    one work item a row
  *
- * Our kernels define the first and the last. For a user's kernel the first two
- * are generated. So the work-group size never varies, which spares PoCL a
- * compilation for each, and a width of 0 warms a driver up without running
- * any of the user's code. */
+ * A source with its own entries defines the first and the last. For a per-pixel
+ * kernel the first two are generated. So the work-group size never varies,
+ * which spares PoCL a compilation for each, and a width of 0 warms a driver up
+ * without running any of the user's code. */
 
 #include "gstclcompiler.h"
 #include "gstclprogram-private.h"
 #include "gstclsignals.h"
+#include "model/gstcllayout.h"
 
 #define CPU_GROUP_WIDTH 64
 #define GPU_GROUP_WIDTH 256
@@ -178,16 +179,16 @@ compile (GstClProgram *self, const GstClSource *source, GstClActivity *activity,
     GError **error)
 {
   const gboolean cpu = self->context->info->type == GST_CL_DEVICE_CPU;
+  const gboolean per_pixel = source->shape == GST_CL_LAUNCH_PER_PIXEL;
 
   if (!(self->handle =
               gst_cl_compile (self->context, source, NULL, activity, error)) ||
       !(self->signature = gst_cl_inspect (self->handle,
-            source->from_user ? source->kernel : "gst_cl_pixels", activity,
-            error)))
+            per_pixel ? source->kernel : "gst_cl_pixels", activity, error)))
     return FALSE;
 
   self->group_width = cpu ? CPU_GROUP_WIDTH : GPU_GROUP_WIDTH;
-  if (!source->from_user) {
+  if (!per_pixel) {
     self->width_index = self->signature->n_params - 1;
     self->shape = cpu ? SHAPE_ROWS : SHAPE_PIXELS;
     if (cpu)

@@ -7,8 +7,8 @@
 #pragma once
 
 #include "gstclcontext.h"
-#include "model/gstcljob.h"
 #include "model/gstclsignature.h"
+#include "model/gstclsource.h"
 
 typedef struct _GstClProgram GstClProgram;
 

@@ -22,6 +22,7 @@
 #include "base/gstclmessenger.h"
 #include "kernel/gstclbinding.h"
 #include "kernel/gstclkernelsource.h"
+#include "kernel/gstclpixels.h"
 #include "kernel/gstclresults.h"
 
 #define MAX_RESULTS_SIZE 67108864
@@ -154,20 +155,24 @@ gst_cl_filter_converts (
 }
 
 static void
-gst_cl_filter_plan (GstClBaseFilter *filter, GstClPlan *plan)
+gst_cl_filter_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
 {
   GstClFilter *self = GST_CL_FILTER (filter);
-  GString *text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  gst_cl_pixels_define (text, &plan->in, &plan->out);
 
   GST_OBJECT_LOCK (self);
-  gst_cl_source_copy (&plan->source, &self->source);
-  plan->passthrough = self->used_output == OUTPUT_PASSTHROUGH;
-  GST_OBJECT_UNLOCK (self);
+  GstClSource source = self->source;
+  source.text = g_string_append (text, source.text)->str;
 
-  gst_cl_plan_define_layout (plan, text);
-  g_string_append (text, plan->source.text);
-  g_free (plan->source.text);
-  plan->source.text = g_string_free (text, FALSE);
+  GstClPass *pass =
+      gst_cl_task_add_pass (plan->task, plan->owner, &source, GST_CL_INPUT);
+  pass->banded = TRUE;
+  gst_cl_task_read (plan->task, GST_CL_INPUT, GST_CL_PLANE_BIT (0));
+  if (self->used_output != OUTPUT_PASSTHROUGH)
+    gst_cl_task_write (plan->task, GST_CL_OUTPUT, GST_CL_PLANE_BIT (0));
+  GST_OBJECT_UNLOCK (self);
 }
 
 /* Called with the object lock. Changes nothing if it fails. */
@@ -195,7 +200,7 @@ rebind (GstClFilter *self, const GstStructure *given, GError **error)
 
 static GstClArgs *
 gst_cl_filter_get_args (GstClBaseFilter *filter, const GstClPlan *plan,
-    GstClSignature *signature, GError **error)
+    guint pass, GstClSignature *signature, GError **error)
 {
   GstClFilter *self = GST_CL_FILTER (filter);
   const GstVideoFormat in = GST_VIDEO_INFO_FORMAT (&plan->in);
@@ -206,8 +211,9 @@ gst_cl_filter_get_args (GstClBaseFilter *filter, const GstClPlan *plan,
     unbind (self);
     self->binding.signature = gst_cl_signature_ref (signature);
     self->binding.in = in;
-    self->binding.out = plan->passthrough ? GST_VIDEO_FORMAT_UNKNOWN
-                                          : GST_VIDEO_INFO_FORMAT (&plan->out);
+    self->binding.out = self->used_output == OUTPUT_PASSTHROUGH
+        ? GST_VIDEO_FORMAT_UNKNOWN
+        : GST_VIDEO_INFO_FORMAT (&plan->out);
     rebind (self, self->parameters, error);
   }
   GstClArgs *args = self->args ? gst_cl_args_ref (self->args) : NULL;
@@ -225,10 +231,10 @@ gst_cl_filter_add_results (GstClBaseFilter *filter, GstBuffer *buffer,
   gboolean post = self->post_results;
   GST_OBJECT_UNLOCK (self);
 
-  gst_cl_results_add_meta (buffer, result->frame, result->results);
+  gst_cl_results_add_meta (buffer, result->frame, result->results->pdata[0]);
   if (post)
-    gst_cl_results_post (
-        GST_ELEMENT (self), buffer, segment, result->frame, result->results);
+    gst_cl_results_post (GST_ELEMENT (self), buffer, segment, result->frame,
+        result->results->pdata[0]);
 }
 
 /* Called with the object lock. NULL forgets all values. */
@@ -407,7 +413,7 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
   filter_class->stop = gst_cl_filter_stop;
   filter_class->keeps_caps = gst_cl_filter_keeps_caps;
   filter_class->converts = gst_cl_filter_converts;
-  filter_class->plan = gst_cl_filter_plan;
+  filter_class->add_passes = gst_cl_filter_add_passes;
   filter_class->get_args = gst_cl_filter_get_args;
   filter_class->add_results = gst_cl_filter_add_results;
 

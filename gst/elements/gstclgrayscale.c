@@ -21,6 +21,7 @@
 #include <math.h>
 
 #include "gstclkernels.h"
+#include "kernel/gstclpixels.h"
 
 /* The kernel's unit. */
 #define ONE 32768
@@ -169,14 +170,14 @@ has_limited_range (const GstVideoInfo *info)
 }
 
 static void
-gst_cl_grayscale_plan (GstClBaseFilter *filter, GstClPlan *plan)
+gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
 {
   const gboolean limited_in = has_limited_range (&plan->in),
                  limited_out = has_limited_range (&plan->out);
   const gdouble scale =
       ONE * (limited_out ? 219.0 : 255.0) / (limited_in ? 219.0 : 255.0);
   GstVideoColorimetry colorimetry = plan->out.colorimetry;
-  GString *text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
   gdouble kr = 0, kb = 0;
 
   if (GST_VIDEO_INFO_IS_RGB (&plan->in)) {
@@ -192,22 +193,27 @@ gst_cl_grayscale_plan (GstClBaseFilter *filter, GstClPlan *plan)
   const glong bias =
       (limited_out ? 16 * ONE : 0) - (limited_in ? 16 * total : 0) + ONE / 2;
 
-  gst_cl_plan_define_layout (plan, text);
+  gst_cl_pixels_define (text, &plan->in, &plan->out);
   g_string_append_printf (text,
       "#define WEIGHT_R %ld\n#define WEIGHT_G %ld\n#define WEIGHT_B "
       "%ld\n#define BIAS (%ld)\n#define NEEDS_CLAMP %d\n%s",
       red, green, total - red - green, bias, limited_in && !limited_out,
       GST_CL_KERNEL_GRAYSCALE);
 
-  plan->source.text = g_string_free (text, FALSE);
-  plan->source.origin = g_strdup ("the grayscale kernel");
+  const GstClSource source = { .text = text->str,
+    .origin = "the grayscale kernel",
+    .shape = GST_CL_LAUNCH_OWN_ENTRIES };
+  gst_cl_task_add_pass (plan->task, plan->owner, &source, GST_CL_OUTPUT)
+      ->trusted = TRUE;
+  gst_cl_task_read (plan->task, GST_CL_INPUT, GST_CL_PLANE_BIT (0));
+  gst_cl_task_write (plan->task, GST_CL_OUTPUT, GST_CL_PLANE_BIT (0));
   plan->copies_plane = GST_VIDEO_INFO_COMP_PSTRIDE (&plan->in, 0) == 1 &&
       limited_in == limited_out;
 }
 
 static GstClArgs *
 gst_cl_grayscale_get_args (GstClBaseFilter *filter, const GstClPlan *plan,
-    GstClSignature *signature, GError **error)
+    guint pass, GstClSignature *signature, GError **error)
 {
   return gst_cl_args_ref (GST_CL_GRAYSCALE (filter)->args);
 }
@@ -247,12 +253,12 @@ gst_cl_grayscale_finalize (GObject *object)
 static void
 gst_cl_grayscale_init (GstClGrayscale *self)
 {
-  static const GstClArgKind kinds[] = { GST_CL_ARG_SRC, GST_CL_ARG_DST,
-    GST_CL_ARG_SRC_STRIDE, GST_CL_ARG_DST_STRIDE };
+  static const GstClArg args[] = { { GST_CL_ARG_PLANE, 0 },
+    { GST_CL_ARG_PLANE, 1 }, { GST_CL_ARG_STRIDE, 0 },
+    { GST_CL_ARG_STRIDE, 1 } };
 
-  self->args = gst_cl_args_new (G_N_ELEMENTS (kinds));
-  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
-    self->args->args[i].kind = kinds[i];
+  self->args = gst_cl_args_new (G_N_ELEMENTS (args));
+  memcpy (self->args->args, args, sizeof args);
 }
 
 static void
@@ -268,7 +274,7 @@ gst_cl_grayscale_class_init (GstClGrayscaleClass *klass)
   object_class->finalize = gst_cl_grayscale_finalize;
   filter_class->converts = gst_cl_grayscale_converts;
   filter_class->fixate = gst_cl_grayscale_fixate;
-  filter_class->plan = gst_cl_grayscale_plan;
+  filter_class->add_passes = gst_cl_grayscale_add_passes;
   filter_class->get_args = gst_cl_grayscale_get_args;
 
   g_object_class_install_property (object_class, PROP_WEIGHTS,

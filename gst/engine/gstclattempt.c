@@ -17,26 +17,26 @@ gst_cl_attempt_start (GstClStream *stream, GstClFrame *frame, guint device,
   GstClAttempt *self = g_new0 (GstClAttempt, 1);
   const GstClMember *member = &stream->members[device];
 
-  GST_LOG ("frame %" G_GUINT64_FORMAT " to device %u%s", frame->job.frame,
+  GST_LOG ("frame %" G_GUINT64_FORMAT " to device %u%s", frame->job->frame,
       device, probe ? ", as a probe" : "");
   self->stream = gst_cl_stream_ref (stream);
   self->frame = frame;
   self->device = &gst_cl_engine.devices[device];
   self->profile = g_atomic_rc_box_acquire (stream->profile);
-  self->footprint =
-      gst_cl_task_get_footprint (frame->job.task, frame->job.args);
+  self->footprint = gst_cl_job_get_footprint (frame->job);
   self->probe = probe;
 
-  gst_cl_job_copy (&self->run.job, &frame->job);
-  self->run.program =
+  self->job = gst_cl_job_ref (frame->job);
+  self->run = gst_cl_run_new (frame->job);
+  self->run->passes[0].program =
       gst_cl_program_ref (stream->kernel->builds[device].program);
-  self->run.activity.stage = GST_CL_STAGE_UPLOAD;
-  self->run.activity.since = now;
-  self->run.sharers = self->device->attempts.length + 1;
-  self->run.row_time = member->row_time;
-  self->run.new_args = member->row_time_args != frame->job.args;
+  self->run->activity.stage = GST_CL_STAGE_UPLOAD;
+  self->run->activity.since = now;
+  self->run->sharers = self->device->attempts.length + 1;
+  self->run->passes[0].row_time = member->row_time;
+  self->run->passes[0].new_args = member->row_time_args != frame->job->args[0];
   if (stream->trace)
-    self->run.spans = g_array_new (FALSE, FALSE, sizeof (GstClSpan));
+    self->run->spans = g_array_new (FALSE, FALSE, sizeof (GstClSpan));
 
   frame->attempts = g_slist_prepend (frame->attempts, self);
   if (!probe && ++frame->starts == 2)
@@ -62,12 +62,12 @@ gst_cl_frame_close (GstClFrame *self, gboolean lost)
     GstClAttempt *attempt = self->attempts->data;
 
     if (lost)
-      attempt->run.cancelled = TRUE;
+      attempt->run->cancelled = TRUE;
     gst_cl_attempt_abandon (attempt);
   }
 
-  if (gst_cl_input_is_shared (self->job.input))
-    gst_cl_engine_retire_input (g_steal_pointer (&self->job.input), !lost);
+  if (g_atomic_int_get (&self->job->refcount) > 1)
+    gst_cl_engine_retire_input (g_steal_pointer (&self->job), !lost);
   self->result.lost = lost;
   self->entry.done = TRUE;
 }
@@ -75,8 +75,7 @@ gst_cl_frame_close (GstClFrame *self, gboolean lost)
 gboolean
 gst_cl_attempt_is_in_users_kernel (const GstClAttempt *self)
 {
-  return self->run.job.task->source.from_user &&
-      self->run.activity.stage == GST_CL_STAGE_KERNEL;
+  return gst_cl_run_is_in_untrusted_kernel (self->run);
 }
 
 void
@@ -104,7 +103,7 @@ gst_cl_attempt_blame (GstClAttempt *self, const gchar *reason)
         "%" G_GUINT64_FORMAT
         ": %s. Look for a loop that never ends or an access outside a buffer",
         kernel, on_two ? "on two devices" : "three times", info->index,
-        info->name, frame->job.frame, reason);
+        info->name, frame->job->frame, reason);
   }
 }
 
@@ -130,15 +129,15 @@ win (GstClAttempt *self, GstClockTime now)
   GstClStream *stream = self->stream;
   GstClFrame *frame = self->frame;
 
-  offer_for_pinning (stream, frame->job.input->memory);
+  offer_for_pinning (stream, frame->job->inputs[0]->planes[0].memory);
 
-  frame->result.output = g_steal_pointer (&self->run.output);
-  frame->result.results = g_steal_pointer (&self->run.results);
+  frame->result.output = g_steal_pointer (&self->run->output);
+  frame->result.results = g_steal_pointer (&self->run->results);
   if (frame->starts == 1 && !self->stalled && now < self->ticket.due)
     frame->result.run_time = now - self->ticket.started;
 
   /* Not the last reference: the frame has one. */
-  g_clear_pointer (&self->run.job.input, gst_cl_input_unref);
+  g_clear_pointer (&self->job, gst_cl_job_unref);
   gst_cl_attempt_abandon (self);
   gst_cl_frame_close (frame, FALSE);
 
@@ -166,19 +165,19 @@ record_times (GstClAttempt *self, GstClockTime cost, GstClockTime now)
     return;
 
   member->stats.frame_time = timing->cost;
-  if (self->run.job.task == stream->task) {
-    member->row_time = self->run.row_time;
+  if (self->run->job->task == stream->task) {
+    member->row_time = self->run->passes[0].row_time;
     gst_cl_engine_defer (
         member->row_time_args, (GDestroyNotify) gst_cl_args_unref);
-    member->row_time_args = gst_cl_args_ref (self->run.job.args);
+    member->row_time_args = gst_cl_args_ref (self->run->job->args[0]);
   }
 
-  if (self->run.spans) {
+  if (self->run->spans) {
     GstClNotice *notice = gst_cl_stream_notify (stream, GST_CL_NOTICE_TRACE);
 
     notice->device = self->device->info;
-    notice->spans = g_steal_pointer (&self->run.spans);
-    notice->frame = self->run.job.frame;
+    notice->spans = g_steal_pointer (&self->run->spans);
+    notice->frame = self->run->job->frame;
     notice->slot = self->slot;
     notice->used = self->frame != NULL;
   }
@@ -234,19 +233,20 @@ gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
   gst_cl_health_note_frame (&self->device->health);
   record_times (self, cost, now);
   /* A loser's too, or a probe would always measure an unpinned download. */
-  if (self->run.output && !self->stream->closed)
+  if (self->run->output && !self->stream->closed)
     offer_for_pinning (
-        self->stream, gst_buffer_peek_memory (self->run.output, 0));
+        self->stream, gst_buffer_peek_memory (self->run->output, 0));
   if (self->frame)
     win (self, now);
   else
-    gst_cl_engine_release_input (g_steal_pointer (&self->run.job.input));
+    gst_cl_engine_release_input (g_steal_pointer (&self->job));
 }
 
 void
 gst_cl_attempt_free (GstClAttempt *self)
 {
-  gst_cl_run_clear (&self->run);
+  gst_cl_run_free (self->run);
+  g_clear_pointer (&self->job, gst_cl_job_unref);
   g_atomic_rc_box_release (self->profile);
   gst_cl_stream_unref (self->stream);
   g_free (self);

@@ -34,8 +34,9 @@ remove_kernel (GstClKernel *kernel)
 }
 
 GstClKernel *
-gst_cl_catalog_acquire (const GstClSource *source)
+gst_cl_catalog_acquire (const GstClPass *pass)
 {
+  const GstClSource *source = &pass->source;
   GstClKernel *kernel = NULL;
 
   for (GList *link = gst_cl_engine.kernels.head; link && !kernel;
@@ -49,7 +50,7 @@ gst_cl_catalog_acquire (const GstClSource *source)
   } else {
     kernel = g_new0 (GstClKernel, 1);
     gst_cl_source_copy (&kernel->source, source);
-    kernel->proven = !source->from_user;
+    kernel->proven = kernel->trusted = pass->trusted;
   }
   g_queue_push_head (&gst_cl_engine.kernels, kernel);
   kernel->users++;
@@ -108,7 +109,8 @@ gst_cl_kernel_get_profile (GstClKernel *self, const GstClTask *task)
   for (GList *link = self->profiles.head; link && !profile; link = link->next) {
     GstClProfile *known = link->data;
 
-    if (known->width == task->width && known->height == task->height)
+    if (known->width == task->passes[0].width &&
+        known->height == task->passes[0].height)
       profile = known;
   }
 
@@ -116,8 +118,8 @@ gst_cl_kernel_get_profile (GstClKernel *self, const GstClTask *task)
     g_queue_remove (&self->profiles, profile);
   } else {
     profile = g_atomic_rc_box_new0 (GstClProfile);
-    profile->width = task->width;
-    profile->height = task->height;
+    profile->width = task->passes[0].width;
+    profile->height = task->passes[0].height;
   }
   g_queue_push_head (&self->profiles, profile);
   if (self->profiles.length > MAX_PROFILES)
@@ -131,7 +133,7 @@ gst_cl_kernel_describe (const GstClKernel *self)
   const gchar *name =
       self->signature ? self->signature->kernel : self->source.kernel;
 
-  if (!self->source.from_user || !name)
+  if (self->source.shape != GST_CL_LAUNCH_PER_PIXEL || !name)
     return g_strdup (self->source.origin);
   return g_strdup_printf ("kernel \"%s\" of %s", name, self->source.origin);
 }

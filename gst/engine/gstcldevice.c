@@ -107,7 +107,7 @@ gst_cl_device_fail (GstClDevice *self, const gchar *reason)
 
   /* After a failed command nothing else from that context can be trusted. */
   while ((attempt = g_queue_peek_head (&self->attempts))) {
-    attempt->run.cancelled = TRUE;
+    attempt->run->cancelled = TRUE;
     gst_cl_attempt_abandon (attempt);
     gst_cl_device_settle_attempt (self, attempt, now);
   }
@@ -152,7 +152,7 @@ has_working_sibling (const GstClDevice *self)
 static void
 act_on_silence (GstClDevice *self, GstClAttempt *oldest, GstClVerdict verdict)
 {
-  g_autofree gchar *reason = gst_cl_activity_describe (&oldest->run.activity);
+  g_autofree gchar *reason = gst_cl_activity_describe (&oldest->run->activity);
 
   if (verdict == GST_CL_VERDICT_STALLED) {
     note_fault (self, reason);
@@ -184,7 +184,7 @@ gst_cl_device_update (
   if (was_suspended && self->health.state == GST_CL_STATE_READY)
     gst_cl_health_note_progress (&self->health, now);
   if (oldest)
-    gst_cl_health_note_progress (&self->health, oldest->run.activity.since);
+    gst_cl_health_note_progress (&self->health, oldest->run->activity.since);
 
   /* Each makes the device suspect at its time, an abandoned one too. */
   for (GList *link = self->attempts.head; link; link = link->next) {

@@ -26,11 +26,11 @@ get_room (
 
   for (GList *link = gst_cl_engine.streams.head; link; link = link->next)
     in_turns |= ((GstClStream *) link->data)->under_suspicion;
-  if (!in_turns || !stream->kernel->source.from_user)
+  if (!in_turns || stream->kernel->trusted)
     return room;
 
   for (GList *link = device->attempts.head; link; link = link->next) {
-    if (((GstClAttempt *) link->data)->run.job.task->source.from_user)
+    if (!gst_cl_task_is_trusted (((GstClAttempt *) link->data)->job->task))
       return 0;
   }
   return MIN (room, 1);
@@ -90,7 +90,7 @@ get_standing (
 static gboolean
 may_spread (const GstClStream *stream, const Standing *standing)
 {
-  if (!stream->kernel->source.from_user)
+  if (stream->kernel->trusted)
     return TRUE;
   return standing->alive < (stream->kernel->proven ? 2 : 1);
 }
@@ -134,8 +134,7 @@ gst_cl_dispatch (GstClStream *stream, GstClockTime now)
   if (!first)
     return;
 
-  guint64 footprint =
-      gst_cl_task_get_footprint (first->job.task, first->job.args);
+  guint64 footprint = gst_cl_job_get_footprint (first->job);
   describe_devices (stream, footprint, now);
   start_frames (stream, FALSE, now);
   start_frames (stream, TRUE, now);

@@ -34,6 +34,7 @@ typedef struct
   guint users;
   GstClSource source;
   GstClSignature *signature;
+  gboolean trusted;
   gboolean proven; /* ours, or it has completed a frame */
   GstClBuild builds[GST_CL_MAX_DEVICES];
   GQueue profiles; /* most recently used first */
@@ -43,7 +44,7 @@ typedef struct
 typedef struct
 {
   GstClEntry entry;
-  GstClJob job;
+  GstClJob *job;
   GstClResult result;
   GSList *attempts; /* those whose result would be used */
   guint starts; /* probes left out */
@@ -55,7 +56,8 @@ typedef struct
 /* One run of a frame on one device. The slot's thread owns and frees it. */
 typedef struct
 {
-  GstClRun run;
+  GstClRun *run;
+  GstClJob *job;
   GstClStream *stream;
   GstClFrame *frame; /* NULL once abandoned */
   GstClDevice *device;
@@ -165,10 +167,10 @@ void gst_cl_engine_defer (gpointer data, GDestroyNotify destroy);
 
 /* Takes a closed frame's input, which an abandoned attempt still reads. That
  * gets a moment, if @patient, before the buffer is taken from it. */
-void gst_cl_engine_retire_input (GstClInput *input, gboolean patient);
+void gst_cl_engine_retire_input (GstClJob *input, gboolean patient);
 
 /* Takes an abandoned attempt's reference to its input. */
-void gst_cl_engine_release_input (GstClInput *input);
+void gst_cl_engine_release_input (GstClJob *input);
 
 void gst_cl_engine_discover (void);
 
@@ -193,7 +195,7 @@ void gst_cl_exit_end_setup (void);
 
 /* gstclcatalog.c */
 
-GstClKernel *gst_cl_catalog_acquire (const GstClSource *source);
+GstClKernel *gst_cl_catalog_acquire (const GstClPass *pass);
 void gst_cl_catalog_release (GstClKernel *kernel);
 void gst_cl_catalog_forget_device (GstClDevice *device);
 GstClProfile *gst_cl_kernel_get_profile (
@@ -257,7 +259,7 @@ void gst_cl_members_update (GstClStream *stream, GstClockTime now);
 gboolean gst_cl_member_is_usable (const GstClStream *stream, guint device);
 
 /* The devices that the task does not fit. Fails the stream if that is all. */
-guint64 gst_cl_members_check_fit (GstClStream *stream, const GstClArgs *args);
+guint64 gst_cl_members_check_fit (GstClStream *stream, GstClArgs *const *args);
 
 /* gstclstream.c */
 

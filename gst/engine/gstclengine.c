@@ -19,7 +19,7 @@ typedef struct
 
 typedef struct
 {
-  GstClInput *input;
+  GstClJob *input;
   GstClockTime deadline;
 } Lingering;
 
@@ -81,13 +81,17 @@ gst_cl_engine_defer (gpointer data, GDestroyNotify destroy)
 static void
 let_go_of_input (gpointer input)
 {
-  if (gst_cl_input_is_shared (input))
-    gst_cl_input_detach (input);
-  gst_cl_input_unref (input);
+  GstClJob *job = input;
+  GstBuffer *buffer = g_atomic_int_get (&job->refcount) > 1
+      ? gst_cl_input_detach (job->inputs[0])
+      : NULL;
+
+  gst_clear_buffer (&buffer);
+  gst_cl_job_unref (input);
 }
 
 void
-gst_cl_engine_retire_input (GstClInput *input, gboolean patient)
+gst_cl_engine_retire_input (GstClJob *input, gboolean patient)
 {
   if (patient) {
     Lingering *item = g_new (Lingering, 1);
@@ -100,16 +104,16 @@ gst_cl_engine_retire_input (GstClInput *input, gboolean patient)
 }
 
 void
-gst_cl_engine_release_input (GstClInput *input)
+gst_cl_engine_release_input (GstClJob *input)
 {
   for (GList *link = lingering.head; link; link = link->next) {
     /* Not the last reference, and the next update sees that it is gone. */
     if (((Lingering *) link->data)->input == input) {
-      gst_cl_input_unref (input);
+      gst_cl_job_unref (input);
       return;
     }
   }
-  gst_cl_engine_defer (input, (GDestroyNotify) gst_cl_input_unref);
+  gst_cl_engine_defer (input, (GDestroyNotify) gst_cl_job_unref);
 }
 
 static void
@@ -118,7 +122,7 @@ update_lingering (GstClockTime now)
   for (guint left = lingering.length; left > 0; left--) {
     Lingering *item = g_queue_pop_head (&lingering);
 
-    if (now < item->deadline && gst_cl_input_is_shared (item->input) &&
+    if (now < item->deadline && g_atomic_int_get (&item->input->refcount) > 1 &&
         gst_cl_engine.streams.length > 0) {
       gst_cl_engine_wake_at (item->deadline);
       g_queue_push_tail (&lingering, item);

@@ -61,7 +61,7 @@ append_device (GString *text, guint device, const gchar *remark)
 }
 
 guint64
-gst_cl_members_check_fit (GstClStream *stream, const GstClArgs *args)
+gst_cl_members_check_fit (GstClStream *stream, GstClArgs *const *args)
 {
   g_autoptr (GString) limits = NULL;
   guint64 unfit = 0, possible = 0;
@@ -84,7 +84,8 @@ gst_cl_members_check_fit (GstClStream *stream, const GstClArgs *args)
   if (limits && !possible)
     gst_cl_stream_fail (stream, GST_CL_ERROR_SIZE,
         "The work on a %ux%u frame is too large for every device: %s",
-        stream->task->width, stream->task->height, limits->str);
+        stream->task->images[0].layout.width,
+        stream->task->images[0].layout.height, limits->str);
   return unfit;
 }
 
@@ -185,7 +186,7 @@ explain (const GstClStream *stream, guint index)
   if (get_refusal (stream, index))
     return g_strdup (get_refusal (stream, index));
   if (device->health.state == GST_CL_STATE_STALLED && oldest)
-    return gst_cl_activity_describe (&oldest->run.activity);
+    return gst_cl_activity_describe (&oldest->run->activity);
   if (device->health.state == GST_CL_STATE_FAILED)
     return g_strdup (device->reason);
   if (building)

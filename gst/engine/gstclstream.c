@@ -55,7 +55,7 @@ gst_cl_result_clear (GstClResult *self)
 {
   gst_clear_mini_object (&self->item);
   gst_clear_buffer (&self->output);
-  g_clear_pointer (&self->results, g_bytes_unref);
+  g_clear_pointer (&self->results, g_ptr_array_unref);
 }
 
 static void
@@ -63,7 +63,7 @@ frame_free (gpointer data)
 {
   GstClFrame *frame = data;
 
-  gst_cl_job_clear (&frame->job);
+  g_clear_pointer (&frame->job, gst_cl_job_unref);
   gst_cl_result_clear (&frame->result);
   g_free (frame);
 }
@@ -103,7 +103,7 @@ flush (GstClStream *self)
       GstClAttempt *attempt = link->data;
 
       if (attempt->stream == self)
-        attempt->run.cancelled = TRUE;
+        attempt->run->cancelled = TRUE;
     }
   }
 }
@@ -132,7 +132,7 @@ gst_cl_stream_take_unsent_event (GstClStream *self)
 static void
 set_task (GstClStream *self, GstClTask *task)
 {
-  GstClKernel *kernel = task ? gst_cl_catalog_acquire (&task->source) : NULL;
+  GstClKernel *kernel = task ? gst_cl_catalog_acquire (&task->passes[0]) : NULL;
 
   for (guint i = 0; i < gst_cl_engine.n_devices; i++) {
     GstClMember *member = &self->members[i];
@@ -200,7 +200,7 @@ has_usable_device (const GstClStream *self)
 
 GstFlowReturn
 gst_cl_stream_prepare (
-    GstClStream *self, GstClTask *task, GstClSignature **signature)
+    GstClStream *self, GstClTask *task, GPtrArray **signatures)
 {
   gst_cl_engine_lock ();
   if (get_flow (self) == GST_FLOW_OK) {
@@ -213,8 +213,12 @@ gst_cl_stream_prepare (
   self->preparing = FALSE;
 
   GstFlowReturn flow = get_flow (self);
-  if (flow == GST_FLOW_OK && self->kernel)
-    *signature = gst_cl_signature_ref (self->kernel->signature);
+  if (flow == GST_FLOW_OK && self->kernel) {
+    *signatures = g_ptr_array_new_with_free_func (
+        (GDestroyNotify) gst_cl_signature_unref);
+    g_ptr_array_add (
+        *signatures, gst_cl_signature_ref (self->kernel->signature));
+  }
   gst_cl_engine_unlock ();
   return flow;
 }
@@ -250,7 +254,7 @@ gst_cl_stream_submit (GstClStream *self, GstBuffer *buffer, GstClJob *job)
     /* The window's references become the only ones before the frame can be
      * done, or its input would seem to be in use elsewhere. */
     gst_buffer_unref (buffer);
-    frame->job = *job;
+    frame->job = job;
     frame->result.frame = job->frame;
     frame->unfit = gst_cl_members_check_fit (self, job->args);
     gst_cl_engine_update ();
@@ -260,7 +264,7 @@ gst_cl_stream_submit (GstClStream *self, GstBuffer *buffer, GstClJob *job)
   gst_cl_engine_unlock ();
 
   if (!frame) {
-    gst_cl_job_clear (job);
+    gst_cl_job_unref (job);
     gst_buffer_unref (buffer);
   }
   return flow;

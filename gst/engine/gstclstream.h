@@ -30,7 +30,7 @@ typedef struct
   GstMiniObject *item; /* the input buffer, or an event */
   gboolean lost; /* the stream failed before this frame was done */
   GstBuffer *output;
-  GBytes *results;
+  GPtrArray *results; /* as in GstClRun */
   guint64 frame;
   GstClockTime run_time; /* NONE if it says nothing of usual frames */
 } GstClResult;
@@ -78,9 +78,10 @@ void gst_cl_stream_unref (GstClStream *self);
 void gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings);
 
 /* Makes @task that of the frames to come, and waits until one device can run
- * it. The stream must be drained. */
+ * it. The stream must be drained. @signatures gets each pass's GstClSignature.
+ */
 GstFlowReturn gst_cl_stream_prepare (
-    GstClStream *self, GstClTask *task, GstClSignature **signature);
+    GstClStream *self, GstClTask *task, GPtrArray **signatures);
 
 /* Waits for room in the window, and queues @job for @buffer. Takes both. */
 GstFlowReturn gst_cl_stream_submit (

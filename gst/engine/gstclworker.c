@@ -153,8 +153,7 @@ is_sources_fault (GstClWorker *self, GstClKernel *kernel, const GError *error)
   GstClBuild *build = &kernel->builds[self->device->info->index];
 
   return error->code == GST_CL_ERROR_BUILD ||
-      (kernel->source.from_user &&
-          self->device->health.state == GST_CL_STATE_READY &&
+      (!kernel->trusted && self->device->health.state == GST_CL_STATE_READY &&
           ++build->faults > 1);
 }
 
@@ -222,7 +221,7 @@ run_attempt (GstClWorker *self, Seat *seat)
   g_autoptr (GError) error = NULL;
 
   gst_cl_engine_unlock ();
-  gboolean done = gst_cl_slot_run (seat->slot, &attempt->run, &error);
+  gboolean done = gst_cl_slot_run (seat->slot, attempt->run, &error);
   /* Only a device's failure is urgent. Otherwise the attempt stays watched. */
   if (!done && error->code != GST_CL_ERROR_DEVICE)
     gst_cl_slot_settle (seat->slot);

@@ -11,11 +11,12 @@ static const struct
   GstClArgKind kind;
   GstClSpace space;
   guint size;
+  guint use;
 } builtins[] = {
   { "width", "int ", GST_CL_ARG_WIDTH, GST_CL_SPACE_VALUE, 4 },
   { "height", "int ", GST_CL_ARG_HEIGHT, GST_CL_SPACE_VALUE, 4 },
-  { "src_stride", "int ", GST_CL_ARG_SRC_STRIDE, GST_CL_SPACE_VALUE, 4 },
-  { "dst_stride", "int ", GST_CL_ARG_DST_STRIDE, GST_CL_SPACE_VALUE, 4 },
+  { "src_stride", "int ", GST_CL_ARG_STRIDE, GST_CL_SPACE_VALUE, 4 },
+  { "dst_stride", "int ", GST_CL_ARG_STRIDE, GST_CL_SPACE_VALUE, 4, 1 },
   { "frame", "ulong ", GST_CL_ARG_FRAME, GST_CL_SPACE_VALUE, 8 },
   { "pts", "ulong ", GST_CL_ARG_PTS, GST_CL_SPACE_VALUE, 8 },
   { "results", "global uint *", GST_CL_ARG_RESULTS, GST_CL_SPACE_GLOBAL, 4 },
@@ -67,8 +68,8 @@ bind_frames (const GstClBinding *binding, GstClArgs *args, GError **error)
   if (!check_pixel_type (&params[0], binding->in, error))
     return FALSE;
 
-  args->args[0].kind = GST_CL_ARG_SRC;
-  args->src_alignment = params[0].size;
+  args->args[0].kind = GST_CL_ARG_PLANE;
+  args->alignment = params[0].size;
   if (count_frames (binding) == 1)
     return TRUE;
 
@@ -78,7 +79,7 @@ bind_frames (const GstClBinding *binding, GstClArgs *args, GError **error)
         "the second argument must be the output, such as global uchar *dst; "
         "for a kernel with none, set output=passthrough");
 
-  args->args[1].kind = GST_CL_ARG_DST;
+  args->args[1] = (GstClArg){ GST_CL_ARG_PLANE, .use = 1 };
   return check_pixel_type (&params[1], binding->out, error);
 }
 
@@ -125,6 +126,7 @@ bind_builtin (const GstClBinding *binding, const GstClParam *param,
       continue;
 
     arg->kind = builtins[i].kind;
+    arg->use = builtins[i].use;
     if (!is_integer (param) || param->lanes != 1 ||
         param->size != builtins[i].size || param->space != builtins[i].space)
       return GST_CL_REFUSE (error, ARGUMENT,
@@ -134,6 +136,11 @@ bind_builtin (const GstClBinding *binding, const GstClParam *param,
       return GST_CL_REFUSE (error, ARGUMENT,
           "it takes \"results\", but results-size is 0; set that to the number "
           "of uints it writes");
+
+    /* With no output, its stride is 0. */
+    if (arg->use >= count_frames (binding))
+      *arg = (GstClArg){ .bytes = g_bytes_new_take (
+                             g_new0 (gint32, 1), sizeof (gint32)) };
     return TRUE;
   }
 

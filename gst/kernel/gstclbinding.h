@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Binds the arguments of a user's kernel by name. Keeps no state. */
+/* Binds the arguments of a user's kernel by name, for a pass whose first use is
+ * the input and whose second, if any, is the output. Keeps no state. */
 
 #pragma once
 

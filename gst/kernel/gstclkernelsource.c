@@ -212,6 +212,6 @@ gst_cl_source_load (GstClSource *source, const gchar *location,
   source->text =
       g_strdup_printf ("#line 1 \"pixels.cl\"\n%s#line 1 \"%s\"\n%s\n",
           GST_CL_KERNEL_PIXELS, name, own->str);
-  source->from_user = TRUE;
+  source->shape = GST_CL_LAUNCH_PER_PIXEL;
   return TRUE;
 }

@@ -1,0 +1,327 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclbuffers.h"
+
+/* A buffer in the device's memory, kept from run to run. */
+typedef struct
+{
+  cl_mem handle;
+  gsize size;
+} Store;
+
+struct _GstClBuffers
+{
+  GstClContext *context;
+  GstClPins *pins;
+  GArray *stores;
+
+  /* The current run. */
+  GstClRun *run;
+  GstClCommands *commands;
+  guint stores_used;
+  GArray *planes; /* GST_CL_MAX_PLANES of GstClDevicePlane for each image */
+  GArray *results; /* a cl_mem for each pass */
+  GArray *borrowed; /* of cl_mem: wrappers and tables */
+  GPtrArray *held; /* of GstClPin */
+  GstMapInfo output;
+};
+
+#define PLANE(self, image, plane) \
+  (&g_array_index ( \
+      (self)->planes, GstClDevicePlane, (image) *GST_CL_MAX_PLANES + (plane)))
+
+static void
+store_clear (gpointer store)
+{
+  g_clear_pointer (&((Store *) store)->handle, clReleaseMemObject);
+}
+
+GstClBuffers *
+gst_cl_buffers_new (GstClContext *context, GstClPins *pins)
+{
+  GstClBuffers *self = g_new0 (GstClBuffers, 1);
+
+  self->context = context;
+  self->pins = pins;
+  self->stores = g_array_new (FALSE, TRUE, sizeof (Store));
+  g_array_set_clear_func (self->stores, store_clear);
+  self->planes = g_array_new (FALSE, TRUE, sizeof (GstClDevicePlane));
+  self->results = g_array_new (FALSE, TRUE, sizeof (cl_mem));
+  self->borrowed = g_array_new (FALSE, FALSE, sizeof (cl_mem));
+  self->held =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_pin_release);
+  return self;
+}
+
+void
+gst_cl_buffers_free (GstClBuffers *self)
+{
+  g_array_unref (self->stores);
+  g_array_unref (self->planes);
+  g_array_unref (self->results);
+  g_array_unref (self->borrowed);
+  g_ptr_array_unref (self->held);
+  g_free (self);
+}
+
+/* Runs of one task ask in the same order, so each gets the store it had. */
+static cl_mem
+reserve (GstClBuffers *self, gsize size, GError **error)
+{
+  GstClActivity *activity = &self->run->activity;
+
+  if (self->stores_used == self->stores->len)
+    g_array_set_size (self->stores, self->stores_used + 1);
+
+  Store *store = &g_array_index (self->stores, Store, self->stores_used++);
+  if (store->handle && store->size == size)
+    return store->handle;
+
+  GST_CL_CLEAR (activity, store->handle, clReleaseMemObject);
+  store->size = size;
+  GST_CL_CREATE (activity, error, store->handle, clCreateBuffer,
+      self->context->handle, CL_MEM_READ_WRITE, size, NULL);
+  return store->handle;
+}
+
+static cl_mem
+wrap (GstClBuffers *self, cl_mem_flags access, gconstpointer data, gsize size,
+    GError **error)
+{
+  cl_mem wrapper;
+
+  if (!GST_CL_CREATE (&self->run->activity, error, wrapper, clCreateBuffer,
+          self->context->handle, access | CL_MEM_USE_HOST_PTR, size,
+          (gpointer) data))
+    return NULL;
+
+  g_array_append_val (self->borrowed, wrapper);
+  return wrapper;
+}
+
+static void
+hold_pin (GstClBuffers *self, gconstpointer data, gsize size)
+{
+  GstClPin *pin = self->pins ? gst_cl_pins_hold (self->pins, data, size) : NULL;
+
+  if (pin)
+    g_ptr_array_add (self->held, pin);
+}
+
+static gboolean
+can_work_in_place (
+    GstClBuffers *self, const GstClInputPlane *input, guint64 span)
+{
+  const GstClDeviceInfo *info = self->context->info;
+  const GstClJob *job = self->run->job;
+
+  for (guint i = 0; i < job->task->n_passes; i++) {
+    if (((guintptr) input->data | input->stride) % job->args[i]->alignment)
+      return FALSE;
+  }
+  return info->shares_memory && span <= MIN (info->max_buffer, G_MAXINT);
+}
+
+static gboolean
+upload_plane (GstClBuffers *self, const GstClPlane *plane,
+    const GstClInputPlane *input, GstClDevicePlane *target, GError **error)
+{
+  const gsize span = gst_cl_plane_get_span (plane, input->stride);
+
+  if (can_work_in_place (self, input, span)) {
+    target->stride = input->stride;
+    target->handle = wrap (self, CL_MEM_READ_ONLY, input->data, span, error);
+    return target->handle != NULL;
+  }
+
+  if (!(target->handle = reserve (self, gst_cl_plane_get_size (plane), error)))
+    return FALSE;
+  hold_pin (self, input->data, span);
+
+  if (input->stride == plane->stride)
+    return GST_CL_ENQUEUE (self->commands, error, clEnqueueWriteBuffer,
+        target->handle, CL_FALSE, 0, span, input->data);
+
+  const size_t origin[3] = { 0 }, region[3] = { plane->row, plane->rows, 1 };
+  return GST_CL_ENQUEUE (self->commands, error, clEnqueueWriteBufferRect,
+      target->handle, CL_FALSE, origin, origin, region, plane->stride, 0,
+      input->stride, 0, input->data);
+}
+
+static gboolean
+prepare_plane (GstClBuffers *self, guint image, guint index, GError **error)
+{
+  const GstClJob *job = self->run->job;
+  const GstClImageRole role = job->task->images[image].role;
+  const GstClPlane *plane = &job->task->images[image].layout.planes[index];
+  const gsize size = gst_cl_plane_get_size (plane);
+  GstClDevicePlane *target = PLANE (self, image, index);
+
+  target->stride = plane->stride;
+  if (role == GST_CL_IMAGE_INPUT)
+    return upload_plane (
+        self, plane, &job->inputs[image]->planes[index], target, error);
+
+  if (role == GST_CL_IMAGE_OUTPUT && self->context->info->shares_memory)
+    target->handle = wrap (self, CL_MEM_READ_WRITE,
+        self->output.data + plane->offset, size, error);
+  else
+    target->handle = reserve (self, size, error);
+  return target->handle != NULL;
+}
+
+static gboolean
+acquire_output (GstClBuffers *self, GError **error)
+{
+  GstBufferPool *pool = self->run->job->task->pool;
+
+  /* The pool stops only when the stream has no more use for its frames. */
+  return !pool ||
+      (gst_buffer_pool_acquire_buffer (pool, &self->run->output, NULL) ==
+              GST_FLOW_OK &&
+          gst_buffer_map (
+              self->run->output, &self->output, GST_MAP_READWRITE)) ||
+      GST_CL_REFUSE (error, FRAME, "No output buffer could be allocated");
+}
+
+static gboolean
+prepare_results (GstClBuffers *self, guint pass, GError **error)
+{
+  static const cl_uint zero;
+  GstClRun *run = self->run;
+  const gsize size = run->job->args[pass]->results_size;
+  cl_mem *handle = &g_array_index (self->results, cl_mem, pass);
+
+  if (size == 0)
+    return TRUE;
+
+  if (!run->results) {
+    run->results =
+        g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+    g_ptr_array_set_size (run->results, (gint) run->n_passes);
+  }
+  run->results->pdata[pass] = g_bytes_new_take (g_malloc (size), size);
+  return (*handle = reserve (self, size, error)) &&
+      GST_CL_ENQUEUE (self->commands, error, clEnqueueFillBuffer, *handle,
+          &zero, sizeof zero, 0, size);
+}
+
+gboolean
+gst_cl_buffers_upload (
+    GstClBuffers *self, GstClRun *run, GstClCommands *commands, GError **error)
+{
+  const GstClTask *task = run->job->task;
+
+  self->run = run;
+  self->commands = commands;
+  self->stores_used = 0;
+  g_array_set_size (self->planes, task->n_images * GST_CL_MAX_PLANES);
+  g_array_set_size (self->results, task->n_passes);
+  if (!acquire_output (self, error))
+    return FALSE;
+
+  for (guint i = 0; i < task->n_images; i++) {
+    for (guint j = 0; j < GST_CL_MAX_PLANES; j++) {
+      if (task->images[i].planes & GST_CL_PLANE_BIT (j) &&
+          !prepare_plane (self, i, j, error))
+        return FALSE;
+    }
+  }
+  for (guint i = 0; i < task->n_passes; i++) {
+    if (!prepare_results (self, i, error))
+      return FALSE;
+  }
+
+  /* What an earlier task needed beyond this one's is given back. */
+  g_array_set_size (self->stores, self->stores_used);
+  return TRUE;
+}
+
+const GstClDevicePlane *
+gst_cl_buffers_get_plane (GstClBuffers *self, guint image, guint plane)
+{
+  return PLANE (self, image, plane);
+}
+
+cl_mem
+gst_cl_buffers_get_results (GstClBuffers *self, guint pass)
+{
+  return g_array_index (self->results, cl_mem, pass);
+}
+
+cl_mem
+gst_cl_buffers_get_table (GstClBuffers *self, GBytes *bytes, GError **error)
+{
+  cl_mem table = gst_cl_context_get_table (
+      self->context, bytes, &self->run->activity, error);
+
+  if (table)
+    g_array_append_val (self->borrowed, table);
+  return table;
+}
+
+/* A driver may keep a copy of wrapped memory too. OpenCL allows reading a
+ * buffer into its own host pointer, which copies nothing where there is none.
+ */
+static gboolean
+download_plane (
+    GstClBuffers *self, const GstClPlane *plane, cl_mem handle, GError **error)
+{
+  const gsize size = gst_cl_plane_get_size (plane);
+  guint8 *data = self->output.data + plane->offset;
+
+  hold_pin (self, data, size);
+  return GST_CL_ENQUEUE (self->commands, error, clEnqueueReadBuffer, handle,
+      CL_FALSE, 0, size, data);
+}
+
+gboolean
+gst_cl_buffers_download (GstClBuffers *self, GError **error)
+{
+  const GstClRun *run = self->run;
+  const GstClImage *output = gst_cl_task_get_output (run->job->task);
+
+  for (guint i = 0; run->results && i < run->n_passes; i++) {
+    GBytes *bytes = run->results->pdata[i];
+
+    if (bytes &&
+        !GST_CL_ENQUEUE (self->commands, error, clEnqueueReadBuffer,
+            gst_cl_buffers_get_results (self, i), CL_FALSE, 0,
+            g_bytes_get_size (bytes),
+            (gpointer) g_bytes_get_data (bytes, NULL)))
+      return FALSE;
+  }
+
+  for (guint i = 0; output && i < output->layout.n_planes; i++) {
+    if (output->planes & GST_CL_PLANE_BIT (i) &&
+        !download_plane (self, &output->layout.planes[i],
+            PLANE (self, output - run->job->task->images, i)->handle, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+void
+gst_cl_buffers_complete (GstClBuffers *self)
+{
+  const GstClImage *output = gst_cl_task_get_output (self->run->job->task);
+
+  if (output)
+    gst_cl_layout_fill_rest (
+        &output->layout, output->planes, self->output.data);
+}
+
+void
+gst_cl_buffers_release (GstClBuffers *self)
+{
+  for (guint i = 0; i < self->borrowed->len; i++)
+    GST_CL_CLEAR (&self->run->activity,
+        g_array_index (self->borrowed, cl_mem, i), clReleaseMemObject);
+  g_array_set_size (self->borrowed, 0);
+  g_ptr_array_set_size (self->held, 0);
+
+  if (self->output.data)
+    gst_buffer_unmap (self->run->output, &self->output);
+  self->output.data = NULL;
+  self->run = NULL;
+}

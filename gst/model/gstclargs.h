@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Where each of a kernel's arguments comes from. Reference counted, and
+ * immutable once shared, so any thread may use it. */
+
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  GST_CL_ARG_VALUE,
+  GST_CL_ARG_TABLE,
+  GST_CL_ARG_CONSTANT_TABLE,
+  GST_CL_ARG_PLANE, /* a pointer to it */
+  GST_CL_ARG_STRIDE, /* of a plane, as the device has it */
+  GST_CL_ARG_WIDTH, /* of an image */
+  GST_CL_ARG_HEIGHT,
+  GST_CL_ARG_RESULTS,
+  GST_CL_ARG_FRAME,
+  GST_CL_ARG_PTS,
+} GstClArgKind;
+
+typedef struct
+{
+  GstClArgKind kind;
+  guint use; /* which of the pass's images, in the order of its uses */
+  guint plane;
+  GBytes *bytes; /* owned: of a value or a table */
+} GstClArg;
+
+typedef struct
+{
+  gsize results_size; /* in bytes; 0 by default */
+  guint alignment; /* that the kernel needs of an input's rows; 1 by default */
+  guint n_args;
+  GstClArg args[];
+} GstClArgs;
+
+GstClArgs *gst_cl_args_new (guint n_args);
+GstClArgs *gst_cl_args_ref (GstClArgs *self);
+void gst_cl_args_unref (GstClArgs *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClArgs, gst_cl_args_unref)

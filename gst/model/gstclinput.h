@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The planes of an input buffer, mapped for reading. Reference counted. */
+
+#pragma once
+
+#include "gstcllayout.h"
+
+typedef struct
+{
+  GstMemory *memory; /* NULL if the plane is not mapped */
+  GstMapInfo map;
+  const guint8 *data;
+  gsize stride;
+} GstClInputPlane;
+
+typedef struct
+{
+  GstBuffer *buffer; /* NULL once detached */
+  GstClInputPlane planes[GST_CL_MAX_PLANES];
+} GstClInput;
+
+/* With no plane mapped yet. */
+GstClInput *gst_cl_input_new (GstBuffer *buffer);
+GstClInput *gst_cl_input_ref (GstClInput *self);
+void gst_cl_input_unref (GstClInput *self);
+
+/* Maps @size bytes from @offset, which must lie inside the buffer. */
+gboolean gst_cl_input_map (GstClInput *self, guint plane, gsize offset,
+    gsize size, gsize stride, GError **error);
+
+/* Gives the buffer up while a device may still read its memory. Returns it, or
+ * NULL if it has to stay. One thread at a time. */
+GstBuffer *gst_cl_input_detach (GstClInput *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClInput, gst_cl_input_unref)

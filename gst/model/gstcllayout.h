@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Where the pixels of an image lie in memory. Plain values. */
+
+#pragma once
+
+#include <gst/video/video.h>
+
+#define GST_CL_MAX_SIDE 16384
+#define GST_CL_MAX_PLANES GST_VIDEO_MAX_PLANES
+
+/* Sets of planes are the bits of a guint. */
+#define GST_CL_PLANE_BIT(index) (1U << (index))
+
+typedef struct
+{
+  gsize row; /* bytes of pixels in a row */
+  guint rows;
+  gsize stride;
+  gsize offset; /* from the start of the image */
+  guint8 blank; /* each byte of an output's plane that no pass writes */
+} GstClPlane;
+
+typedef struct
+{
+  guint width, height;
+  gsize size;
+  guint n_planes;
+  GstClPlane planes[GST_CL_MAX_PLANES];
+} GstClLayout;
+
+/* Planes after the first are blank with neutral chroma. */
+void gst_cl_layout_init (GstClLayout *self, const GstVideoInfo *info);
+
+/* Writes all of the image at @data that lies outside the rows of the planes in
+ * @written, so that no stale byte leaves. */
+void gst_cl_layout_fill_rest (
+    const GstClLayout *self, guint written, guint8 *data);
+
+static inline gsize
+gst_cl_plane_get_size (const GstClPlane *self)
+{
+  return self->stride * self->rows;
+}
+
+/* The bytes from its first pixel to its last, if rows are @stride apart. */
+static inline guint64
+gst_cl_plane_get_span (const GstClPlane *self, gsize stride)
+{
+  return (guint64) stride * (self->rows - 1) + self->row;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclsource.h"
+
+void
+gst_cl_source_copy (GstClSource *self, const GstClSource *other)
+{
+  self->text = g_strdup (other->text);
+  self->kernel = g_strdup (other->kernel);
+  self->options = g_strdup (other->options);
+  self->origin = g_strdup (other->origin);
+  self->shape = other->shape;
+}
+
+void
+gst_cl_source_clear (GstClSource *self)
+{
+  g_clear_pointer (&self->text, g_free);
+  g_clear_pointer (&self->kernel, g_free);
+  g_clear_pointer (&self->options, g_free);
+  g_clear_pointer (&self->origin, g_free);
+}
+
+gboolean
+gst_cl_source_equal (const GstClSource *a, const GstClSource *b)
+{
+  return a->shape == b->shape && g_strcmp0 (a->kernel, b->kernel) == 0 &&
+      g_strcmp0 (a->options, b->options) == 0 &&
+      g_strcmp0 (a->text, b->text) == 0;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A program's text, and how it is launched. A plain value. */
+
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  /* The kernel is written for one pixel. It gets generated entry points that
+   * keep it inside the frame. */
+  GST_CL_LAUNCH_PER_PIXEL,
+  /* The text has entry points of its own: see gstclprogram.c. */
+  GST_CL_LAUNCH_OWN_ENTRIES,
+} GstClLaunchShape;
+
+typedef struct
+{
+  gchar *text;
+  gchar *kernel; /* NULL: the only one */
+  gchar *options; /* for the compiler, or NULL */
+  gchar *origin; /* for messages: a file's name, say */
+  GstClLaunchShape shape;
+} GstClSource;
+
+void gst_cl_source_copy (GstClSource *self, const GstClSource *other);
+void gst_cl_source_clear (GstClSource *self);
+gboolean gst_cl_source_equal (const GstClSource *a, const GstClSource *b);

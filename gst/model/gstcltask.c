@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstcltask.h"
+
+GstClTask *
+gst_cl_task_new (void)
+{
+  GstClTask *self = g_new0 (GstClTask, 1);
+
+  self->refcount = 1;
+  return self;
+}
+
+GstClTask *
+gst_cl_task_ref (GstClTask *self)
+{
+  g_atomic_int_inc (&self->refcount);
+  return self;
+}
+
+void
+gst_cl_task_unref (GstClTask *self)
+{
+  if (!g_atomic_int_dec_and_test (&self->refcount))
+    return;
+
+  for (guint i = 0; i < self->n_passes; i++) {
+    gst_cl_source_clear (&self->passes[i].source);
+    g_array_unref (self->passes[i].uses);
+    g_free (self->passes[i].owner);
+  }
+  gst_clear_object (&self->pool);
+  g_free (self->passes);
+  g_free (self->images);
+  g_free (self);
+}
+
+gboolean
+gst_cl_task_is_shared (GstClTask *self)
+{
+  return g_atomic_int_get (&self->refcount) > 1;
+}
+
+guint
+gst_cl_task_add_image (
+    GstClTask *self, GstClImageRole role, const GstVideoInfo *info)
+{
+  self->images = g_renew (GstClImage, self->images, self->n_images + 1);
+  self->images[self->n_images] = (GstClImage){ role };
+  gst_cl_layout_init (&self->images[self->n_images].layout, info);
+  return self->n_images++;
+}
+
+GstClPass *
+gst_cl_task_add_pass (
+    GstClTask *self, const gchar *owner, const GstClSource *source, guint grid)
+{
+  self->passes = g_renew (GstClPass, self->passes, self->n_passes + 1);
+
+  GstClPass *pass = &self->passes[self->n_passes++];
+  *pass = (GstClPass){
+    .owner = g_strdup (owner),
+    .width = self->images[grid].layout.width,
+    .height = self->images[grid].layout.height,
+    .uses = g_array_new (FALSE, FALSE, sizeof (GstClUse)),
+  };
+  gst_cl_source_copy (&pass->source, source);
+  return pass;
+}
+
+static void
+add_use (GstClTask *self, GstClUse use)
+{
+  g_array_append_val (self->passes[self->n_passes - 1].uses, use);
+  self->images[use.image].planes |= use.planes;
+}
+
+void
+gst_cl_task_read (GstClTask *self, guint image, guint planes)
+{
+  add_use (self, (GstClUse){ image, planes, FALSE });
+}
+
+void
+gst_cl_task_write (GstClTask *self, guint image, guint planes)
+{
+  add_use (self, (GstClUse){ image, planes, TRUE });
+}
+
+const GstClImage *
+gst_cl_task_get_output (const GstClTask *self)
+{
+  for (guint i = 0; i < self->n_images; i++) {
+    if (self->images[i].role == GST_CL_IMAGE_OUTPUT && self->images[i].planes)
+      return &self->images[i];
+  }
+  return NULL;
+}
+
+gboolean
+gst_cl_task_is_trusted (const GstClTask *self)
+{
+  gboolean trusted = TRUE;
+
+  for (guint i = 0; i < self->n_passes; i++)
+    trusted &= self->passes[i].trusted;
+  return trusted;
+}
+
+guint64
+gst_cl_task_get_footprint (const GstClTask *self, guint64 *largest)
+{
+  guint64 total = 0, most = 0;
+
+  for (guint i = 0; i < self->n_images; i++) {
+    const GstClImage *image = &self->images[i];
+
+    for (guint j = 0; j < image->layout.n_planes; j++) {
+      const guint64 size = image->planes & GST_CL_PLANE_BIT (j)
+          ? gst_cl_plane_get_size (&image->layout.planes[j])
+          : 0;
+
+      total += size;
+      most = MAX (most, size);
+    }
+  }
+  if (largest)
+    *largest = most;
+  return total;
+}

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The part of the work that stays the same from frame to frame: images, and
+ * the passes that read and write them. Reference counted, and immutable once
+ * shared, so any thread may use it. */
+
+#pragma once
+
+#include "gstcllayout.h"
+#include "gstclsource.h"
+
+typedef enum
+{
+  GST_CL_IMAGE_INPUT, /* each job brings its own */
+  GST_CL_IMAGE_SCRATCH, /* it exists on the device only, for one attempt */
+  GST_CL_IMAGE_OUTPUT, /* one at most, in a buffer from the task's pool */
+} GstClImageRole;
+
+typedef struct
+{
+  GstClImageRole role;
+  GstClLayout layout; /* an input's own strides may differ */
+  guint planes; /* those that a pass uses; no other is moved */
+} GstClImage;
+
+typedef struct
+{
+  guint image;
+  guint planes;
+  gboolean writes; /* every pixel of those planes; else it reads them */
+} GstClUse;
+
+/* One kernel's launch over a grid. The task owns all of it. */
+typedef struct
+{
+  GstClSource source;
+  gchar *owner; /* the element's name */
+  guint width, height; /* of the grid */
+  GArray *uses; /* of GstClUse */
+
+  /* It may be heavy, so it is launched in bands that are sized by their time.
+   * FALSE by default. */
+  gboolean banded;
+  /* It ends, and stays inside its buffers, so no fault is blamed on it. FALSE
+   * by default. */
+  gboolean trusted;
+} GstClPass;
+
+typedef struct
+{
+  gint refcount;
+  guint n_images, n_passes;
+  GstClImage *images;
+  GstClPass *passes;
+  GstBufferPool *pool; /* owned, and never blocks; NULL if nothing is output */
+} GstClTask;
+
+GstClTask *gst_cl_task_new (void);
+GstClTask *gst_cl_task_ref (GstClTask *self);
+void gst_cl_task_unref (GstClTask *self);
+
+/* Whether anyone but the caller holds it. */
+gboolean gst_cl_task_is_shared (GstClTask *self);
+
+/* Returns the image's index. */
+guint gst_cl_task_add_image (
+    GstClTask *self, GstClImageRole role, const GstVideoInfo *info);
+
+/* Adds a pass that runs a copy of @source over the pixels of the image @grid.
+ * The result is valid until the next pass is added. */
+GstClPass *gst_cl_task_add_pass (
+    GstClTask *self, const gchar *owner, const GstClSource *source, guint grid);
+
+/* These add a use to the last pass. */
+void gst_cl_task_read (GstClTask *self, guint image, guint planes);
+void gst_cl_task_write (GstClTask *self, guint image, guint planes);
+
+/* The image that passes write for the caller, or NULL. */
+const GstClImage *gst_cl_task_get_output (const GstClTask *self);
+
+gboolean gst_cl_task_is_trusted (const GstClTask *self);
+
+/* The bytes of the planes that are used. @largest, unless NULL, is set to those
+ * of the largest. */
+guint64 gst_cl_task_get_footprint (const GstClTask *self, guint64 *largest);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClTask, gst_cl_task_unref)
