@@ -19,7 +19,7 @@ policy_sources = files(
   'policy/gstclload.c',
   'policy/gstclscheduler.c',
   'policy/gstclselection.c',
-  'policy/gstcltrial.c',
+  'policy/gstclweaktest.c',
   'policy/gstclwindow.c',
 )
 

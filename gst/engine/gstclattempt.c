@@ -133,8 +133,8 @@ win (GstClAttempt *self, GstClockTime now)
 
   frame->result.output = g_steal_pointer (&self->run->output);
   frame->result.results = g_steal_pointer (&self->run->results);
-  if (frame->starts == 1 && !self->stalled && now < self->ticket.due)
-    frame->result.run_time = now - self->ticket.started;
+  if (frame->starts == 1 && !self->stalled && now < self->item.due)
+    frame->result.run_time = now - self->item.started;
 
   /* Not the last reference: the frame has one. */
   g_clear_pointer (&self->job, gst_cl_job_unref);

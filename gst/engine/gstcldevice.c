@@ -42,7 +42,7 @@ gboolean
 gst_cl_device_is_suspect (const GstClDevice *self, GstClockTime now)
 {
   for (GList *link = self->attempts.head; link; link = link->next) {
-    if (now >= ((GstClAttempt *) link->data)->ticket.due)
+    if (now >= ((GstClAttempt *) link->data)->item.due)
       return TRUE;
   }
   return FALSE;
@@ -58,12 +58,12 @@ gst_cl_device_add_attempt (
     gst_cl_health_note_progress (&self->health, now);
   g_queue_push_tail (&self->attempts, attempt);
   gst_cl_load_start (
-      &self->load, &attempt->ticket, &attempt->profile->timings[index], now);
+      &self->load, &attempt->item, &attempt->profile->timings[index], now);
   self->footprint += attempt->footprint;
   attempt->stream->members[index].running++;
 
   /* The update that this brings looks at the stall timeout. */
-  gst_cl_engine_wake_at (MIN (attempt->ticket.due, now + 25 * GST_MSECOND));
+  gst_cl_engine_wake_at (MIN (attempt->item.due, now + 25 * GST_MSECOND));
 }
 
 GstClockTime
@@ -79,7 +79,7 @@ gst_cl_device_settle_attempt (
   self->footprint -= attempt->footprint;
   attempt->stream->members[self->info->index].running--;
   attempt->settled = TRUE;
-  return gst_cl_load_finish (&self->load, &attempt->ticket, now);
+  return gst_cl_load_finish (&self->load, &attempt->item, now);
 }
 
 static void
@@ -188,8 +188,8 @@ gst_cl_device_update (
 
   /* Each makes the device suspect at its time, an abandoned one too. */
   for (GList *link = self->attempts.head; link; link = link->next) {
-    if (now < ((GstClAttempt *) link->data)->ticket.due)
-      gst_cl_engine_wake_at (((GstClAttempt *) link->data)->ticket.due);
+    if (now < ((GstClAttempt *) link->data)->item.due)
+      gst_cl_engine_wake_at (((GstClAttempt *) link->data)->item.due);
   }
 
   GstClVerdict verdict =

@@ -78,7 +78,7 @@ get_standing (
       continue;
 
     standing.alive++;
-    if (now < attempt->ticket.due &&
+    if (now < attempt->item.due &&
         !gst_cl_scheduler_regrets (&stream->scheduler, device))
       standing.hopeful++;
   }

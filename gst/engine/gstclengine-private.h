@@ -62,7 +62,7 @@ typedef struct
   GstClFrame *frame; /* NULL once abandoned */
   GstClDevice *device;
   GstClProfile *profile;
-  GstClTicket ticket;
+  GstClLoadItem item;
   guint64 footprint;
   guint slot;
   gboolean probe;

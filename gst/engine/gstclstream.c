@@ -150,7 +150,7 @@ set_task (GstClStream *self, GstClTask *task)
   self->task = task ? gst_cl_task_ref (task) : NULL;
   self->kernel = kernel;
   self->profile = task ? gst_cl_kernel_get_profile (kernel, task) : NULL;
-  self->scheduler.trial = (GstClTrial){ 0 };
+  self->scheduler.weak_test = (GstClWeakTest){ 0 };
 }
 
 void

@@ -27,7 +27,7 @@ advance_share (GstClLoad *self, GstClockTime now)
 }
 
 void
-gst_cl_load_start (GstClLoad *self, GstClTicket *ticket,
+gst_cl_load_start (GstClLoad *self, GstClLoadItem *item,
     const GstClTiming *timing, GstClockTime now)
 {
   advance_share (self, now);
@@ -35,20 +35,20 @@ gst_cl_load_start (GstClLoad *self, GstClTicket *ticket,
   self->expected += timing->cost;
   self->free_at = MAX (self->free_at, now) + timing->cost;
 
-  *ticket =
-      (GstClTicket){ timing->cost, self->share, now, now + 2 * self->expected };
-  ticket->due += timing->samples ? OVERDUE_MARGIN : OVERDUE_UNMEASURED;
+  *item = (GstClLoadItem){ timing->cost, self->share, now,
+    now + 2 * self->expected };
+  item->due += timing->samples ? OVERDUE_MARGIN : OVERDUE_UNMEASURED;
 }
 
 GstClockTime
 gst_cl_load_finish (
-    GstClLoad *self, const GstClTicket *ticket, GstClockTime now)
+    GstClLoad *self, const GstClLoadItem *item, GstClockTime now)
 {
   advance_share (self, now);
   self->running--;
-  self->expected -= ticket->cost;
+  self->expected -= item->cost;
   self->free_at = now + self->expected;
-  return MAX (self->share - ticket->share, 1);
+  return MAX (self->share - item->share, 1);
 }
 
 void

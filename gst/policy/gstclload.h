@@ -34,14 +34,14 @@ typedef struct
   GstClockTime share;
   GstClockTime started;
   GstClockTime due; /* when to run the frame elsewhere too */
-} GstClTicket;
+} GstClLoadItem;
 
-void gst_cl_load_start (GstClLoad *self, GstClTicket *ticket,
+void gst_cl_load_start (GstClLoad *self, GstClLoadItem *item,
     const GstClTiming *timing, GstClockTime now);
 
 /* Returns the frame's share of the time that the device was busy. */
 GstClockTime gst_cl_load_finish (
-    GstClLoad *self, const GstClTicket *ticket, GstClockTime now);
+    GstClLoad *self, const GstClLoadItem *item, GstClockTime now);
 
 void gst_cl_timing_add (
     GstClTiming *self, GstClockTime sample, gboolean probe, GstClockTime now);

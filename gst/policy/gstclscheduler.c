@@ -12,7 +12,8 @@
 /* One frame arriving and one leaving. */
 #define WINDOW_SPARE 2
 
-/* A device that gives less of the total rate than this goes on trial. */
+/* A device that gives less of the total rate than this is tested: see
+ * GstClWeakTest. */
 #define WEAK_SHARE 0.3
 
 enum
@@ -33,7 +34,7 @@ cost_of (const GstClScheduler *self, guint device)
 }
 
 static void
-bench_weakest (GstClScheduler *self, guint64 useful)
+find_weakest (GstClScheduler *self, guint64 useful)
 {
   GstClockTime worst = 0;
   guint64 weakest = 0;
@@ -48,8 +49,8 @@ bench_weakest (GstClScheduler *self, guint64 useful)
   }
 
   self->has_weak_device = weakest && 1.0 / (gdouble) worst < WEAK_SHARE * rate;
-  if (self->has_weak_device && self->trial.benched)
-    self->benched = weakest;
+  if (self->has_weak_device && self->weak_test.left_out)
+    self->left_out = weakest;
 }
 
 void
@@ -72,7 +73,7 @@ gst_cl_scheduler_begin (GstClScheduler *self, GstClockTime now)
   }
 
   self->now = now;
-  self->slow = self->benched = 0;
+  self->slow = self->left_out = 0;
   self->has_weak_device = self->saturated = FALSE;
   self->ranks[RANK_CHOSEN] = healthy;
 
@@ -84,8 +85,8 @@ gst_cl_scheduler_begin (GstClScheduler *self, GstClockTime now)
         self->slow |= GST_CL_DEVICE_BIT (i);
     }
     self->useful = measured & ~self->slow;
-    bench_weakest (self, self->useful);
-    self->ranks[RANK_CHOSEN] = self->useful & ~self->benched;
+    find_weakest (self, self->useful);
+    self->ranks[RANK_CHOSEN] = self->useful & ~self->left_out;
   }
   self->ranks[RANK_RESERVE] = healthy & ~self->ranks[RANK_CHOSEN];
   self->ranks[RANK_SUSPECT] = suspect;
@@ -217,6 +218,6 @@ gst_cl_scheduler_get_window_size (const GstClScheduler *self)
 void
 gst_cl_scheduler_frame_done (GstClScheduler *self, GstClockTime now)
 {
-  gst_cl_trial_count (
-      &self->trial, self->saturated && self->has_weak_device, now);
+  gst_cl_weak_test_count (
+      &self->weak_test, self->saturated && self->has_weak_device, now);
 }

@@ -11,7 +11,7 @@
 #pragma once
 
 #include "gstclload.h"
-#include "gstcltrial.h"
+#include "gstclweaktest.h"
 #include "model/gstcldeviceinfo.h"
 
 #define GST_CL_WAIT (-1)
@@ -44,13 +44,13 @@ typedef struct
 
   guint turn;
   guint64 useful; /* measured, and fast enough */
-  GstClTrial trial;
+  GstClWeakTest weak_test;
 
   /* This round. */
   GstClockTime now;
   guint64 ranks[3]; /* chosen, in reserve, suspect */
   guint64 slow; /* measured, and too slow to be of use */
-  guint64 benched;
+  guint64 left_out;
   gboolean has_weak_device;
   gboolean saturated;
 } GstClScheduler;

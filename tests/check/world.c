@@ -29,7 +29,7 @@ typedef struct
 {
   Stream *stream;
   Frame *frame;
-  GstClTicket ticket;
+  GstClLoadItem item;
   gboolean probe;
 } Run;
 
@@ -86,11 +86,11 @@ start (State *state, Stream *stream, Frame *frame, guint index, gboolean probe)
     fail ("seed %u: device %u is given too much", state->world->seed, index);
 
   *run = (Run){ stream, frame, .probe = probe };
-  gst_cl_load_start (&device->load, &run->ticket, &device->timing, state->now);
+  gst_cl_load_start (&device->load, &run->item, &device->timing, state->now);
   frame->refs++;
   frame->devices |= GST_CL_DEVICE_BIT (index);
   if (!probe) {
-    frame->due = run->ticket.due;
+    frame->due = run->item.due;
     frame->last_device = index;
   }
 
@@ -106,7 +106,7 @@ finish (State *state, guint index)
   g_autofree Run *run = g_queue_pop_head (&device->runs);
 
   gst_cl_timing_add (&device->timing,
-      gst_cl_load_finish (&device->load, &run->ticket, state->now), run->probe,
+      gst_cl_load_finish (&device->load, &run->item, state->now), run->probe,
       state->now);
   run->stream->running[index]--;
   if (!run->frame->entry.done)
@@ -151,7 +151,7 @@ dispatch (State *state, Stream *stream)
     const Run *oldest = g_queue_peek_head (&device->runs);
 
     scheduler->candidates[i] = (GstClCandidate){ .usable = TRUE,
-      .suspect = oldest && state->now >= oldest->ticket.due,
+      .suspect = oldest && state->now >= oldest->item.due,
       .depth = state->world->depth,
       .running = stream->running[i],
       .room = SLOTS - device->runs.length,

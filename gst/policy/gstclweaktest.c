@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstcltrial.h"
+#include "gstclweaktest.h"
 
 #define EPOCH_FRAMES 64
 #define EPOCH_TIME (40 * GST_MSECOND)
@@ -9,25 +9,26 @@
 #define MAX_PATIENCE 5
 
 static void
-end_epoch (GstClTrial *self, gdouble rate, gboolean saturated)
+end_epoch (GstClWeakTest *self, gdouble rate, gboolean saturated)
 {
   if (self->trying) {
     gboolean better = rate > self->rate;
 
     if (!better)
-      self->benched = !self->benched;
+      self->left_out = !self->left_out;
     self->patience = better ? 1 : MIN (self->patience + 2, MAX_PATIENCE);
     self->trying = FALSE;
     self->epochs = 0;
   } else if (++self->epochs >= 2U << self->patience && saturated) {
     self->rate = rate;
-    self->benched = !self->benched;
+    self->left_out = !self->left_out;
     self->trying = TRUE;
   }
 }
 
 void
-gst_cl_trial_count (GstClTrial *self, gboolean saturated, GstClockTime now)
+gst_cl_weak_test_count (
+    GstClWeakTest *self, gboolean saturated, GstClockTime now)
 {
   if (self->frames++ == 0)
     self->epoch_start = now;

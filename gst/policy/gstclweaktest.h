@@ -12,7 +12,7 @@
 
 typedef struct
 {
-  gboolean benched; /* the weakest device is to be left idle */
+  gboolean left_out; /* the weakest device is to be left idle */
   gboolean trying;
   gdouble rate; /* of the epoch before the try */
   guint patience; /* tries in a row that changed nothing */
@@ -20,9 +20,9 @@ typedef struct
   guint frames;
   guint saturated;
   GstClockTime epoch_start;
-} GstClTrial;
+} GstClWeakTest;
 
 /* A frame is done. @saturated: others are waiting for a device, and there is a
  * weak device to try without. */
-void gst_cl_trial_count (
-    GstClTrial *self, gboolean saturated, GstClockTime now);
+void gst_cl_weak_test_count (
+    GstClWeakTest *self, gboolean saturated, GstClockTime now);
