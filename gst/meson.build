@@ -1,8 +1,25 @@
 gst_inc = include_directories('.')
 
+# What starts threads, reads the clock or calls a driver. The simulations link
+# the model, the policy and the engine without it.
+system_sources = files(
+  'device/gstclbuffers.c',
+  'device/gstclcommands.c',
+  'device/gstclcompiler.c',
+  'device/gstclcontext.c',
+  'device/gstcldiscovery.c',
+  'device/gstclpins.c',
+  'device/gstclprogram.c',
+  'device/gstclsignals.c',
+  'device/gstclslot.c',
+  'engine/gstclengine.c',
+  'engine/gstclexit.c',
+  'engine/gstclworker.c',
+  'model/gstclclock.c',
+)
+
 model_sources = files(
   'model/gstclargs.c',
-  'model/gstclclock.c',
   'model/gstcldeviceinfo.c',
   'model/gstclerror.c',
   'model/gstclinput.c',
@@ -15,6 +32,7 @@ model_sources = files(
 
 policy_sources = files(
   'policy/gstclbands.c',
+  'policy/gstclblame.c',
   'policy/gstclhealth.c',
   'policy/gstclload.c',
   'policy/gstclscheduler.c',
@@ -25,17 +43,8 @@ policy_sources = files(
 
 device_sources = files(
   'device/gstclactivity.c',
-  'device/gstclbuffers.c',
   'device/gstclcodes.c',
-  'device/gstclcommands.c',
-  'device/gstclcompiler.c',
-  'device/gstclcontext.c',
-  'device/gstcldiscovery.c',
-  'device/gstclpins.c',
-  'device/gstclprogram.c',
   'device/gstclrun.c',
-  'device/gstclsignals.c',
-  'device/gstclslot.c',
 )
 
 kernel_sources = files(
@@ -48,15 +57,20 @@ kernel_sources = files(
 
 engine_sources = files(
   'engine/gstclattempt.c',
+  'engine/gstclbuild.c',
   'engine/gstclcatalog.c',
   'engine/gstcldevice.c',
   'engine/gstcldispatch.c',
-  'engine/gstclengine.c',
-  'engine/gstclexit.c',
-  'engine/gstclmembers.c',
-  'engine/gstclnotices.c',
+  'engine/gstclframe.c',
+  'engine/gstcllock.c',
+  'engine/gstclprofile.c',
+  'engine/gstclreport.c',
   'engine/gstclstream.c',
-  'engine/gstclworker.c',
+  'engine/gstclstreamstate.c',
+  'engine/gstclsupervisor.c',
+  'engine/gstcltaskstate.c',
+  'engine/gstcltimer.c',
+  'engine/gstclupdate.c',
 )
 
 base_sources = files(
@@ -78,8 +92,8 @@ element_sources = files(
 
 plugin = shared_module('gstopencl',
   'plugin.c', kernels_h,
-  model_sources, policy_sources, device_sources, kernel_sources,
-  engine_sources, base_sources, element_sources,
+  system_sources, model_sources, policy_sources, device_sources,
+  kernel_sources, engine_sources, base_sources, element_sources,
   include_directories : include_directories('../kernels'),
   dependencies : [gst_dep, video_dep, opencl_dep, system_deps],
   gnu_symbol_visibility : 'hidden',

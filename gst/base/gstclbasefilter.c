@@ -204,7 +204,11 @@ start (GstClBaseFilter *self)
     return FALSE;
   }
 
-  GstClStream *stream = gst_cl_stream_open (devices, trace != NULL);
+  GST_OBJECT_LOCK (self);
+  const GstClSettings settings = priv->settings;
+  GST_OBJECT_UNLOCK (self);
+  GstClStream *stream =
+      gst_cl_stream_open (name, devices, &settings, trace != NULL);
 
   GST_OBJECT_LOCK (self);
   gst_cl_stream_configure (stream, &priv->settings);

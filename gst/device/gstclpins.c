@@ -23,6 +23,7 @@ GST_CL_DEFINE_DEBUG_CATEGORY ("clpins", "Pinning of recurring memory");
 typedef struct
 {
   gint holders; /* references of all devices' caches */
+  guint64 offered; /* to these devices */
 } Mark;
 
 struct _GstClPin
@@ -195,20 +196,24 @@ gst_cl_pins_close (GstClPins *self)
   g_mutex_unlock (&self->lock);
 }
 
-gboolean
-gst_cl_pins_note_use (GstMemory *memory)
+static gboolean
+note_use (GstClPins *self, GstMemory *memory)
 {
   static GMutex marking;
   GstMiniObject *root = GST_MINI_OBJECT_CAST (root_of (memory));
+  const guint64 device = GST_CL_DEVICE_BIT (self->context->info->index);
 
   if (memory->size < MIN_SIZE ||
       !gst_memory_is_type (memory, GST_ALLOCATOR_SYSMEM))
     return FALSE;
 
   g_mutex_lock (&marking);
-  gboolean seen = gst_mini_object_get_qdata (root, mark_quark ()) != NULL;
-  if (!seen)
-    gst_mini_object_set_qdata (root, mark_quark (), g_new0 (Mark, 1), g_free);
+  Mark *mark = gst_mini_object_get_qdata (root, mark_quark ());
+  if (!mark)
+    gst_mini_object_set_qdata (
+        root, mark_quark (), mark = g_new0 (Mark, 1), g_free);
+  const gboolean seen = (mark->offered & device) != 0;
+  mark->offered |= device;
   g_mutex_unlock (&marking);
   return seen;
 }
@@ -245,6 +250,9 @@ add_pin (GstClPins *self, GstMemory *memory)
 void
 gst_cl_pins_offer (GstClPins *self, GstMemory *memory)
 {
+  if (!note_use (self, memory))
+    return;
+
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
       g_mutex_locker_new (&self->lock);
 

@@ -21,11 +21,8 @@ void gst_cl_pins_unref (GstClPins *self);
 /* Unpins everything, in the background, and takes no more offers. */
 void gst_cl_pins_close (GstClPins *self);
 
-/* Call once for each frame that @memory carries. TRUE if it is worth pinning:
- * system memory that has been seen before. */
-gboolean gst_cl_pins_note_use (GstMemory *memory);
-
-/* Asks for such a memory to be pinned, in the background, or to stay so. */
+/* Call once for each frame that @memory carries. System memory that has been
+ * offered before is pinned in the background, or stays so. */
 void gst_cl_pins_offer (GstClPins *self, GstMemory *memory);
 
 /* Call before a transfer. Keeps the pin that covers it, if there is one. */

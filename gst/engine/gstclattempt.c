@@ -1,40 +1,49 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The life of one run of a frame: the first to succeed wins. */
+#include "gstclattempt.h"
 
-#include "gstclengine-private.h"
+#include "gstcltimer.h"
 #include "model/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clattempt", "Runs of frames on OpenCL devices");
 
-/* With one device there is no second to ask. */
-#define MAX_KERNEL_FAULTS 3
+/* The device's update that this brings asks for any later one. */
+#define FIRST_CHECK (25 * GST_MSECOND)
+
+static void
+add_to_device (GstClAttempt *self, GstClockTime now)
+{
+  GstClDevice *device = self->device;
+  const guint index = device->info->index;
+
+  if (device->attempts.length == 0)
+    gst_cl_health_note_progress (&device->health, now);
+  self->link.data = self;
+  g_queue_push_tail_link (&device->attempts, &self->link);
+  gst_cl_load_start (
+      &device->load, &self->item, &self->frame->profile->timings[index], now);
+  device->footprint += self->frame->footprint;
+  device->untrusted += !self->trusted;
+  self->stream->devices[index].running++;
+
+  device->check_at = MIN (device->check_at, now + FIRST_CHECK);
+  gst_cl_update_request_at (&device->update, device->check_at);
+}
 
 void
 gst_cl_attempt_start (GstClStream *stream, GstClFrame *frame, guint device,
     gboolean probe, GstClockTime now)
 {
   GstClAttempt *self = g_new0 (GstClAttempt, 1);
-  const GstClMember *member = &stream->members[device];
 
-  GST_LOG ("frame %" G_GUINT64_FORMAT " to device %u%s", frame->job->frame,
-      device, probe ? ", as a probe" : "");
+  self->run = gst_cl_task_state_new_run (frame->task, frame->job, device);
   self->stream = gst_cl_stream_ref (stream);
-  self->frame = frame;
-  self->device = &gst_cl_engine.devices[device];
-  self->profile = g_atomic_rc_box_acquire (stream->profile);
-  self->footprint = gst_cl_job_get_footprint (frame->job);
+  self->frame = gst_cl_frame_ref (frame);
+  self->device = &gst_cl_devices.all[device];
+  self->trusted = frame->task->trusted;
   self->probe = probe;
 
-  self->job = gst_cl_job_ref (frame->job);
-  self->run = gst_cl_run_new (frame->job);
-  self->run->passes[0].program =
-      gst_cl_program_ref (stream->kernel->builds[device].program);
-  self->run->activity.stage = GST_CL_STAGE_UPLOAD;
-  self->run->activity.since = now;
   self->run->sharers = self->device->attempts.length + 1;
-  self->run->passes[0].row_time = member->row_time;
-  self->run->passes[0].new_args = member->row_time_args != frame->job->args[0];
   if (stream->trace)
     self->run->spans = g_array_new (FALSE, FALSE, sizeof (GstClSpan));
 
@@ -42,84 +51,55 @@ gst_cl_attempt_start (GstClStream *stream, GstClFrame *frame, guint device,
   if (!probe && ++frame->starts == 2)
     stream->retried++;
 
-  gst_cl_device_add_attempt (self->device, self, now);
-  gst_cl_worker_submit (self->device->worker, self);
+  add_to_device (self, now);
+  gst_cl_worker_run (self->device->worker, self->run, self);
 }
 
-void
-gst_cl_attempt_abandon (GstClAttempt *self)
+GstClockTime
+gst_cl_attempt_settle (GstClAttempt *self, GstClockTime now)
 {
-  if (self->frame)
-    self->frame->attempts = g_slist_remove (self->frame->attempts, self);
-  self->frame = NULL;
+  GstClDevice *device = self->device;
+
+  /* Only the oldest attempt is watched: the others may just be queued behind
+   * it, and their progress must not hide that it is stuck. */
+  if (&self->link == device->attempts.head)
+    gst_cl_health_note_progress (&device->health, now);
+
+  g_queue_unlink (&device->attempts, &self->link);
+  self->link.data = NULL;
+  device->footprint -= self->frame->footprint;
+  device->untrusted -= !self->trusted;
+  device->overdue -= self->overdue;
+  self->stream->devices[device->info->index].running--;
+
+  if (device->health.state == GST_CL_STATE_STALLED)
+    gst_cl_update_request (&device->update);
+  gst_cl_device_wake_next_waiter (device);
+  gst_cl_update_request (&self->stream->update);
+  return gst_cl_load_finish (&device->load, &self->item, now);
 }
 
-void
-gst_cl_frame_close (GstClFrame *self, gboolean lost)
+static void
+note_memory (const GstClStream *stream, GstMemory *memory)
 {
-  /* A loser runs on, since its time is a measurement. */
-  while (self->attempts) {
-    GstClAttempt *attempt = self->attempts->data;
-
-    if (lost)
-      attempt->run->cancelled = TRUE;
-    gst_cl_attempt_abandon (attempt);
-  }
-
-  if (g_atomic_int_get (&self->job->refcount) > 1)
-    gst_cl_engine_retire_input (g_steal_pointer (&self->job), !lost);
-  self->result.lost = lost;
-  self->entry.done = TRUE;
-}
-
-gboolean
-gst_cl_attempt_is_in_users_kernel (const GstClAttempt *self)
-{
-  return gst_cl_run_is_in_untrusted_kernel (self->run);
-}
-
-void
-gst_cl_attempt_blame (GstClAttempt *self, const gchar *reason)
-{
-  const GstClDeviceInfo *info = self->device->info;
-  GstClStream *stream = self->stream;
-  GstClFrame *frame = self->frame;
-
-  if (!frame || !gst_cl_attempt_is_in_users_kernel (self))
-    return;
-
-  frame->blamed |= GST_CL_DEVICE_BIT (info->index);
-  stream->blamed |= GST_CL_DEVICE_BIT (info->index);
-  if (self->device->health.state != GST_CL_STATE_STALLED)
-    frame->kernel_faults++;
-
-  gboolean on_two =
-      (frame->blamed | stream->blamed) != GST_CL_DEVICE_BIT (info->index);
-  if (on_two || frame->kernel_faults == MAX_KERNEL_FAULTS) {
-    g_autofree gchar *kernel = gst_cl_kernel_describe (stream->kernel);
-
-    gst_cl_stream_fail (stream, GST_CL_ERROR_KERNEL,
-        "The %s failed or stalled %s, last on device %u (%s) with frame "
-        "%" G_GUINT64_FORMAT
-        ": %s. Look for a loop that never ends or an access outside a buffer",
-        kernel, on_two ? "on two devices" : "three times", info->index,
-        info->name, frame->job->frame, reason);
+  GST_CL_FOR_EACH_SELECTED (stream, i) {
+    if (gst_cl_devices.all[i].worker)
+      gst_cl_worker_note_memory (gst_cl_devices.all[i].worker, memory);
   }
 }
 
 static void
-offer_for_pinning (GstClStream *stream, GstMemory *memory)
+note_input (const GstClStream *stream, const GstClInput *input)
 {
-  gboolean recurs = FALSE;
+  const GstMemory *previous = NULL;
 
-  GST_CL_FOR_EACH_MEMBER (stream, i) {
-    const GstClWorker *worker = gst_cl_engine.devices[i].worker;
+  for (guint i = 0; i < GST_CL_MAX_PLANES; i++) {
+    GstMemory *memory = input->planes[i].memory;
 
-    if (!worker || !worker->pins)
-      continue;
-    if (!recurs && !(recurs = gst_cl_pins_note_use (memory)))
-      return;
-    gst_cl_pins_offer (worker->pins, memory);
+    if (memory && memory != previous) {
+      note_memory (stream, memory);
+      previous = memory;
+    }
   }
 }
 
@@ -129,125 +109,97 @@ win (GstClAttempt *self, GstClockTime now)
   GstClStream *stream = self->stream;
   GstClFrame *frame = self->frame;
 
-  offer_for_pinning (stream, frame->job->inputs[0]->planes[0].memory);
+  for (guint i = 0; i < frame->job->task->n_images; i++) {
+    if (frame->job->inputs[i])
+      note_input (stream, frame->job->inputs[i]);
+  }
 
   frame->result.output = g_steal_pointer (&self->run->output);
   frame->result.results = g_steal_pointer (&self->run->results);
   if (frame->starts == 1 && !self->stalled && now < self->item.due)
     frame->result.run_time = now - self->item.started;
 
-  /* Not the last reference: the frame has one. */
-  g_clear_pointer (&self->job, gst_cl_job_unref);
-  gst_cl_attempt_abandon (self);
-  gst_cl_frame_close (frame, FALSE);
+  /* The losers run on, since their times are measurements. */
+  gst_cl_frame_close (frame, FALSE, now);
 
-  stream->members[self->device->info->index].stats.frames++;
-  stream->kernel->proven = TRUE;
-  stream->blamed = 0;
-  stream->under_suspicion = FALSE;
-  stream->starved = stream->starved_at = 0;
+  stream->devices[self->device->info->index].stats.frames++;
+  gst_cl_stream_forget_trouble (stream);
   gst_cl_scheduler_frame_done (&stream->scheduler, now);
   if (frame == g_queue_peek_head (&stream->window.entries))
     g_cond_signal (&stream->pop_cond);
 }
 
 static void
-record_times (GstClAttempt *self, GstClockTime cost, GstClockTime now)
+report_spans (GstClAttempt *self)
 {
-  const guint index = self->device->info->index;
-  GstClTiming *timing = &self->profile->timings[index];
-  GstClStream *stream = self->stream;
-  GstClMember *member = &stream->members[index];
+  GstClNotice *notice =
+      gst_cl_stream_notify (self->stream, GST_CL_NOTICE_TRACE);
 
-  if (!self->stalled)
-    gst_cl_timing_add (timing, cost, self->probe, now);
-  if (stream->closed)
-    return;
-
-  member->stats.frame_time = timing->cost;
-  if (self->run->job->task == stream->task) {
-    member->row_time = self->run->passes[0].row_time;
-    gst_cl_engine_defer (
-        member->row_time_args, (GDestroyNotify) gst_cl_args_unref);
-    member->row_time_args = gst_cl_args_ref (self->run->job->args[0]);
-  }
-
-  if (self->run->spans) {
-    GstClNotice *notice = gst_cl_stream_notify (stream, GST_CL_NOTICE_TRACE);
-
-    notice->device = self->device->info;
-    notice->spans = g_steal_pointer (&self->run->spans);
-    notice->frame = self->run->job->frame;
-    notice->slot = self->slot;
-    notice->used = self->frame != NULL;
-  }
-}
-
-/* A kernel that spoils a context makes all commands in it fail, and any of
- * them may be the first to tell. */
-static void
-find_culprit (GstClAttempt *self, const gchar *reason)
-{
-  GstClAttempt *culprit = NULL;
-  gboolean several = FALSE;
-
-  for (GList *link = self->device->attempts.head; link; link = link->next) {
-    GstClAttempt *other = link->data;
-
-    if (!gst_cl_attempt_is_in_users_kernel (other))
-      continue;
-    if (culprit && culprit->stream != other->stream) {
-      several = TRUE;
-      culprit->stream->under_suspicion = culprit->frame != NULL;
-      other->stream->under_suspicion = other->frame != NULL;
-    }
-    if (!culprit || other == self)
-      culprit = other;
-  }
-
-  if (culprit && !several)
-    gst_cl_attempt_blame (culprit, reason);
+  notice->device = self->device->info;
+  notice->spans = g_steal_pointer (&self->run->spans);
+  notice->frame = self->frame->job->frame;
+  notice->slot = self->run->slot;
+  notice->used = !self->frame->entry.done;
 }
 
 void
 gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
 {
   const GstClockTime now = gst_cl_now ();
+  const GstClockTime cost = gst_cl_attempt_settle (self, now);
+  const guint index = self->device->info->index;
+  GstClStream *stream = self->stream;
+  GstClFrame *frame = self->frame;
+  GstClTiming *timing = &frame->profile->timings[index];
 
-  if (self->settled)
-    return;
-
-  if (error && error->code == GST_CL_ERROR_DEVICE) {
-    find_culprit (self, error->message);
-    gst_cl_device_fail (self->device, error->message);
-    return;
-  }
-
-  GstClockTime cost = gst_cl_device_settle_attempt (self->device, self, now);
+  frame->attempts = g_slist_remove (frame->attempts, self);
   if (error) {
-    if (self->frame)
-      gst_cl_stream_fail (self->stream, error->code, "%s", error->message);
+    if (!frame->entry.done)
+      gst_cl_stream_fail (stream, error->code, "%s", error->message);
     return;
   }
 
+  GST_LOG ("%s: frame %" G_GUINT64_FORMAT " cost %" G_GUINT64_FORMAT
+           " us on device %u%s",
+      stream->name, frame->job->frame, cost / GST_USECOND, index,
+      frame->entry.done ? ", and is not used" : "");
   gst_cl_health_note_frame (&self->device->health);
-  record_times (self, cost, now);
+  if (!self->stalled)
+    gst_cl_timing_add (timing, cost, self->probe, now);
+  if (stream->closed)
+    return;
+
+  stream->devices[index].stats.frame_time = timing->cost;
+  gst_cl_task_state_note_run (frame->task, self->run, index);
+  if (self->run->spans)
+    report_spans (self);
+
   /* A loser's too, or a probe would always measure an unpinned download. */
-  if (self->run->output && !self->stream->closed)
-    offer_for_pinning (
-        self->stream, gst_buffer_peek_memory (self->run->output, 0));
-  if (self->frame)
+  if (self->run->output)
+    note_memory (stream, gst_buffer_peek_memory (self->run->output, 0));
+  if (!frame->entry.done)
     win (self, now);
-  else
-    gst_cl_engine_release_input (g_steal_pointer (&self->job));
 }
 
 void
 gst_cl_attempt_free (GstClAttempt *self)
 {
-  gst_cl_run_free (self->run);
-  g_clear_pointer (&self->job, gst_cl_job_unref);
-  g_atomic_rc_box_release (self->profile);
-  gst_cl_stream_unref (self->stream);
+  self->frame->attempts = g_slist_remove (self->frame->attempts, self);
+  gst_cl_frame_unref (self->frame);
+  gst_cl_defer (self->stream, (GDestroyNotify) gst_cl_stream_unref);
   g_free (self);
+}
+
+void
+gst_cl_attempts_cancel (const GstClStream *stream)
+{
+  GST_CL_FOR_EACH_SELECTED (stream, i) {
+    for (GList *link = gst_cl_devices.all[i].attempts.head; link;
+         link = link->next) {
+      GstClAttempt *attempt = link->data;
+
+      if (attempt->stream == stream)
+        attempt->run->cancelled = TRUE;
+    }
+  }
 }

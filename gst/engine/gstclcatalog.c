@@ -1,33 +1,27 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The kernels that the process has met, so that a restart or a second stream
- * needs no new build and no new measurement. */
+#include "gstclcatalog.h"
 
 #include <string.h>
 
-#include "gstclengine-private.h"
-
 #define MAX_UNUSED_KERNELS 16
-#define MAX_PROFILES 16
+
+static GQueue kernels; /* most recently used first */
 
 static void
-drop_build (GstClKernel *kernel, GstClDevice *device)
+forget_program (GstClDeviceKernel *self)
 {
-  GstClBuild *build = &kernel->builds[device->info->index];
-
-  if (build->program)
-    gst_cl_worker_discard (device->worker, build->program);
-  g_free (build->refusal);
-  *build = (GstClBuild){ .faults = build->faults };
+  if (self->program)
+    gst_cl_worker_discard (self->worker, g_steal_pointer (&self->program));
+  self->activity = NULL;
 }
 
 static void
 remove_kernel (GstClKernel *kernel)
 {
-  g_queue_remove (&gst_cl_engine.kernels, kernel);
-  for (guint i = 0; i < gst_cl_engine.n_devices; i++)
-    drop_build (kernel, &gst_cl_engine.devices[i]);
-  g_queue_clear_full (&kernel->profiles, g_atomic_rc_box_release);
+  g_queue_remove (&kernels, kernel);
+  for (guint i = 0; i < GST_CL_MAX_DEVICES; i++)
+    forget_program (&kernel->devices[i]);
   g_clear_pointer (&kernel->signature, gst_cl_signature_unref);
   gst_cl_source_clear (&kernel->source);
   g_free (kernel);
@@ -36,23 +30,24 @@ remove_kernel (GstClKernel *kernel)
 GstClKernel *
 gst_cl_catalog_acquire (const GstClPass *pass)
 {
+  static guint last_id;
   const GstClSource *source = &pass->source;
   GstClKernel *kernel = NULL;
 
-  for (GList *link = gst_cl_engine.kernels.head; link && !kernel;
-       link = link->next) {
+  for (GList *link = kernels.head; link && !kernel; link = link->next) {
     if (gst_cl_source_equal (&((GstClKernel *) link->data)->source, source))
       kernel = link->data;
   }
 
   if (kernel) {
-    g_queue_remove (&gst_cl_engine.kernels, kernel);
+    g_queue_remove (&kernels, kernel);
   } else {
     kernel = g_new0 (GstClKernel, 1);
     gst_cl_source_copy (&kernel->source, source);
+    kernel->id = ++last_id;
     kernel->proven = kernel->trusted = pass->trusted;
   }
-  g_queue_push_head (&gst_cl_engine.kernels, kernel);
+  g_queue_push_head (&kernels, kernel);
   kernel->users++;
   return kernel;
 }
@@ -72,15 +67,14 @@ gst_cl_catalog_release (GstClKernel *kernel)
 
   if (--kernel->users > 0)
     return;
+  for (guint i = 0; i < GST_CL_MAX_DEVICES; i++)
+    g_clear_pointer (&kernel->devices[i].refusal, g_free);
   if (!is_worth_keeping (kernel)) {
     remove_kernel (kernel);
     return;
   }
 
-  for (guint i = 0; i < gst_cl_engine.n_devices; i++)
-    g_clear_pointer (&kernel->builds[i].refusal, g_free);
-
-  for (GList *link = gst_cl_engine.kernels.head; link; link = link->next) {
+  for (GList *link = kernels.head; link; link = link->next) {
     if (((GstClKernel *) link->data)->users == 0) {
       oldest = link->data;
       unused++;
@@ -91,40 +85,10 @@ gst_cl_catalog_release (GstClKernel *kernel)
 }
 
 void
-gst_cl_catalog_forget_device (GstClDevice *device)
+gst_cl_catalog_forget_device (guint device)
 {
-  for (GList *link = gst_cl_engine.kernels.head; link; link = link->next) {
-    GstClKernel *kernel = link->data;
-
-    if (!kernel->builds[device->info->index].refusal)
-      drop_build (kernel, device);
-  }
-}
-
-GstClProfile *
-gst_cl_kernel_get_profile (GstClKernel *self, const GstClTask *task)
-{
-  GstClProfile *profile = NULL;
-
-  for (GList *link = self->profiles.head; link && !profile; link = link->next) {
-    GstClProfile *known = link->data;
-
-    if (known->width == task->passes[0].width &&
-        known->height == task->passes[0].height)
-      profile = known;
-  }
-
-  if (profile) {
-    g_queue_remove (&self->profiles, profile);
-  } else {
-    profile = g_atomic_rc_box_new0 (GstClProfile);
-    profile->width = task->passes[0].width;
-    profile->height = task->passes[0].height;
-  }
-  g_queue_push_head (&self->profiles, profile);
-  if (self->profiles.length > MAX_PROFILES)
-    g_atomic_rc_box_release (g_queue_pop_tail (&self->profiles));
-  return g_atomic_rc_box_acquire (profile);
+  for (GList *link = kernels.head; link; link = link->next)
+    forget_program (&((GstClKernel *) link->data)->devices[device]);
 }
 
 gchar *

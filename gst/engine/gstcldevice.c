@@ -1,15 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A device of the process: its load, its health and its current worker. */
+#include "gstcldevice.h"
 
-#include "gstclengine-private.h"
-#include "model/gstcldebug.h"
+#include "gstcltimer.h"
 
-GST_CL_DEFINE_DEBUG_CATEGORY ("cldevice", "OpenCL device health");
-
-/* For all streams together, abandoned attempts included. */
-#define MAX_SLOTS 32
 #define MAX_FOOTPRINT (G_GUINT64_CONSTANT (2) << 30)
+
+GstClDevices gst_cl_devices;
 
 guint
 gst_cl_device_get_default_depth (const GstClDevice *self)
@@ -23,187 +20,136 @@ gst_cl_device_get_default_depth (const GstClDevice *self)
   return info->type == GST_CL_DEVICE_CPU && info->compute_units >= 8 ? 4 : 2;
 }
 
-guint
-gst_cl_device_get_room (
-    const GstClDevice *self, guint64 footprint, gboolean first)
+static void
+wake_all (const GQueue *streams)
 {
-  const guint64 budget =
-      MAX (MIN (self->info->memory / 2, MAX_FOOTPRINT), footprint);
-  guint64 frames =
-      budget > self->footprint ? (budget - self->footprint) / footprint : 0;
-
-  /* Or small frames would keep a large one out for ever. */
-  if (first && self->footprint + footprint <= self->info->memory)
-    frames = MAX (frames, 1);
-  return MIN (frames, MAX_SLOTS - self->attempts.length);
-}
-
-gboolean
-gst_cl_device_is_suspect (const GstClDevice *self, GstClockTime now)
-{
-  for (GList *link = self->attempts.head; link; link = link->next) {
-    if (now >= ((GstClAttempt *) link->data)->item.due)
-      return TRUE;
-  }
-  return FALSE;
+  for (const GList *link = streams->head; link; link = link->next)
+    gst_cl_update_request (((GstClStreamDevice *) link->data)->update);
 }
 
 void
-gst_cl_device_add_attempt (
-    GstClDevice *self, GstClAttempt *attempt, GstClockTime now)
+gst_cl_device_wake_users (GstClDevice *self)
 {
-  const guint index = self->info->index;
+  wake_all (&self->users);
+}
 
-  if (self->attempts.length == 0)
-    gst_cl_health_note_progress (&self->health, now);
-  g_queue_push_tail (&self->attempts, attempt);
-  gst_cl_load_start (
-      &self->load, &attempt->item, &attempt->profile->timings[index], now);
-  self->footprint += attempt->footprint;
-  attempt->stream->members[index].running++;
+void
+gst_cl_device_wake_waiters (GstClDevice *self)
+{
+  wake_all (&self->waiters);
+}
 
-  /* The update that this brings looks at the stall timeout. */
-  gst_cl_engine_wake_at (MIN (attempt->item.due, now + 25 * GST_MSECOND));
+void
+gst_cl_device_wake_next_waiter (GstClDevice *self)
+{
+  const GstClStreamDevice *next = g_queue_peek_head (&self->waiters);
+
+  if (next && self->attempts.length < GST_CL_MAX_ATTEMPTS)
+    gst_cl_update_request (next->update);
+}
+
+static void
+find_stall_timeout (GstClDevice *self)
+{
+  self->stall_timeout = 0;
+  for (const GList *link = self->users.head; link; link = link->next) {
+    const GstClockTime own = ((GstClStreamDevice *) link->data)->stall_timeout;
+
+    if (own && (!self->stall_timeout || own < self->stall_timeout))
+      self->stall_timeout = own;
+  }
+  gst_cl_update_request (&self->update);
+}
+
+void
+gst_cl_stream_device_join (GstClStreamDevice *self, GstClockTime stall_timeout)
+{
+  if (self->user_link.data && self->stall_timeout == stall_timeout)
+    return;
+
+  if (!self->user_link.data) {
+    self->user_link.data = self;
+    g_queue_push_tail_link (&self->device->users, &self->user_link);
+  }
+  self->stall_timeout = stall_timeout;
+  find_stall_timeout (self->device);
+}
+
+void
+gst_cl_stream_device_leave (GstClStreamDevice *self)
+{
+  if (!g_steal_pointer (&self->user_link.data))
+    return;
+
+  gst_cl_stream_device_stop_waiting (self);
+  g_queue_unlink (&self->device->users, &self->user_link);
+  find_stall_timeout (self->device);
+}
+
+static gboolean
+is_next (const GstClStreamDevice *self)
+{
+  return !self->device->waiters.head ||
+      self->device->waiters.head->data == self;
+}
+
+guint
+gst_cl_stream_device_get_room (
+    const GstClStreamDevice *self, guint64 footprint, gboolean trusted)
+{
+  const GstClDevice *device = self->device;
+  const guint64 budget =
+      MAX (MIN (device->info->memory / 2, MAX_FOOTPRINT), footprint);
+  guint64 room =
+      budget > device->footprint ? (budget - device->footprint) / footprint : 0;
+
+  /* Or frames that hang there would keep a large one out for ever. */
+  if (self->running == 0 &&
+      device->footprint + footprint <= device->info->memory)
+    room = MAX (room, 1);
+  room = MIN (room, GST_CL_MAX_ATTEMPTS - device->attempts.length);
+
+  /* Streams that wait take turns, a frame at a time. */
+  if (!is_next (self))
+    return 0;
+  if (device->waiters.length > 1)
+    room = MIN (room, 1);
+  return trusted ? room
+                 : gst_cl_blame_limit_room (
+                       &gst_cl_devices.blame, room, device->untrusted);
 }
 
 GstClockTime
-gst_cl_device_settle_attempt (
-    GstClDevice *self, GstClAttempt *attempt, GstClockTime now)
+gst_cl_stream_device_get_free_time (
+    const GstClStreamDevice *self, GstClockTime now)
 {
-  /* Only the oldest attempt is watched: the others may just be queued behind
-   * it, and their progress must not hide that it is stuck. */
-  if (attempt == g_queue_peek_head (&self->attempts))
-    gst_cl_health_note_progress (&self->health, now);
-
-  g_queue_remove (&self->attempts, attempt);
-  self->footprint -= attempt->footprint;
-  attempt->stream->members[self->info->index].running--;
-  attempt->settled = TRUE;
-  return gst_cl_load_finish (&self->load, &attempt->item, now);
-}
-
-static void
-note_fault (GstClDevice *self, const gchar *reason)
-{
-  const guint index = self->info->index;
-
-  GST_WARNING ("device %u is %s: %s", index,
-      gst_cl_state_name (self->health.state), reason);
-  g_free (self->reason);
-  self->reason = g_strdup (reason);
-
-  for (GList *link = gst_cl_engine.streams.head; link; link = link->next)
-    ((GstClStream *) link->data)->members[index].stats.failures++;
+  return MAX (self->device->load.free_at, now) +
+      (is_next (self) ? 0 : self->device->waiting_cost - self->waiting_cost);
 }
 
 void
-gst_cl_device_fail (GstClDevice *self, const gchar *reason)
+gst_cl_stream_device_start_waiting (GstClStreamDevice *self, GstClockTime cost)
 {
-  const GstClockTime now = gst_cl_now ();
-  GstClAttempt *attempt;
-
-  gst_cl_health_fail (&self->health, now);
-  note_fault (self, reason);
-
-  /* After a failed command nothing else from that context can be trusted. */
-  while ((attempt = g_queue_peek_head (&self->attempts))) {
-    attempt->run->cancelled = TRUE;
-    gst_cl_attempt_abandon (attempt);
-    gst_cl_device_settle_attempt (self, attempt, now);
-  }
-  gst_cl_catalog_forget_device (self);
-  gst_cl_worker_retire (g_steal_pointer (&self->worker));
-}
-
-/* Returns FALSE if no stream uses the device. */
-static gboolean
-find_stall_timeout (const GstClDevice *self, GstClockTime *timeout)
-{
-  gboolean wanted = FALSE;
-
-  *timeout = 0;
-  for (GList *link = gst_cl_engine.streams.head; link; link = link->next) {
-    const GstClStream *stream = link->data;
-    GstClockTime own = stream->settings.stall_timeout;
-
-    if (stream->failed ||
-        !(stream->selected & GST_CL_DEVICE_BIT (self->info->index)))
-      continue;
-    wanted = TRUE;
-    if (own && (!*timeout || own < *timeout))
-      *timeout = own;
-  }
-  return wanted;
-}
-
-static gboolean
-has_working_sibling (const GstClDevice *self)
-{
-  for (guint i = 0; i < gst_cl_engine.n_devices; i++) {
-    const GstClDevice *other = &gst_cl_engine.devices[i];
-
-    if (other->info->platform_id == self->info->platform_id &&
-        other->health.state == GST_CL_STATE_READY)
-      return TRUE;
-  }
-  return FALSE;
-}
-
-static void
-act_on_silence (GstClDevice *self, GstClAttempt *oldest, GstClVerdict verdict)
-{
-  g_autofree gchar *reason = gst_cl_activity_describe (&oldest->run->activity);
-
-  if (verdict == GST_CL_VERDICT_STALLED) {
-    note_fault (self, reason);
-    for (GList *link = self->attempts.head; link; link = link->next)
-      ((GstClAttempt *) link->data)->stalled = TRUE;
-    gst_cl_attempt_blame (oldest, reason);
+  if (self->waiter_link.data)
     return;
-  }
 
-  /* A new context stops no kernel that is still looping. And making it may
-   * hang with a lock that all of the driver's devices need, as in PoCL-Remote.
-   */
-  if (self->retired_workers == 0 &&
-      !gst_cl_attempt_is_in_users_kernel (oldest) &&
-      !has_working_sibling (self))
-    gst_cl_device_fail (self, reason);
+  self->waiter_link.data = self;
+  g_queue_push_tail_link (&self->device->waiters, &self->waiter_link);
+  self->waiting_cost = cost;
+  self->device->waiting_cost += cost;
 }
 
 void
-gst_cl_device_update (
-    GstClDevice *self, gboolean was_suspended, GstClockTime now)
+gst_cl_stream_device_stop_waiting (GstClStreamDevice *self)
 {
-  GstClAttempt *oldest = g_queue_peek_head (&self->attempts);
-  GstClockTime timeout, next = GST_CLOCK_TIME_NONE;
-
-  if (self->info->problem || !find_stall_timeout (self, &timeout))
+  if (!self->waiter_link.data)
     return;
 
-  if (was_suspended && self->health.state == GST_CL_STATE_READY)
-    gst_cl_health_note_progress (&self->health, now);
-  if (oldest)
-    gst_cl_health_note_progress (&self->health, oldest->run->activity.since);
-
-  /* Each makes the device suspect at its time, an abandoned one too. */
-  for (GList *link = self->attempts.head; link; link = link->next) {
-    if (now < ((GstClAttempt *) link->data)->item.due)
-      gst_cl_engine_wake_at (((GstClAttempt *) link->data)->item.due);
-  }
-
-  GstClVerdict verdict =
-      gst_cl_health_check (&self->health, oldest != NULL, timeout, now, &next);
-  gst_cl_engine_wake_at (next);
-  if (oldest &&
-      (verdict == GST_CL_VERDICT_STALLED || verdict == GST_CL_VERDICT_HOPELESS))
-    act_on_silence (self, oldest, verdict);
-
-  /* One worker that never answers is left behind; two mean a dead driver. */
-  if (self->worker || self->retired_workers > 1)
-    return;
-  if (now >= self->health.retry_at)
-    self->worker = gst_cl_worker_start (self);
-  else
-    gst_cl_engine_wake_at (self->health.retry_at);
+  const gboolean was_next = is_next (self);
+  g_queue_unlink (&self->device->waiters, &self->waiter_link);
+  self->waiter_link.data = NULL;
+  self->device->waiting_cost -= self->waiting_cost;
+  self->waiting_cost = 0;
+  if (was_next)
+    gst_cl_device_wake_next_waiter (self->device);
 }

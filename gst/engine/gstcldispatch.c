@@ -1,10 +1,25 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Decides which of a stream's frames need a device now, and starts them. */
+#include "gstcldispatch.h"
 
-#include "gstclengine-private.h"
+#include "gstclattempt.h"
+#include "model/gstcldebug.h"
+
+GST_CL_DEFINE_DEBUG_CATEGORY (
+    "cldispatch", "The choice of a device for each frame");
 
 #define MAX_WINDOW_FOOTPRINT (G_GUINT64_CONSTANT (3) << 30)
+
+/* One pass over a stream's frames. */
+typedef struct
+{
+  GstClStream *stream;
+  GstClockTime now;
+  guint64 footprint; /* of the largest frame */
+  gboolean trusted; /* all frames are */
+  guint64 had_room; /* devices */
+  const GstClFrame *ranked; /* the frame that the devices are ranked for */
+} Round;
 
 /* What a frame's attempts are doing. */
 typedef struct
@@ -12,136 +27,191 @@ typedef struct
   guint64 devices;
   guint alive; /* on devices that are not stalled */
   guint hopeful; /* and on time, where they should be */
-} Standing;
-
-/* While it is not known whose kernel made a device fail, users' kernels run
- * one frame at a time, so that the next failure shows it. */
-static guint
-get_room (
-    const GstClStream *stream, const GstClDevice *device, guint64 footprint)
-{
-  const guint room = gst_cl_device_get_room (
-      device, footprint, stream->members[device->info->index].running == 0);
-  gboolean in_turns = FALSE;
-
-  for (GList *link = gst_cl_engine.streams.head; link; link = link->next)
-    in_turns |= ((GstClStream *) link->data)->under_suspicion;
-  if (!in_turns || stream->kernel->trusted)
-    return room;
-
-  for (GList *link = device->attempts.head; link; link = link->next) {
-    if (!gst_cl_task_is_trusted (((GstClAttempt *) link->data)->job->task))
-      return 0;
-  }
-  return MIN (room, 1);
-}
+} Progress;
 
 static void
-describe_devices (GstClStream *stream, guint64 footprint, GstClockTime now)
+begin_round (Round *round)
 {
+  GstClStream *stream = round->stream;
   GstClScheduler *scheduler = &stream->scheduler;
 
+  round->trusted = TRUE;
+  for (const GstClFrame *frame = NULL;
+       (frame = gst_cl_stream_next_undone (stream, frame));) {
+    round->footprint = MAX (round->footprint, frame->footprint);
+    round->trusted &= frame->task->trusted;
+  }
+
   scheduler->policy = stream->settings.policy;
-  scheduler->n_candidates = gst_cl_engine.n_devices;
-  GST_CL_FOR_EACH_MEMBER (stream, i) {
-    const GstClDevice *device = &gst_cl_engine.devices[i];
+  scheduler->n_candidates = gst_cl_devices.count;
+  GST_CL_FOR_EACH_SELECTED (stream, i) {
+    const GstClStreamDevice *own = &stream->devices[i];
+    const GstClDevice *device = own->device;
 
     scheduler->candidates[i] = (GstClCandidate){
-      .usable = gst_cl_member_is_usable (stream, i),
-      .suspect = gst_cl_device_is_suspect (device, now),
+      .suspect = device->overdue > 0,
       .on_host = device->info->type == GST_CL_DEVICE_CPU &&
           device->info->shares_memory,
       .depth = stream->settings.depth
           ? stream->settings.depth
           : gst_cl_device_get_default_depth (device),
-      .running = stream->members[i].running,
-      .room = get_room (stream, device, footprint),
-      .free_at = device->load.free_at,
-      .timing = stream->profile->timings[i],
+      .running = own->running,
+      .room =
+          gst_cl_stream_device_get_room (own, round->footprint, round->trusted),
+      .free_at = gst_cl_stream_device_get_free_time (own, round->now),
     };
+    if (scheduler->candidates[i].room > 0)
+      round->had_room |= GST_CL_DEVICE_BIT (i);
   }
-  gst_cl_scheduler_begin (scheduler, now);
+  gst_cl_scheduler_begin (scheduler, round->now);
 }
 
-static Standing
-get_standing (
-    const GstClStream *stream, const GstClFrame *frame, GstClockTime now)
+static void
+rank_devices (Round *round, const GstClFrame *frame)
 {
-  Standing standing = { 0 };
+  GstClStream *stream = round->stream;
+
+  if (round->ranked && round->ranked->task == frame->task &&
+      round->ranked->profile == frame->profile)
+    return;
+
+  const guint64 usable = gst_cl_stream_get_usable (stream, frame->task);
+  GST_CL_FOR_EACH_SELECTED (stream, i) {
+    stream->scheduler.candidates[i].usable =
+        (usable & GST_CL_DEVICE_BIT (i)) != 0;
+    stream->scheduler.candidates[i].timing = frame->profile->timings[i];
+  }
+  gst_cl_scheduler_rank (&stream->scheduler);
+  round->ranked = frame;
+}
+
+static Progress
+get_progress (const GstClStream *stream, const GstClFrame *frame)
+{
+  Progress progress = { 0 };
 
   for (GSList *link = frame->attempts; link; link = link->next) {
     const GstClAttempt *attempt = link->data;
     const guint device = attempt->device->info->index;
 
-    standing.devices |= GST_CL_DEVICE_BIT (device);
+    if (!gst_cl_attempt_is_wanted (attempt))
+      continue;
+    progress.devices |= GST_CL_DEVICE_BIT (device);
     if (attempt->device->health.state == GST_CL_STATE_STALLED)
       continue;
 
-    standing.alive++;
-    if (now < attempt->item.due &&
+    progress.alive++;
+    if (!attempt->overdue &&
         !gst_cl_scheduler_regrets (&stream->scheduler, device))
-      standing.hopeful++;
+      progress.hopeful++;
   }
-  return standing;
-}
-
-/* A user's kernel may hang whatever it runs on, so it is not given to every
- * device at once: to one until it has completed a frame, then to two. */
-static gboolean
-may_spread (const GstClStream *stream, const Standing *standing)
-{
-  if (stream->kernel->trusted)
-    return TRUE;
-  return standing->alive < (stream->kernel->proven ? 2 : 1);
-}
-
-static GstClFrame *
-next_frame (GstClStream *stream, GstClFrame *frame)
-{
-  if (frame && !stream->kernel->proven)
-    return NULL;
-  return (GstClFrame *) gst_cl_window_next_undone (
-      &stream->window, frame ? &frame->entry : NULL);
+  return progress;
 }
 
 static void
-start_frames (GstClStream *stream, gboolean probe, GstClockTime now)
+log_choice (const GstClStream *stream, const GstClFrame *frame, gint device,
+    gboolean probe)
 {
-  GstClFrame *frame = NULL;
+  const gchar *reason = "it is expected to finish first";
 
-  while ((frame = next_frame (stream, frame))) {
-    Standing standing = get_standing (stream, frame, now);
-    guint64 excluded = standing.devices | frame->unfit;
-    gint device = GST_CL_WAIT;
+  if (probe)
+    reason = "a copy, to time that device";
+  else if (frame->starts > 0)
+    reason = "again, as its device is late, has failed or is much slower";
+  else if (stream->settings.policy == GST_CL_POLICY_ROUND_ROBIN)
+    reason = "it is that device's turn";
 
-    if (!may_spread (stream, &standing))
-      continue;
+  GST_DEBUG ("%s: frame %" G_GUINT64_FORMAT
+             " to device %d, at %" G_GUINT64_FORMAT " us a frame: %s",
+      stream->name, frame->job->frame, device,
+      stream->scheduler.candidates[device].timing.cost / GST_USECOND, reason);
+}
 
-    if (probe && standing.devices)
-      device = gst_cl_scheduler_probe (&stream->scheduler, excluded);
-    else if (!probe && standing.hopeful == 0)
-      device = gst_cl_scheduler_place (&stream->scheduler, excluded);
-    if (device != GST_CL_WAIT)
-      gst_cl_attempt_start (stream, frame, device, probe, now);
+static void
+start_frame (Round *round, GstClFrame *frame, gboolean probe)
+{
+  GstClStream *stream = round->stream;
+  const Progress progress = get_progress (stream, frame);
+  const guint64 excluded = progress.devices | frame->unfit;
+  gint device = GST_CL_WAIT;
+
+  if (!frame->task->trusted &&
+      !gst_cl_blame_may_spread (
+          gst_cl_task_state_is_proven (frame->task), progress.alive))
+    return;
+
+  if (probe && progress.devices)
+    device = gst_cl_scheduler_probe (&stream->scheduler, excluded);
+  else if (!probe && progress.hopeful == 0)
+    device = gst_cl_scheduler_place (&stream->scheduler, excluded);
+  if (device == GST_CL_WAIT)
+    return;
+
+  log_choice (stream, frame, device, probe);
+  gst_cl_attempt_start (stream, frame, device, probe, round->now);
+}
+
+static void
+start_frames (Round *round, gboolean probe)
+{
+  for (GstClFrame *frame = NULL;
+       (frame = gst_cl_stream_next_undone (round->stream, frame));) {
+    rank_devices (round, frame);
+    start_frame (round, frame, probe);
+
+    /* A kernel that has never finished a frame is given one only. */
+    if (!gst_cl_task_state_is_proven (frame->task))
+      break;
   }
+}
+
+/* A stream keeps its place in a device's queue until it has had its turn. */
+static void
+queue_for_room (const Round *round)
+{
+  const GstClScheduler *scheduler = &round->stream->scheduler;
+
+  GST_CL_FOR_EACH_SELECTED (round->stream, i) {
+    GstClStreamDevice *own = &round->stream->devices[i];
+
+    if (!scheduler->saturated || !scheduler->candidates[i].usable ||
+        (round->had_room & GST_CL_DEVICE_BIT (i)))
+      gst_cl_stream_device_stop_waiting (own);
+    if (scheduler->full & GST_CL_DEVICE_BIT (i))
+      gst_cl_stream_device_start_waiting (
+          own, scheduler->candidates[i].timing.cost);
+  }
+}
+
+static void
+size_window (const Round *round)
+{
+  GstClStream *stream = round->stream;
+  const guint capacity =
+      MIN (gst_cl_scheduler_get_window_size (&stream->scheduler),
+          MAX (MAX_WINDOW_FOOTPRINT / round->footprint, 2));
+
+  if (capacity != stream->window.capacity)
+    GST_LOG ("%s: the window holds %u frames", stream->name, capacity);
+  if (capacity > stream->window.capacity)
+    g_cond_broadcast (&stream->feed_cond);
+  stream->window.capacity = capacity;
 }
 
 void
 gst_cl_dispatch (GstClStream *stream, GstClockTime now)
 {
-  const GstClFrame *first = stream->kernel ? next_frame (stream, NULL) : NULL;
+  Round round = { stream, now, .footprint = 1 };
 
-  if (!first)
+  if (!gst_cl_stream_next_undone (stream, NULL)) {
+    GST_CL_FOR_EACH_SELECTED (stream, i)
+      gst_cl_stream_device_stop_waiting (&stream->devices[i]);
     return;
+  }
 
-  guint64 footprint = gst_cl_job_get_footprint (first->job);
-  describe_devices (stream, footprint, now);
-  start_frames (stream, FALSE, now);
-  start_frames (stream, TRUE, now);
-
-  guint capacity = MIN (gst_cl_scheduler_get_window_size (&stream->scheduler),
-      MAX (MAX_WINDOW_FOOTPRINT / footprint, 2));
-  if (capacity > stream->window.capacity)
-    g_cond_signal (&stream->feed_cond);
-  stream->window.capacity = capacity;
+  begin_round (&round);
+  start_frames (&round, FALSE);
+  start_frames (&round, TRUE);
+  queue_for_room (&round);
+  size_window (&round);
 }

@@ -14,3 +14,7 @@
  * thread may call this. */
 const GPtrArray *gst_cl_engine_list_devices (
     GstClockTime timeout, GError **error);
+
+/* Starts the engine's timer and discovery, unless they are running or done.
+ * For a new stream, without the lock. */
+void gst_cl_engine_start (void);

@@ -1,15 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* exit() destroys a driver's globals under whatever thread is still using
- * them, such as one that compiles for a device which started late. That
- * crashes a program whose work is done. So exit waits for a driver that is
- * working, and not for one that hangs. */
+#include "gstclexit.h"
 
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "gstclengine-private.h"
+#include "gstcllock.h"
 
 #define CHECK_INTERVAL (10 * GST_MSECOND)
 #define ATTEMPT_PATIENCE (500 * GST_MSECOND)
@@ -19,6 +16,7 @@
 static GCond never;
 static gboolean exiting;
 static guint setting_up;
+static gboolean (*_Atomic has_abandoned_attempts) (void);
 
 static GstClockTime
 get_cpu_time (void)
@@ -29,26 +27,13 @@ get_cpu_time (void)
   return GST_TIMESPEC_TO_TIME (time);
 }
 
-static gboolean
-has_abandoned_attempts (void)
-{
-  for (guint i = 0; i < gst_cl_engine.n_devices; i++) {
-    for (GList *link = gst_cl_engine.devices[i].attempts.head; link;
-         link = link->next) {
-      if (!((GstClAttempt *) link->data)->frame)
-        return TRUE;
-    }
-  }
-  return FALSE;
-}
-
 static void
 await_drivers (void)
 {
   const GstClockTime start = gst_cl_now ();
   GstClockTime now = start, last_work = start;
 
-  gst_cl_engine_lock ();
+  gst_cl_lock ();
   const gboolean first = !exiting;
   exiting = TRUE;
 
@@ -59,14 +44,14 @@ await_drivers (void)
 
     if (setting_up == 0 && !(attempts && now - start < ATTEMPT_PATIENCE))
       break;
-    gst_cl_engine_wait (&never, now + CHECK_INTERVAL);
+    gst_cl_wait (&never, now + CHECK_INTERVAL);
     now = gst_cl_now ();
 
     /* A kernel that never ends uses the CPU too, and is no sign of work. */
     if (!attempts && get_cpu_time () - cpu > CHECK_INTERVAL / 4)
       last_work = now;
   }
-  gst_cl_engine_unlock ();
+  gst_cl_unlock ();
 }
 
 #ifdef __GLIBC__
@@ -83,8 +68,10 @@ on_main_thread_end (void *unused)
 #endif
 
 void
-gst_cl_exit_watch (void)
+gst_cl_exit_watch (gboolean (*has_strays) (void))
 {
+  has_abandoned_attempts = has_strays;
+
 #ifdef __GLIBC__
   /* atexit() handlers run newest first, so ours come after those of a driver
    * that is just being loaded. The main thread's destructors precede them all.
@@ -102,21 +89,22 @@ void
 gst_cl_exit_begin_setup (void)
 {
   while (exiting)
-    gst_cl_engine_wait (&never, GST_CLOCK_TIME_NONE);
+    gst_cl_wait (&never, GST_CLOCK_TIME_NONE);
   setting_up++;
-  gst_cl_engine_unlock ();
+  gst_cl_unlock ();
 }
 
 void
-gst_cl_exit_end_setup (void)
+gst_cl_exit_end_setup (guint n_devices)
 {
-  static guint handlers;
+  static guint handlers, most_devices;
 
-  gst_cl_engine_lock ();
+  gst_cl_lock ();
   setting_up--;
 
   /* For an exit from another thread. Drivers add handlers at first uses. */
-  if (handlers < 2 * gst_cl_engine.n_devices + 2 && !exiting &&
+  most_devices = MAX (most_devices, n_devices);
+  if (handlers < 2 * most_devices + 2 && !exiting &&
       atexit (await_drivers) == 0)
     handlers++;
 }

@@ -10,7 +10,7 @@
 
 #pragma once
 
-#include "device/gstclslot.h"
+#include "device/gstclrun.h"
 #include "policy/gstclhealth.h"
 #include "policy/gstclscheduler.h"
 
@@ -67,7 +67,8 @@ typedef struct
 } GstClDeviceStats;
 
 /* Starts discovery and the devices in @devices, in the background. */
-GstClStream *gst_cl_stream_open (const gchar *devices, gboolean trace);
+GstClStream *gst_cl_stream_open (const gchar *name, const gchar *devices,
+    const GstClSettings *settings, gboolean trace);
 
 /* Drops all frames. Notices and stats stay readable until _unref(). */
 void gst_cl_stream_close (GstClStream *self);
@@ -77,9 +78,8 @@ void gst_cl_stream_unref (GstClStream *self);
 /* This and the getters release no buffer, so a lock may be held around them. */
 void gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings);
 
-/* Makes @task that of the frames to come, and waits until one device can run
- * it. The stream must be drained. @signatures gets each pass's GstClSignature.
- */
+/* Waits until one device can run @task. @signatures gets the GstClSignature of
+ * each pass. Frames of other tasks go on meanwhile. */
 GstFlowReturn gst_cl_stream_prepare (
     GstClStream *self, GstClTask *task, GPtrArray **signatures);
 

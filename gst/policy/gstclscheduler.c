@@ -56,13 +56,21 @@ find_weakest (GstClScheduler *self, guint64 useful)
 void
 gst_cl_scheduler_begin (GstClScheduler *self, GstClockTime now)
 {
+  self->now = now;
+  self->saturated = FALSE;
+  self->full = 0;
+}
+
+void
+gst_cl_scheduler_rank (GstClScheduler *self)
+{
   guint64 healthy = 0, measured = 0, suspect = 0;
   GstClockTime best = GST_CLOCK_TIME_NONE;
 
   for (guint i = 0; i < self->n_candidates; i++) {
     GstClCandidate *candidate = &self->candidates[i];
 
-    candidate->free_at = MAX (candidate->free_at, now);
+    candidate->free_at = MAX (candidate->free_at, self->now);
     if (!candidate->usable)
       continue;
     *(candidate->suspect ? &suspect : &healthy) |= GST_CL_DEVICE_BIT (i);
@@ -72,9 +80,8 @@ gst_cl_scheduler_begin (GstClScheduler *self, GstClockTime now)
     }
   }
 
-  self->now = now;
   self->slow = self->left_out = 0;
-  self->has_weak_device = self->saturated = FALSE;
+  self->has_weak_device = FALSE;
   self->ranks[RANK_CHOSEN] = healthy;
 
   if (self->policy == GST_CL_POLICY_LEAST_LOADED) {
@@ -103,6 +110,8 @@ plan (GstClScheduler *self, guint device)
   candidate->free_at += candidate->timing.cost;
   if (candidate->running >= depth || candidate->room == 0) {
     self->saturated = TRUE;
+    if (candidate->running < depth)
+      self->full |= GST_CL_DEVICE_BIT (device);
     return GST_CL_WAIT;
   }
 

@@ -4,9 +4,10 @@
  * given the time; its owner does the locking.
  *
  * Whenever something changes, the owner fills in the candidates, calls
- * _begin(), and then _place() for each frame that needs a device, oldest
- * first. A frame that is told to wait keeps its place in that round's plan,
- * and is planned afresh in the next. */
+ * _begin() and _rank(), and then _place() for each frame that needs a device,
+ * oldest first. Before a frame whose work differs from that of the one before,
+ * it updates the candidates and calls _rank(). A frame that is told to wait
+ * keeps its place in that round's plan, and is planned afresh in the next. */
 
 #pragma once
 
@@ -52,10 +53,12 @@ typedef struct
   guint64 slow; /* measured, and too slow to be of use */
   guint64 left_out;
   gboolean has_weak_device;
-  gboolean saturated;
+  gboolean saturated; /* a frame was told to wait */
+  guint64 full; /* devices that one waits for only because they have no room */
 } GstClScheduler;
 
 void gst_cl_scheduler_begin (GstClScheduler *self, GstClockTime now);
+void gst_cl_scheduler_rank (GstClScheduler *self);
 
 /* A device outside @excluded to start a frame on now, or GST_CL_WAIT. */
 gint gst_cl_scheduler_place (GstClScheduler *self, guint64 excluded);

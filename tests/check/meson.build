@@ -24,7 +24,8 @@ foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'argume
 endforeach
 
 test('simulation',
-  executable('simulation', 'simulation.c', 'world.c', policy_sources, model_sources,
+  executable('simulation', 'simulation.c', 'world.c', model_sources, policy_sources,
+    device_sources, engine_sources,
     include_directories : gst_inc, dependencies : rig_dep),
   env : test_env, timeout : 900)
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Seeded simulations of the scheduler, the window, device health and bands.
+/* Seeded simulations of the engine, and of device health and bands alone.
  * No thread, no driver and no clock takes part. */
 
 #include "policy/gstclbands.h"
@@ -190,6 +190,23 @@ GST_START_TEST (test_bands_cover_the_frame_and_stay_short)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_only_the_crashing_kernel_ends_its_stream)
+{
+  for (guint seed = 0; seed < 10 * SEEDS; seed++) {
+    World world = {
+      1 + seed % 3, { 10, 20, 40 }, 4, .depth = 2, .frames = 100, .jitter = 0.5,
+      .kernels = { WORLD_HEALTHY, WORLD_TRUSTED, WORLD_HEALTHY, WORLD_HEALTHY }
+    };
+
+    world.kernels[seed % 4] = WORLD_CRASHING;
+    run_rate (&world, seed);
+    fail_unless (world.failed == 1U << seed % 4 && world.blamed == world.failed,
+        "seed %u: streams %x have failed, %x are blamed", seed,
+        (guint) world.failed, (guint) world.blamed);
+  }
+}
+GST_END_TEST;
+
 static Suite *
 simulation_suite (void)
 {
@@ -205,6 +222,7 @@ simulation_suite (void)
   tcase_add_test (tc, test_health_stalls_and_answers);
   tcase_add_test (tc, test_backoff_doubles_and_is_forgiven);
   tcase_add_test (tc, test_bands_cover_the_frame_and_stay_short);
+  tcase_add_test (tc, test_only_the_crashing_kernel_ends_its_stream);
   return suite;
 }
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Streams that always have a frame to give, on devices that do one frame at a
- * time, joined by the engine's state machines. A run fails the test if a frame
- * is lost, repeated or out of order, or if a bound is passed. */
+ * time. The real engine joins them: only its workers and its clock are
+ * replaced. A run fails the test if a frame is lost, repeated or out of order,
+ * or if a bound is passed. */
 
 #pragma once
 
@@ -10,6 +11,14 @@
 
 #define WORLD_DEVICES 5
 #define WORLD_STREAMS 4
+
+typedef enum
+{
+  WORLD_TRUSTED,
+  WORLD_HEALTHY, /* a user's */
+  WORLD_CRASHING, /* from its tenth frame on, it spoils its context */
+  WORLD_ENDLESS, /* from its tenth frame on, it takes a minute */
+} WorldKernel;
 
 typedef struct
 {
@@ -25,8 +34,13 @@ typedef struct
   gdouble interference; /* device 0 is slower by this share while 1 works */
   gdouble later_cost; /* device 1's from the second second on, unless 0 */
 
-  /* Out, in frames a second: */
-  gdouble rate, least_rate;
+  GstClockTime stall_timeout;
+  WorldKernel kernels[WORLD_STREAMS];
+
+  /* Out: */
+  gdouble rate, least_rate; /* frames a second */
+  guint64 failed; /* the bits of streams that have ended with an error */
+  guint64 blamed; /* of those, where it names their kernel's fault */
 } World;
 
 void world_run (World *world);

@@ -1,0 +1,298 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclsupervisor.h"
+
+#include "gstclattempt.h"
+#include "gstclbuild.h"
+#include "gstcltimer.h"
+#include "model/gstcldebug.h"
+
+GST_CL_DEFINE_DEBUG_CATEGORY ("cldevice", "OpenCL device health");
+
+/* An update this late means that the process was stopped, not a device. */
+#define SUSPENSION (500 * GST_MSECOND)
+
+typedef struct
+{
+  GstClWitness all[GST_CL_MAX_ATTEMPTS];
+  guint count;
+} Witnesses;
+
+static void
+gather_witnesses (const GstClDevice *device, Witnesses *witnesses)
+{
+  witnesses->count = 0;
+  for (GList *link = device->attempts.head; link; link = link->next) {
+    GstClAttempt *attempt = link->data;
+
+    witnesses->all[witnesses->count++] = (GstClWitness){
+      .attempt = attempt,
+      .stream = &attempt->stream->record,
+      .frame =
+          gst_cl_attempt_is_wanted (attempt) ? &attempt->frame->record : NULL,
+      .device = device->info->index,
+      .in_untrusted_kernel = gst_cl_run_is_in_untrusted_kernel (attempt->run),
+    };
+  }
+}
+
+static void
+carry_out (GstClJudgement judgement, const gchar *reason)
+{
+  const GstClAttempt *attempt = judgement.attempt;
+
+  if (judgement.guilt == GST_CL_GUILT_NONE) {
+    GST_INFO ("no kernel is blamed for that");
+    return;
+  }
+
+  const GstClDeviceInfo *info = attempt->device->info;
+  g_autofree gchar *kernel = gst_cl_kernel_describe (
+      attempt->frame->task->kernels[attempt->run->activity.pass]);
+
+  GST_INFO ("%s: the %s is blamed for that", attempt->stream->name, kernel);
+  if (judgement.guilt != GST_CL_GUILT_STRIKE)
+    gst_cl_stream_fail (attempt->stream, GST_CL_ERROR_KERNEL,
+        "The %s failed or stalled %s, last on device %u (%s) with frame "
+        "%" G_GUINT64_FORMAT
+        ": %s. Look for a loop that never ends or an access outside a buffer",
+        kernel,
+        judgement.guilt == GST_CL_GUILT_TWO_DEVICES ? "on two devices"
+                                                    : "three times",
+        info->index, info->name, attempt->frame->job->frame, reason);
+}
+
+static void
+note_fault (GstClDevice *self, const gchar *reason)
+{
+  GST_WARNING ("device %u is %s: %s", self->info->index,
+      gst_cl_state_name (self->health.state), reason);
+  g_free (self->reason);
+  self->reason = g_strdup (reason);
+
+  for (GList *link = self->users.head; link; link = link->next)
+    ((GstClStreamDevice *) link->data)->stats.failures++;
+  gst_cl_device_wake_users (self);
+}
+
+/* After a failed command nothing else from that context can be trusted. */
+static void
+fail_device (GstClDevice *self, const gchar *reason)
+{
+  const GstClockTime now = gst_cl_now ();
+  GstClAttempt *attempt;
+
+  gst_cl_health_fail (&self->health, now);
+  note_fault (self, reason);
+
+  while ((attempt = g_queue_peek_head (&self->attempts))) {
+    attempt->run->cancelled = TRUE;
+    gst_cl_attempt_settle (attempt, now);
+  }
+  gst_cl_catalog_forget_device (self->info->index);
+  gst_cl_worker_retire (g_steal_pointer (&self->worker));
+  self->retired_workers++;
+  self->builds = 0;
+  gst_cl_update_request (&self->update);
+}
+
+static void
+on_started (gpointer device, const GError *error)
+{
+  if (error)
+    fail_device (device, error->message);
+  else
+    gst_cl_device_wake_users (device);
+}
+
+static void
+on_built (gpointer build, GstClProgram *program, const GError *error)
+{
+  GstClDevice *device = ((GstClBuild *) build)->device;
+
+  if (!gst_cl_build_finish (build, program, error))
+    fail_device (device, error->message);
+}
+
+static void
+on_ran (gpointer data, const GError *error)
+{
+  GstClAttempt *attempt = data;
+  Witnesses witnesses;
+
+  /* Its context was lost meanwhile. */
+  if (!attempt->link.data)
+    return;
+  if (!g_error_matches (error, GST_CL_ERROR, GST_CL_ERROR_DEVICE)) {
+    gst_cl_attempt_finish (attempt, error);
+    return;
+  }
+
+  gather_witnesses (attempt->device, &witnesses);
+  fail_device (attempt->device, error->message);
+  carry_out (gst_cl_blame_failure (&gst_cl_devices.blame, witnesses.all,
+                 witnesses.count, attempt),
+      error->message);
+}
+
+static void
+on_released (gpointer attempt)
+{
+  gst_cl_attempt_free (attempt);
+}
+
+static void
+on_ended (gpointer data)
+{
+  GstClDevice *device = data;
+
+  device->retired_workers--;
+  gst_cl_update_request (&device->update);
+}
+
+/* A device with an overdue attempt, an abandoned one too, is a last resort. So
+ * whoever counts on it must plan again. Lowers @next to the next due time. */
+static void
+find_overdue (GstClDevice *self, GstClockTime now, GstClockTime *next)
+{
+  const guint before = self->overdue;
+
+  for (GList *link = self->attempts.head; link; link = link->next) {
+    GstClAttempt *attempt = link->data;
+
+    if (now < attempt->item.due) {
+      *next = MIN (*next, attempt->item.due);
+    } else if (!attempt->overdue) {
+      GST_DEBUG ("%s: frame %" G_GUINT64_FORMAT " is overdue on device %u",
+          attempt->stream->name, attempt->frame->job->frame, self->info->index);
+      attempt->overdue = TRUE;
+      self->overdue++;
+    }
+  }
+  if (self->overdue == before)
+    return;
+
+  for (GList *link = self->attempts.head; link; link = link->next)
+    gst_cl_update_request (&((GstClAttempt *) link->data)->stream->update);
+  if (before == 0)
+    gst_cl_device_wake_waiters (self);
+}
+
+static gboolean
+has_working_sibling (const GstClDevice *self)
+{
+  for (guint i = 0; i < gst_cl_devices.count; i++) {
+    const GstClDevice *other = &gst_cl_devices.all[i];
+
+    if (other->info->platform_id == self->info->platform_id &&
+        other->health.state == GST_CL_STATE_READY)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+act_on_silence (GstClDevice *self, GstClVerdict verdict)
+{
+  const GstClAttempt *oldest = g_queue_peek_head (&self->attempts);
+  g_autofree gchar *reason = gst_cl_activity_describe (&oldest->run->activity);
+  Witnesses witnesses;
+
+  gather_witnesses (self, &witnesses);
+  if (verdict == GST_CL_VERDICT_STALLED) {
+    note_fault (self, reason);
+    for (GList *link = self->attempts.head; link; link = link->next)
+      ((GstClAttempt *) link->data)->stalled = TRUE;
+    carry_out (gst_cl_blame_stall (witnesses.all, witnesses.count), reason);
+  } else if (self->retired_workers == 0 &&
+      gst_cl_blame_may_renew (
+          witnesses.all, witnesses.count, has_working_sibling (self))) {
+    fail_device (self, reason);
+  }
+}
+
+static void
+check_health (GstClDevice *self, GstClockTime now, GstClockTime *next)
+{
+  const GstClAttempt *oldest = g_queue_peek_head (&self->attempts);
+
+  if (self->health.state == GST_CL_STATE_READY && now > self->check_at &&
+      now - self->check_at > SUSPENSION)
+    gst_cl_health_note_progress (&self->health, now);
+  if (oldest)
+    gst_cl_health_note_progress (&self->health, oldest->run->activity.since);
+
+  const GstClVerdict verdict = gst_cl_health_check (
+      &self->health, oldest != NULL, self->stall_timeout, now, next);
+  if (verdict == GST_CL_VERDICT_ANSWERED) {
+    GST_INFO ("device %u has answered", self->info->index);
+    gst_cl_device_wake_users (self);
+  } else if (oldest && verdict != GST_CL_VERDICT_NONE) {
+    act_on_silence (self, verdict);
+  }
+}
+
+static void
+provide_worker (GstClDevice *self, GstClockTime now, GstClockTime *next)
+{
+  static const GstClWorkerCallbacks callbacks = { on_started, on_built, on_ran,
+    on_released, on_ended };
+
+  /* One worker that never answers is left behind; two mean a dead driver. */
+  if (self->worker || self->retired_workers > 1)
+    return;
+  if (now < self->health.retry_at) {
+    *next = MIN (*next, self->health.retry_at);
+    return;
+  }
+
+  GST_INFO ("device %u gets a context", self->info->index);
+  self->worker = gst_cl_worker_start (self->info, &callbacks, self);
+}
+
+static void
+update_device (gpointer data, GstClockTime now)
+{
+  GstClDevice *self = data;
+  GstClockTime next = GST_CLOCK_TIME_NONE;
+
+  if (!self->info->problem && self->users.length > 0) {
+    find_overdue (self, now, &next);
+    check_health (self, now, &next);
+    provide_worker (self, now, &next);
+  }
+  self->check_at = next;
+  gst_cl_update_request_at (&self->update, next);
+}
+
+void
+gst_cl_supervisor_adopt (GPtrArray *infos, gchar *warning, GError *error)
+{
+  GstClDevices *devices = &gst_cl_devices;
+  GstClUpdate *stream;
+
+  devices->infos = infos;
+  devices->discovery_warning = warning;
+  devices->discovery_error = error;
+  devices->count = infos ? infos->len : 0;
+  devices->all = g_new0 (GstClDevice, devices->count);
+  for (guint i = 0; i < devices->count; i++)
+    devices->all[i] = (GstClDevice){ infos->pdata[i],
+      { update_device, &devices->all[i] }, GST_CLOCK_TIME_NONE };
+
+  while ((stream = g_queue_pop_head (&devices->awaiting_discovery)))
+    gst_cl_update_request (stream);
+}
+
+gboolean
+gst_cl_supervisor_has_strays (void)
+{
+  for (guint i = 0; i < gst_cl_devices.count; i++) {
+    for (GList *link = gst_cl_devices.all[i].attempts.head; link;
+         link = link->next) {
+      if (!gst_cl_attempt_is_wanted (link->data))
+        return TRUE;
+    }
+  }
+  return FALSE;
+}

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclblame.h"
+
+/* With one device there is no second to ask. */
+#define MAX_FAILURES 3
+
+static GstClJudgement
+strike (const GstClWitness *witness, gboolean failed)
+{
+  if (!witness || !witness->frame || !witness->in_untrusted_kernel)
+    return (GstClJudgement){ GST_CL_GUILT_NONE };
+
+  const guint64 device = GST_CL_DEVICE_BIT (witness->device);
+  GstClJudgement judgement = { GST_CL_GUILT_STRIKE, witness->attempt };
+
+  witness->frame->struck |= device;
+  witness->frame->failures += failed;
+  witness->stream->struck |= device;
+  if ((witness->frame->struck | witness->stream->struck) != device)
+    judgement.guilt = GST_CL_GUILT_TWO_DEVICES;
+  else if (witness->frame->failures == MAX_FAILURES)
+    judgement.guilt = GST_CL_GUILT_THREE_TIMES;
+  return judgement;
+}
+
+static void
+suspect (GstClBlame *self, const GstClWitness *witness)
+{
+  if (!witness->in_untrusted_kernel || !witness->frame ||
+      witness->stream->suspected)
+    return;
+
+  witness->stream->suspected = TRUE;
+  self->suspects++;
+}
+
+/* A kernel that spoils a context makes all commands in it fail, and any of
+ * them may be the first to tell. */
+GstClJudgement
+gst_cl_blame_failure (GstClBlame *self, const GstClWitness *witnesses,
+    guint count, gconstpointer reporter)
+{
+  const GstClWitness *culprit = NULL;
+  gboolean several = FALSE;
+
+  for (const GstClWitness *each = witnesses; each < witnesses + count; each++) {
+    if (!each->in_untrusted_kernel)
+      continue;
+    several |= culprit && culprit->stream != each->stream;
+    if (!culprit || each->attempt == reporter)
+      culprit = each;
+  }
+
+  for (guint i = 0; several && i < count; i++)
+    suspect (self, &witnesses[i]);
+  return strike (several ? NULL : culprit, TRUE);
+}
+
+GstClJudgement
+gst_cl_blame_stall (const GstClWitness *witnesses, guint count)
+{
+  return strike (witnesses, FALSE);
+}
+
+void
+gst_cl_blame_clear (GstClBlame *self, GstClStreamRecord *record)
+{
+  self->suspects -= record->suspected;
+  *record = (GstClStreamRecord){ 0 };
+}
+
+/* While it is not known whose kernel made a device fail, untrusted kernels take
+ * turns, so that the next failure shows it. */
+guint
+gst_cl_blame_limit_room (const GstClBlame *self, guint room, guint running)
+{
+  if (self->suspects == 0)
+    return room;
+  return running > 0 ? 0 : MIN (room, 1);
+}
+
+/* Such a kernel may hang whatever it runs on, so it is not given to every
+ * device at once. */
+gboolean
+gst_cl_blame_may_spread (gboolean proven, guint alive)
+{
+  return alive < (proven ? 2 : 1);
+}
+
+/* A kernel that cannot be launched makes the same call fail in each new
+ * context, while other kernels work there. */
+gboolean
+gst_cl_blame_build (guint *faults, gboolean trusted, gboolean device_was_ready)
+{
+  return !trusted && device_was_ready && ++*faults > 1;
+}
+
+/* A new context stops no kernel that is still looping. And making it may hang
+ * with a lock that all of the driver's devices need, as in PoCL-Remote. */
+gboolean
+gst_cl_blame_may_renew (
+    const GstClWitness *witnesses, guint count, gboolean driver_works)
+{
+  return !driver_works && !witnesses->in_untrusted_kernel;
+}
