@@ -76,6 +76,7 @@ engine_sources = files(
 base_sources = files(
   'base/gstclbasefilter.c',
   'base/gstclframes.c',
+  'base/gstcllatency.c',
   'base/gstclmessenger.c',
   'base/gstclnegotiation.c',
   'base/gstclpool.c',

@@ -1,17 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Shared by the files of the base class: gstclbasefilter.c (properties and
- * states), gstclnegotiation.c, gstclsinkpad.c and gstclsrcpad.c. */
+/* The state that the files of the base class share. */
 
 #pragma once
 
 #include "gstclbasefilter.h"
 #include "gstclmessenger.h"
 
-GST_DEBUG_CATEGORY_EXTERN (gst_cl_base_filter_debug);
-#define GST_CAT_DEFAULT gst_cl_base_filter_debug
-
-typedef struct
+struct _GstClBaseFilterPrivate
 {
   GstPad *sinkpad, *srcpad;
 
@@ -48,35 +44,4 @@ typedef struct
 
   /* Output task. */
   GstSegment out_segment;
-} GstClBaseFilterPrivate;
-
-GstClBaseFilterPrivate *gst_cl_base_filter_priv (gpointer self);
-
-/* gstclnegotiation.c */
-
-gboolean gst_cl_base_filter_query_caps (
-    GstClBaseFilter *self, GstPad *pad, GstQuery *query);
-
-/* Lets all frames leave, and then settles the output for @in_caps. */
-GstFlowReturn gst_cl_base_filter_negotiate (
-    GstClBaseFilter *self, GstCaps *in_caps);
-gboolean gst_cl_base_filter_propose_allocation (
-    GstClBaseFilter *self, GstQuery *query);
-void gst_cl_base_filter_forget_caps (GstClBaseFilter *self);
-
-/* gstclsinkpad.c */
-
-void gst_cl_base_filter_setup_sinkpad (GstPad *pad);
-
-/* Clears what a flush or a start makes void. The pads must be idle. */
-void gst_cl_base_filter_reset_flow (GstClBaseFilter *self);
-
-/* gstclsrcpad.c */
-
-void gst_cl_base_filter_setup_srcpad (GstPad *pad);
-gboolean gst_cl_base_filter_start_output (GstClBaseFilter *self);
-
-/* Drops all frames, and wakes both streaming threads. */
-void gst_cl_base_filter_interrupt (GstClBaseFilter *self);
-void gst_cl_base_filter_set_frame_duration (
-    GstClBaseFilter *self, GstClockTime duration);
+};

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclbasefilter-private.h"
+#include "gstclbasefilter.h"
 
-GST_DEBUG_CATEGORY (gst_cl_base_filter_debug);
+#include "gstclnegotiation.h"
+#include "gstclsinkpad.h"
+#include "gstclsrcpad.h"
 
 #define DEFAULT_DEVICES "all"
 #define DEFAULT_STALL_TIMEOUT 1000
@@ -44,16 +46,10 @@ gst_cl_policy_get_type (void)
   return type;
 }
 
-GstClBaseFilterPrivate *
-gst_cl_base_filter_priv (gpointer self)
-{
-  return gst_cl_base_filter_get_instance_private (self);
-}
-
 void
 gst_cl_base_filter_reconfigure (GstClBaseFilter *self)
 {
-  gst_pad_mark_reconfigure (gst_cl_base_filter_priv (self)->srcpad);
+  gst_pad_mark_reconfigure (self->priv->srcpad);
 }
 
 /* GValueArray is deprecated, but plain PyGObject can read no other array. */
@@ -104,7 +100,7 @@ static void
 gst_cl_base_filter_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (object);
+  GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (object)->priv;
 
   GST_OBJECT_LOCK (object);
   switch (id) {
@@ -146,7 +142,7 @@ static void
 gst_cl_base_filter_get_property (
     GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (object);
+  GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (object)->priv;
 
   GST_OBJECT_LOCK (object);
   switch (id) {
@@ -184,7 +180,7 @@ static gboolean
 start (GstClBaseFilter *self)
 {
   GstClBaseFilterClass *klass = GST_CL_BASE_FILTER_GET_CLASS (self);
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   g_autofree gchar *name = gst_element_get_name (self);
   g_autofree gchar *devices = NULL;
   g_autofree gchar *trace_file = NULL;
@@ -228,7 +224,7 @@ static void
 stop (GstClBaseFilter *self)
 {
   GstClBaseFilterClass *klass = GST_CL_BASE_FILTER_GET_CLASS (self);
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
 
   if (!priv->messenger)
     return;
@@ -244,7 +240,7 @@ stop (GstClBaseFilter *self)
 static GstStateChangeReturn
 gst_cl_base_filter_change_state (GstElement *element, GstStateChange transition)
 {
-  GstClBaseFilter *self = GST_CL_BASE_FILTER (element);
+  GstClBaseFilter *self = GST_CL_BASE_FILTER_CAST (element);
   const gboolean starting = transition == GST_STATE_CHANGE_READY_TO_PAUSED;
 
   if (starting && !start (self))
@@ -263,7 +259,7 @@ gst_cl_base_filter_change_state (GstElement *element, GstStateChange transition)
 static void
 gst_cl_base_filter_constructed (GObject *object)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (object);
+  GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (object)->priv;
   GstElement *element = GST_ELEMENT (object);
 
   G_OBJECT_CLASS (gst_cl_base_filter_parent_class)->constructed (object);
@@ -282,7 +278,7 @@ gst_cl_base_filter_constructed (GObject *object)
 static void
 gst_cl_base_filter_finalize (GObject *object)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (object);
+  GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (object)->priv;
 
   g_clear_pointer (&priv->stream, gst_cl_stream_unref);
   g_free (priv->devices);
@@ -293,8 +289,9 @@ gst_cl_base_filter_finalize (GObject *object)
 static void
 gst_cl_base_filter_init (GstClBaseFilter *self)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = gst_cl_base_filter_get_instance_private (self);
 
+  self->priv = priv;
   priv->devices = g_strdup (DEFAULT_DEVICES);
   priv->settings.stall_timeout = DEFAULT_STALL_TIMEOUT * GST_MSECOND;
   priv->settings.recovery_timeout = DEFAULT_RECOVERY_TIMEOUT * GST_MSECOND;
@@ -305,9 +302,6 @@ static void
 gst_cl_base_filter_class_init (GstClBaseFilterClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
-
-  GST_DEBUG_CATEGORY_INIT (
-      gst_cl_base_filter_debug, "clbasefilter", 0, "OpenCL filter base class");
 
   object_class->set_property = gst_cl_base_filter_set_property;
   object_class->get_property = gst_cl_base_filter_get_property;

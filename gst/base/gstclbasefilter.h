@@ -24,8 +24,24 @@
   (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING)
 
 #define GST_TYPE_CL_BASE_FILTER (gst_cl_base_filter_get_type ())
-G_DECLARE_DERIVABLE_TYPE (
-    GstClBaseFilter, gst_cl_base_filter, GST, CL_BASE_FILTER, GstElement)
+#define GST_CL_BASE_FILTER_CAST(object) ((GstClBaseFilter *) (object))
+#define GST_CL_BASE_FILTER_CLASS(klass) ((GstClBaseFilterClass *) (klass))
+#define GST_CL_BASE_FILTER_GET_CLASS(object) \
+  GST_CL_BASE_FILTER_CLASS (G_OBJECT_GET_CLASS (object))
+#define GST_IS_CL_BASE_FILTER(object) \
+  G_TYPE_CHECK_INSTANCE_TYPE (object, GST_TYPE_CL_BASE_FILTER)
+
+typedef struct _GstClBaseFilterClass GstClBaseFilterClass;
+typedef struct _GstClBaseFilterPrivate GstClBaseFilterPrivate;
+
+typedef struct
+{
+  GstElement parent;
+  GstClBaseFilterPrivate *priv;
+} GstClBaseFilter;
+
+GType gst_cl_base_filter_get_type (void);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClBaseFilter, gst_object_unref)
 
 /* The images that a plan's task starts with. */
 #define GST_CL_INPUT 0

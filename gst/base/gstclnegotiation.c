@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The base class's caps and allocation. */
+#include "gstclnegotiation.h"
 
-#include "gstclbasefilter-private.h"
+#include "gstcllatency.h"
 #include "gstclpool.h"
+#include "model/gstcldebug.h"
+
+GST_CL_DEFINE_DEBUG_CATEGORY (
+    "clnegotiation", "Caps and allocation of OpenCL filters");
 
 /* Frames that one device and the two ends of the window hold. */
 #define MIN_UPSTREAM_BUFFERS 4
@@ -29,7 +33,7 @@ template_formats (GstPad *pad)
 static GstPad *
 other_pad (GstClBaseFilter *self, GstPad *pad)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
 
   return pad == priv->sinkpad ? priv->srcpad : priv->sinkpad;
 }
@@ -122,7 +126,7 @@ static GstCaps *
 choose_output (GstClBaseFilter *self, GstCaps *in_caps, const GstVideoInfo *in)
 {
   GstClBaseFilterClass *klass = GST_CL_BASE_FILTER_GET_CLASS (self);
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
 
   if (keeps_caps (self))
     return gst_pad_peer_query_accept_caps (priv->srcpad, in_caps)
@@ -188,7 +192,7 @@ static GstBufferPool *
 decide_allocation (
     GstClBaseFilter *self, GstCaps *out_caps, const GstClPlan *plan)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   g_autoptr (GstQuery) query = gst_query_new_allocation (out_caps, FALSE);
   GstAllocationParams params = { 0 };
 
@@ -219,7 +223,7 @@ decide_allocation (
 static void
 adopt_plan (GstClBaseFilter *self, GstClPlan *plan, GstBufferPool *pool)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   const GstVideoInfo *in = &plan->in;
 
   plan->task->pool = pool;
@@ -250,7 +254,7 @@ add_passes (GstClBaseFilter *self, GstClPlan *plan)
 GstFlowReturn
 gst_cl_base_filter_negotiate (GstClBaseFilter *self, GstCaps *in_caps)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   g_autoptr (GstCaps) out_caps = NULL;
   GstClPlan plan = { 0 };
 
@@ -288,7 +292,7 @@ gst_cl_base_filter_negotiate (GstClBaseFilter *self, GstCaps *in_caps)
 gboolean
 gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   g_autoptr (GstBufferPool) pool = NULL;
   gboolean need_pool;
   GstVideoInfo info;
@@ -313,7 +317,7 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
 void
 gst_cl_base_filter_forget_caps (GstClBaseFilter *self)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
 
   stop_pool (priv);
   g_clear_pointer (&priv->plan.task, gst_cl_task_unref);

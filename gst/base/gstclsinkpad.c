@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The base class's streaming thread: frames, events and queries go into the
- * stream's window. */
+#include "gstclsinkpad.h"
 
-#include "gstclbasefilter-private.h"
 #include "gstclframes.h"
+#include "gstclnegotiation.h"
+#include "gstclsrcpad.h"
 
 void
 gst_cl_base_filter_reset_flow (GstClBaseFilter *self)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
 
   GST_OBJECT_LOCK (self);
   priv->flow = GST_FLOW_OK;
@@ -27,7 +27,7 @@ gst_cl_base_filter_reset_flow (GstClBaseFilter *self)
 static gboolean
 drop_if_late (GstClBaseFilter *self, GstBuffer *buffer)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   const GstClockTime pts = GST_BUFFER_PTS (buffer);
 
   if (priv->segment.format != GST_FORMAT_TIME)
@@ -63,7 +63,7 @@ drop_if_late (GstClBaseFilter *self, GstBuffer *buffer)
 static GstFlowReturn
 fail (GstClBaseFilter *self, const GError *error)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
 
   if (gst_cl_stream_drain (priv->stream) != GST_FLOW_OK)
     return GST_FLOW_FLUSHING;
@@ -99,7 +99,7 @@ try_to_share (
 static GstFlowReturn
 process (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   g_autoptr (GstBuffer) buffer = owned;
   GstClTask *task = priv->plan.task;
   g_autoptr (GError) error = NULL;
@@ -138,7 +138,7 @@ process (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
 static GstFlowReturn
 accept_frame (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   g_autoptr (GstBuffer) buffer = owned;
 
   if (!priv->in_caps) {
@@ -170,7 +170,7 @@ accept_frame (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
 static GstFlowReturn
 gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (parent);
+  GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (parent)->priv;
 
   GST_OBJECT_LOCK (parent);
   const GstFlowReturn downstream = priv->flow;
@@ -189,7 +189,7 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   }
 
   GstFlowReturn flow =
-      accept_frame (GST_CL_BASE_FILTER (parent), buffer, frame);
+      accept_frame (GST_CL_BASE_FILTER_CAST (parent), buffer, frame);
 
   /* The cause is on the bus before upstream adds its own error. */
   if (flow == GST_FLOW_ERROR)
@@ -202,7 +202,7 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 static void
 restart_output (GstClBaseFilter *self)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   GstEvent *unsent;
 
   while ((unsent = gst_cl_stream_take_unsent_event (priv->stream))) {
@@ -227,14 +227,14 @@ static void
 rest_output (GstClBaseFilter *self)
 {
   gst_cl_base_filter_interrupt (self);
-  gst_pad_pause_task (gst_cl_base_filter_priv (self)->srcpad);
+  gst_pad_pause_task (self->priv->srcpad);
 }
 
 /* What downstream said of one segment does not hold for the next. */
 static void
 start_anew (GstClBaseFilter *self)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
 
   GST_OBJECT_LOCK (self);
   priv->segments_waiting++;
@@ -248,8 +248,8 @@ start_anew (GstClBaseFilter *self)
 static GstFlowReturn
 gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
-  GstClBaseFilter *self = GST_CL_BASE_FILTER (parent);
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilter *self = GST_CL_BASE_FILTER_CAST (parent);
+  GstClBaseFilterPrivate *priv = self->priv;
   GstFlowReturn flow;
   GstCaps *caps;
 
@@ -292,13 +292,12 @@ gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 static gboolean
 gst_cl_base_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
-  GstClBaseFilter *self = GST_CL_BASE_FILTER (parent);
+  GstClBaseFilter *self = GST_CL_BASE_FILTER_CAST (parent);
 
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
     return gst_cl_base_filter_query_caps (self, pad, query);
   if (GST_QUERY_IS_SERIALIZED (query) &&
-      gst_cl_stream_drain (gst_cl_base_filter_priv (self)->stream) !=
-          GST_FLOW_OK)
+      gst_cl_stream_drain (self->priv->stream) != GST_FLOW_OK)
     return FALSE;
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
     return gst_cl_base_filter_propose_allocation (self, query);
@@ -309,10 +308,9 @@ static gboolean
 gst_cl_base_filter_sink_activate_mode (
     GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
 {
-  GstClBaseFilter *self = GST_CL_BASE_FILTER (parent);
+  GstClBaseFilter *self = GST_CL_BASE_FILTER_CAST (parent);
 
-  if (mode != GST_PAD_MODE_PUSH ||
-      (active && !gst_cl_base_filter_priv (self)->messenger))
+  if (mode != GST_PAD_MODE_PUSH || (active && !self->priv->messenger))
     return FALSE;
 
   /* Like a flush, in case this pad alone goes down and comes up again. */

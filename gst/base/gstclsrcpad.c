@@ -1,55 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The base class's output task, which pushes each frame as soon as it and all
- * before it are done; and the latency and QoS that go with that. */
+#include "gstclsrcpad.h"
 
-#include "gstclbasefilter-private.h"
 #include "gstclframes.h"
-
-/* A new latency has this much in hand, so that jitter does not raise it again
- * and again. */
-#define LATENCY_HEADROOM(time) ((time) / 2 + 2 * GST_MSECOND)
-
-static void
-post_latency (GstClBaseFilter *self)
-{
-  gst_element_post_message (
-      GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
-}
-
-void
-gst_cl_base_filter_set_frame_duration (
-    GstClBaseFilter *self, GstClockTime duration)
-{
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
-
-  GST_OBJECT_LOCK (self);
-  const gboolean outdated = duration > priv->latency && priv->latency_queried;
-  priv->frame_duration = duration;
-  priv->latency = MAX (priv->latency, duration);
-  GST_OBJECT_UNLOCK (self);
-
-  if (outdated)
-    post_latency (self);
-}
-
-static void
-note_run_time (GstClBaseFilter *self, GstClockTime run_time)
-{
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
-
-  if (!GST_CLOCK_TIME_IS_VALID (run_time))
-    return;
-
-  GST_OBJECT_LOCK (self);
-  const gboolean raised = run_time + run_time / 8 > priv->latency;
-  if (raised)
-    priv->latency = run_time + LATENCY_HEADROOM (run_time);
-  GST_OBJECT_UNLOCK (self);
-
-  if (raised)
-    post_latency (self);
-}
+#include "gstcllatency.h"
+#include "gstclnegotiation.h"
 
 static GstBuffer *
 finish_frame (GstClBaseFilter *self, GstClResult *result)
@@ -67,7 +22,7 @@ finish_frame (GstClBaseFilter *self, GstClResult *result)
   if (result->results) {
     output = gst_buffer_make_writable (output);
     GST_CL_BASE_FILTER_GET_CLASS (self)->add_results (
-        self, output, result, &gst_cl_base_filter_priv (self)->out_segment);
+        self, output, result, &self->priv->out_segment);
   }
   return output;
 }
@@ -75,7 +30,7 @@ finish_frame (GstClBaseFilter *self, GstClResult *result)
 static void
 push_frame (GstClBaseFilter *self, GstClResult *result)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
 
   GST_OBJECT_LOCK (self);
   const gboolean dropped =
@@ -85,7 +40,7 @@ push_frame (GstClBaseFilter *self, GstClResult *result)
   if (dropped)
     return;
 
-  note_run_time (self, result->run_time);
+  gst_cl_base_filter_note_run_time (self, result->run_time);
   GstFlowReturn flow = gst_pad_push (priv->srcpad, finish_frame (self, result));
 
   /* Downstream has changed its mind while this frame was in flight. */
@@ -103,7 +58,7 @@ push_frame (GstClBaseFilter *self, GstClResult *result)
 static void
 push_event (GstClBaseFilter *self, GstEvent *event)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   const GstEventType type = GST_EVENT_TYPE (event);
 
   GST_OBJECT_LOCK (self);
@@ -130,7 +85,7 @@ static void
 gst_cl_base_filter_loop (gpointer data)
 {
   GstClBaseFilter *self = data;
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
   GstClResult result;
 
   if (!gst_cl_stream_pop (priv->stream, &result)) {
@@ -148,7 +103,7 @@ gst_cl_base_filter_loop (gpointer data)
 gboolean
 gst_cl_base_filter_start_output (GstClBaseFilter *self)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
 
   return gst_pad_start_task (priv->srcpad, gst_cl_base_filter_loop, self, NULL);
 }
@@ -156,7 +111,7 @@ gst_cl_base_filter_start_output (GstClBaseFilter *self)
 static GstClStream *
 ref_stream (GstClBaseFilter *self)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+  GstClBaseFilterPrivate *priv = self->priv;
 
   GST_OBJECT_LOCK (self);
   GstClStream *stream = priv->stream ? gst_cl_stream_ref (priv->stream) : NULL;
@@ -177,12 +132,12 @@ static gboolean
 gst_cl_base_filter_src_activate_mode (
     GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
 {
-  GstClBaseFilter *self = GST_CL_BASE_FILTER (parent);
+  GstClBaseFilter *self = GST_CL_BASE_FILTER_CAST (parent);
 
   if (mode != GST_PAD_MODE_PUSH)
     return FALSE;
   if (active) {
-    GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
+    GstClBaseFilterPrivate *priv = self->priv;
 
     if (!priv->messenger)
       return FALSE;
@@ -198,7 +153,7 @@ gst_cl_base_filter_src_activate_mode (
 static gboolean
 gst_cl_base_filter_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (parent);
+  GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (parent)->priv;
   GstClockTime timestamp;
   GstClockTimeDiff lateness;
 
@@ -218,38 +173,15 @@ gst_cl_base_filter_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 }
 
 static gboolean
-query_latency (GstClBaseFilter *self, GstQuery *query)
-{
-  GstClBaseFilterPrivate *priv = gst_cl_base_filter_priv (self);
-  g_autoptr (GstClStream) stream = ref_stream (self);
-  const guint window = stream ? gst_cl_stream_get_window_size (stream) : 0;
-  GstClockTime min, max;
-  gboolean live;
-
-  if (!gst_pad_peer_query (priv->sinkpad, query))
-    return FALSE;
-  gst_query_parse_latency (query, &live, &min, &max);
-
-  GST_OBJECT_LOCK (self);
-  min += priv->latency;
-  if (GST_CLOCK_TIME_IS_VALID (max))
-    max += MAX (priv->latency, window * priv->frame_duration);
-  priv->latency_queried = TRUE;
-  GST_OBJECT_UNLOCK (self);
-
-  gst_query_set_latency (query, live, min, max);
-  return TRUE;
-}
-
-static gboolean
 gst_cl_base_filter_src_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   switch (GST_QUERY_TYPE (query)) {
     case GST_QUERY_CAPS:
       return gst_cl_base_filter_query_caps (
-          GST_CL_BASE_FILTER (parent), pad, query);
+          GST_CL_BASE_FILTER_CAST (parent), pad, query);
     case GST_QUERY_LATENCY:
-      return query_latency (GST_CL_BASE_FILTER (parent), query);
+      return gst_cl_base_filter_query_latency (
+          GST_CL_BASE_FILTER_CAST (parent), query);
     default:
       return gst_pad_query_default (pad, parent, query);
   }

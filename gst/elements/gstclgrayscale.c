@@ -229,7 +229,7 @@ gst_cl_grayscale_set_property (
 
   g_atomic_int_set (
       &GST_CL_GRAYSCALE (object)->weights, g_value_get_enum (value));
-  gst_cl_base_filter_reconfigure (GST_CL_BASE_FILTER (object));
+  gst_cl_base_filter_reconfigure (GST_CL_BASE_FILTER_CAST (object));
 }
 
 static void
