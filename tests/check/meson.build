@@ -29,6 +29,13 @@ test('simulation',
     include_directories : gst_inc, dependencies : rig_dep),
   env : test_env, timeout : 900)
 
+test('passes',
+  executable('passes', 'passes.c',
+    objects : plugin.extract_objects(system_sources, model_sources, policy_sources,
+      device_sources, engine_sources),
+    include_directories : gst_inc, dependencies : [rig_dep, opencl_dep]),
+  env : test_env, timeout : 900)
+
 sweep = executable('sweep', 'sweep.c', dependencies : rig_dep)
 # A sample, whose step shares no factor with the number of cases at a site.
 test('sweep', sweep, env : test_env, args : '47', depends : plugin, timeout : 900)
