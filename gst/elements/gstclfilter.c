@@ -169,6 +169,7 @@ gst_cl_filter_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
   GstClPass *pass =
       gst_cl_task_add_pass (plan->task, plan->owner, &source, GST_CL_INPUT);
   pass->banded = TRUE;
+  pass->trusted = self->shipped != NULL;
   gst_cl_task_read (plan->task, GST_CL_INPUT, GST_CL_PLANE_BIT (0));
   if (self->used_output != OUTPUT_PASSTHROUGH)
     gst_cl_task_write (plan->task, GST_CL_OUTPUT, GST_CL_PLANE_BIT (0));

@@ -317,6 +317,25 @@ GST_START_TEST (test_kernel_that_never_ends_anywhere_is_named)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_shipped_kernel_is_not_blamed_for_two_gpus_that_reset)
+{
+  use_pocl (3, "device=0 discrete; device=1 discrete");
+  g_autoptr (Rig) rig =
+      rig_new_rgb ("clfilter kernel=invert scheduler=round-robin");
+
+  rig->reference = reference_invert;
+  for (guint i = 0; i < 3; i++)
+    rig_pass_until_used (rig, i);
+
+  /* The CPU finishes nothing in between. */
+  faults_add ("device=2 slow=300; device=0 call=clEnqueueNDRangeKernel "
+              "fault=lose; device=1 call=clEnqueueNDRangeKernel fault=lose");
+  rig_pass (rig, 4);
+  fail_unless_equals_int (faults_get_counts ().struck, 2);
+  faults_clear ();
+}
+GST_END_TEST;
+
 static Suite *
 kernels_suite (void)
 {
@@ -337,6 +356,8 @@ kernels_suite (void)
   tcase_add_test (tc, test_kernel_that_cannot_be_launched_spares_other_streams);
   tcase_add_test (tc, test_kernel_that_never_ends_on_one_device_loses_no_frame);
   tcase_add_loop_test (tc, test_kernel_that_never_ends_anywhere_is_named, 1, 3);
+  tcase_add_test (
+      tc, test_shipped_kernel_is_not_blamed_for_two_gpus_that_reset);
   return suite;
 }
 
