@@ -262,6 +262,24 @@ GST_START_TEST (test_failure_under_two_kernels_loses_no_frame_of_either)
       get_device_stat (second->h->element, 0, "failures"), 1);
   rig_pass (first, 5);
   rig_pass (second, 5);
+
+  /* After a failure under both they take turns, so that the next one shows
+   * whose fault it is. The first frame that runs again is held in its upload.
+   */
+  const FaultCounts before = faults_get_counts ();
+  faults_add ("call=clEnqueueWriteBuffer nth=3 fault=late; "
+              "call=clEnqueueNDRangeKernel fault=late ms=500");
+  rig_push (first, 1);
+  WAIT_UNTIL (faults_get_counts ().struck > before.struck);
+  faults_add ("call=clEnqueueNDRangeKernel fault=status");
+  rig_push (second, 1);
+  WAIT_UNTIL (faults_get_counts ().struck == before.struck + 3);
+  g_usleep (200 * G_TIME_SPAN_MILLISECOND);
+  fail_unless_equals_int (faults_get_counts ().uploads, before.uploads + 3);
+
+  faults_clear ();
+  rig_pull (first, 1);
+  rig_pull (second, 1);
 }
 GST_END_TEST;
 

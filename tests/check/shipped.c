@@ -134,6 +134,62 @@ GST_START_TEST (test_setting_that_would_overrun_is_refused)
 }
 GST_END_TEST;
 
+/* Two flat halves with a sharp edge between them, under noise. */
+#define SIDE 40
+
+static gdouble
+bilateral_mean (const guint8 *in, gint x, gint y, gint radius, gint strength)
+{
+  gdouble sum = 0, total = 0;
+
+  for (gint dy = -radius; dy <= radius; dy++) {
+    for (gint dx = -radius; dx <= radius; dx++) {
+      const gint other =
+          in[CLAMP (y + dy, 0, SIDE - 1) * SIDE + CLAMP (x + dx, 0, SIDE - 1)];
+      const gdouble near = 1 - (dx * dx + dy * dy) / (radius * radius + 1.0);
+      const gdouble like =
+          1 - ABS (other - in[y * SIDE + x]) / (gdouble) strength;
+
+      sum += MAX (near, 0) * MAX (like, 0) * other;
+      total += MAX (near, 0) * MAX (like, 0);
+    }
+  }
+  return sum / total;
+}
+
+/* reference_denoise() holds the kernel to its bytes, by the same fixed-point
+ * steps. This holds it to what it is for, in real numbers. */
+GST_START_TEST (test_denoise_is_a_bilateral_filter)
+{
+  const gint radius = __i__ ? 2 : 5;
+  guint8 in[SIDE * SIDE], out[SIDE * SIDE];
+  gdouble noise_in = 0, noise_out = 0;
+
+  fill_random (in, sizeof in, 1);
+  for (guint i = 0; i < sizeof in; i++)
+    in[i] = (i % SIDE < SIDE / 2 ? 60 : 180) + in[i] % 31 - 15;
+
+  use_pocl (1, "");
+  g_autoptr (Rig) rig =
+      rig_new ("clfilter kernel=denoise parameters=p,radius=%d", radius);
+  rig_set_input (rig, "GRAY8", SIDE, SIDE);
+  g_autoptr (GstBuffer) output =
+      gst_harness_push_and_pull (rig->h, gst_buffer_new_memdup (in, sizeof in));
+  gst_buffer_extract (output, 0, out, sizeof out);
+
+  for (gint i = 0; i < SIDE * SIDE; i++) {
+    const gdouble wanted = bilateral_mean (in, i % SIDE, i / SIDE, radius, 40);
+    const gint clean = i % SIDE < SIDE / 2 ? 60 : 180;
+
+    if (ABS (out[i] - wanted) > 0.8 || ABS (out[i] - clean) > 15)
+      fail ("pixel %d is %u, not %f", i, out[i], wanted);
+    noise_in += ABS (in[i] - clean);
+    noise_out += ABS (out[i] - clean);
+  }
+  fail_unless (noise_out < noise_in / 2);
+}
+GST_END_TEST;
+
 static Suite *
 shipped_suite (void)
 {
@@ -146,6 +202,7 @@ shipped_suite (void)
   tcase_add_loop_test (
       tc, test_histogram_equals_its_reference, 0, 2 * N_DRIVERS);
   tcase_add_test (tc, test_setting_that_would_overrun_is_refused);
+  tcase_add_loop_test (tc, test_denoise_is_a_bilateral_filter, 0, 2);
   return suite;
 }
 

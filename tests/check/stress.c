@@ -18,6 +18,17 @@ from_environment (const gchar *name, guint usual)
   return g_getenv (name) ? g_ascii_strtoull (g_getenv (name), NULL, 10) : usual;
 }
 
+/* With @filter a clfilter, and else a clgrayscale. */
+static Rig *
+start_element (gboolean filter, const gchar *settings)
+{
+  Rig *rig = rig_new (
+      "%s %s", filter ? "clfilter kernel=invert" : "clgrayscale", settings);
+
+  rig->reference = filter ? reference_invert : reference_gray;
+  return rig;
+}
+
 static void
 restart (Rig *rig)
 {
@@ -63,8 +74,10 @@ static gpointer
 take_random_steps (gpointer seed)
 {
   g_autoptr (GRand) dice = g_rand_new_with_seed (GPOINTER_TO_UINT (seed));
-  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale stall-timeout=30");
+  g_autoptr (Rig) rig =
+      start_element (GPOINTER_TO_UINT (seed) % 2, "stall-timeout=30");
 
+  rig_set_input (rig, "RGB", 64, 48);
   for (guint i = 0; i < 250; i++)
     take_random_step (rig, dice);
   rig_pull (rig, rig->pushed - rig->pulled);
@@ -77,7 +90,7 @@ take_random_steps (gpointer seed)
 GST_START_TEST (test_faults_flushes_caps_and_states_mix)
 {
   const guint seed = from_environment ("CL_TEST_SEED", 1);
-  GThread *threads[3];
+  GThread *threads[4];
 
   use_pocl (3, "device=1 discrete; device=2 discrete slow=1");
   g_autoptr (Rig) first = rig_new_rgb ("clgrayscale");
@@ -152,11 +165,13 @@ pass_and_forget (Rig *rig, guint frames)
 }
 
 static Rig *
-start_warm (const gchar *settings)
+start_warm (gboolean filter, const gchar *settings)
 {
   use_pocl (2, "device=1 discrete");
-  Rig *rig = rig_new ("clgrayscale scheduler=round-robin %s", settings);
+  Rig *rig = start_element (filter, settings);
 
+  gst_util_set_object_arg (
+      G_OBJECT (rig->h->element), "scheduler", "round-robin");
   rig_set_input (rig, "RGB", 16, 16);
   rig_pass_until_used (rig, 0);
   rig_pass_until_used (rig, 1);
@@ -166,7 +181,7 @@ start_warm (const gchar *settings)
 
 GST_START_TEST (test_many_frames_stay_flat)
 {
-  g_autoptr (Rig) rig = start_warm ("");
+  g_autoptr (Rig) rig = start_warm (FALSE, "");
   const Usage before = get_usage ();
 
   pass_and_forget (rig, from_environment ("CL_TEST_SOAK_FRAMES", 100000));
@@ -176,7 +191,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_many_frames_with_faults_stay_flat)
 {
-  g_autoptr (Rig) rig = start_warm ("stall-timeout=30");
+  g_autoptr (Rig) rig = start_warm (__i__, "stall-timeout=30");
   const Usage before = get_usage ();
 
   faults_add (RANDOM_FAULTS ("400000", "40000"));
@@ -193,7 +208,7 @@ GST_END_TEST;
 GST_START_TEST (test_many_caps_changes_stay_flat)
 {
   static const gint sizes[][2] = { { 854, 480 }, { 1280, 720 }, { 2, 2 } };
-  g_autoptr (Rig) rig = start_warm ("");
+  g_autoptr (Rig) rig = start_warm (FALSE, "");
   g_autoptr (GstBuffer) frame = gst_buffer_new_allocate (NULL, 3 << 20, NULL);
   const Usage before = get_usage ();
 
@@ -212,7 +227,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_many_starts_stay_flat)
 {
-  rig_free (start_warm (""));
+  rig_free (start_warm (FALSE, ""));
   const Usage before = get_usage ();
 
   for (guint i = 0; i < 200; i++) {
@@ -234,7 +249,7 @@ stress_suite (void)
   tcase_set_timeout (tc, 1800);
   tcase_add_test (tc, test_faults_flushes_caps_and_states_mix);
   tcase_add_test (tc, test_many_frames_stay_flat);
-  tcase_add_test (tc, test_many_frames_with_faults_stay_flat);
+  tcase_add_loop_test (tc, test_many_frames_with_faults_stay_flat, 0, 2);
   tcase_add_test (tc, test_many_caps_changes_stay_flat);
   tcase_add_test (tc, test_many_starts_stay_flat);
   return suite;

@@ -43,6 +43,17 @@ GST_START_TEST (test_recurring_memory_is_pinned_until_it_dies)
   WAIT_UNTIL (
       (pass_memory (rig, memory), faults_get_counts ().pinned_uploads > 2));
   fail_unless_equals_int (faults_get_counts ().wrappers, 1);
+  /* Were pins let go only for being unused, the one that lives would go first.
+   */
+  GstMemory *dying = gst_allocator_alloc (NULL, rig->in.size, NULL);
+  WAIT_UNTIL ((pass_memory (rig, memory), pass_memory (rig, dying),
+      faults_get_counts ().wrappers == 2));
+  gst_memory_unref (dying);
+  WAIT_UNTIL (faults_get_counts ().wrappers < 2);
+  const guint before = faults_get_counts ().pinned_uploads;
+  pass_memory (rig, memory);
+  fail_unless_equals_int (faults_get_counts ().pinned_uploads, before + 1);
+
   gst_memory_unref (memory);
   WAIT_UNTIL (faults_get_counts ().wrappers == 0);
 }
