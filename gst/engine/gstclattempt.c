@@ -72,7 +72,7 @@ gst_cl_attempt_settle (GstClAttempt *self, GstClockTime now)
   device->overdue -= self->overdue;
   self->stream->devices[device->info->index].running--;
 
-  if (device->health.state == GST_CL_STATE_STALLED)
+  if (device->health.state == GST_CL_STATE_STALLED || device->health.silent)
     gst_cl_update_request (&device->update);
   gst_cl_device_wake_next_waiter (device);
   gst_cl_update_request (&self->stream->update);

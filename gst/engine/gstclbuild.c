@@ -8,6 +8,20 @@ GST_CL_DEFINE_DEBUG_CATEGORY ("clbuild", "Builds of OpenCL kernels");
 
 #define MAX_BUILDS 4
 
+static void
+count_build (const GstClDevice *device, gint change)
+{
+  for (guint i = 0; i < gst_cl_devices.count; i++) {
+    GstClDevice *other = &gst_cl_devices.all[i];
+
+    if (gst_cl_device_is_sibling (device, other)) {
+      other->driver_builds += change;
+      other->driver_built_at = gst_cl_now ();
+      gst_cl_update_request (&other->update);
+    }
+  }
+}
+
 void
 gst_cl_build_start (GstClKernel *kernel, GstClDevice *device)
 {
@@ -27,6 +41,7 @@ gst_cl_build_start (GstClKernel *kernel, GstClDevice *device)
   GST_DEBUG ("device %u builds %s", device->info->index, kernel->source.origin);
   there->activity = &self->activity;
   device->builds++;
+  count_build (device, 1);
   kernel->users++;
   gst_cl_worker_build (self->worker, &kernel->source, &self->activity, self);
 }
@@ -88,6 +103,7 @@ gst_cl_build_finish (
 
   if (program)
     gst_cl_worker_discard (self->worker, program);
+  count_build (self->device, -1);
   gst_cl_catalog_release (self->kernel);
   g_free (self);
   return ok;

@@ -25,6 +25,8 @@ typedef struct
   GstClWorker *worker; /* NULL after a failure, until the next try */
   guint retired_workers; /* that still have a thread in the driver */
   guint builds; /* under way in the worker */
+  guint driver_builds; /* under way on any device of its driver */
+  GstClockTime driver_built_at; /* when one of those last began or ended */
 
   GstClLoad load;
   GQueue attempts; /* oldest first */
@@ -65,6 +67,20 @@ typedef struct
 extern GstClDevices gst_cl_devices;
 
 guint gst_cl_device_get_default_depth (const GstClDevice *self);
+
+/* Whether both are devices of one driver. */
+static inline gboolean
+gst_cl_device_is_sibling (const GstClDevice *self, const GstClDevice *other)
+{
+  return self->info->platform_id == other->info->platform_id;
+}
+
+/* Whether it works with the host's own cores. */
+static inline gboolean
+gst_cl_device_is_on_host (const GstClDevice *self)
+{
+  return self->info->type == GST_CL_DEVICE_CPU && self->info->shares_memory;
+}
 
 /* Its state has changed, or what it has built. Not for each frame. */
 void gst_cl_device_wake_users (GstClDevice *self);

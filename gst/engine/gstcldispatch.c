@@ -26,7 +26,8 @@ typedef struct
 {
   guint64 devices;
   guint alive; /* on devices that are not stalled */
-  guint hopeful; /* and on time, where they should be */
+  guint silent; /* of those, on devices that have long shown no progress */
+  guint hopeful; /* of those, on time and where they should be */
 } Progress;
 
 static void
@@ -50,8 +51,7 @@ begin_round (Round *round)
 
     scheduler->candidates[i] = (GstClCandidate){
       .suspect = device->overdue > 0,
-      .on_host = device->info->type == GST_CL_DEVICE_CPU &&
-          device->info->shares_memory,
+      .on_host = gst_cl_device_is_on_host (device),
       .depth = stream->settings.depth
           ? stream->settings.depth
           : gst_cl_device_get_default_depth (device),
@@ -101,6 +101,7 @@ get_progress (const GstClStream *stream, const GstClFrame *frame)
       continue;
 
     progress.alive++;
+    progress.silent += attempt->device->health.silent;
     if (!attempt->overdue &&
         !gst_cl_scheduler_regrets (&stream->scheduler, device))
       progress.hopeful++;
@@ -136,8 +137,8 @@ start_frame (Round *round, GstClFrame *frame, gboolean probe)
   gint device = GST_CL_WAIT;
 
   if (!frame->task->trusted &&
-      !gst_cl_blame_may_spread (
-          gst_cl_task_state_is_proven (frame->task), progress.alive))
+      !gst_cl_blame_may_spread (gst_cl_task_state_is_proven (frame->task),
+          progress.alive, progress.silent))
     return;
 
   if (probe && progress.devices)

@@ -150,6 +150,13 @@ on_ended (gpointer data)
   gst_cl_update_request (&device->update);
 }
 
+static void
+wake_streams_with_attempts (const GstClDevice *self)
+{
+  for (GList *link = self->attempts.head; link; link = link->next)
+    gst_cl_update_request (&((GstClAttempt *) link->data)->stream->update);
+}
+
 /* A device with an overdue attempt, an abandoned one too, is a last resort. So
  * whoever counts on it must plan again. Lowers @next to the next due time. */
 static void
@@ -172,8 +179,7 @@ find_overdue (GstClDevice *self, GstClockTime now, GstClockTime *next)
   if (self->overdue == before)
     return;
 
-  for (GList *link = self->attempts.head; link; link = link->next)
-    gst_cl_update_request (&((GstClAttempt *) link->data)->stream->update);
+  wake_streams_with_attempts (self);
   if (before == 0)
     gst_cl_device_wake_waiters (self);
 }
@@ -184,7 +190,7 @@ has_working_sibling (const GstClDevice *self)
   for (guint i = 0; i < gst_cl_devices.count; i++) {
     const GstClDevice *other = &gst_cl_devices.all[i];
 
-    if (other->info->platform_id == self->info->platform_id &&
+    if (gst_cl_device_is_sibling (self, other) &&
         other->health.state == GST_CL_STATE_READY)
       return TRUE;
   }
@@ -221,9 +227,14 @@ check_health (GstClDevice *self, GstClockTime now, GstClockTime *next)
     gst_cl_health_note_progress (&self->health, now);
   if (oldest)
     gst_cl_health_note_progress (&self->health, oldest->run->activity.since);
+  gst_cl_health_note_compiling (
+      &self->health, self->driver_builds ? self->driver_built_at : 0, now);
 
+  const gboolean was_silent = self->health.silent;
   const GstClVerdict verdict = gst_cl_health_check (
       &self->health, oldest != NULL, self->stall_timeout, now, next);
+  if (self->health.silent && !was_silent)
+    wake_streams_with_attempts (self);
   if (verdict == GST_CL_VERDICT_ANSWERED) {
     GST_INFO ("device %u has answered", self->info->index);
     gst_cl_device_wake_users (self);

@@ -83,9 +83,9 @@ gst_cl_blame_limit_room (const GstClBlame *self, guint room, guint running)
 /* Such a kernel may hang whatever it runs on, so it is not given to every
  * device at once. */
 gboolean
-gst_cl_blame_may_spread (gboolean proven, guint alive)
+gst_cl_blame_may_spread (gboolean proven, guint alive, guint silent)
 {
-  return alive < (proven ? 2 : 1);
+  return alive < (proven || silent > 0 ? 2 : 1);
 }
 
 /* A kernel that cannot be launched makes the same call fail in each new

@@ -75,9 +75,10 @@ guint gst_cl_blame_limit_room (
     const GstClBlame *self, guint room, guint running);
 
 /* Whether a frame of an untrusted task may be started on one more device,
- * beside the @alive ones that have it and are not stalled. @proven: the task's
- * kernels have finished a frame. */
-gboolean gst_cl_blame_may_spread (gboolean proven, guint alive);
+ * beside the @alive ones that have it and are not stalled, of which @silent
+ * have long shown no progress. @proven: the task's kernels have finished a
+ * frame. */
+gboolean gst_cl_blame_may_spread (gboolean proven, guint alive, guint silent);
 
 /* Whether a build that a driver's error has ended counts against the source,
  * and not the device. @faults counts them for one source on one device, and is

@@ -9,6 +9,11 @@
 #define HOPELESS_AFTER (10 * GST_SECOND)
 #define HOPELESS_IN_TIMEOUTS 10
 
+/* A build that takes longer may itself be stuck, behind a kernel that hangs. */
+#define COMPILE_PATIENCE (20 * GST_SECOND)
+
+#define SILENT_AFTER (3 * GST_SECOND)
+
 /* Progress inside a frame wakes nobody, so a stalled device is looked at. */
 #define STALLED_CHECK_INTERVAL (100 * GST_MSECOND)
 
@@ -44,6 +49,20 @@ gst_cl_health_note_frame (GstClHealth *self)
 }
 
 void
+gst_cl_health_note_compiling (
+    GstClHealth *self, GstClockTime compiling_since, GstClockTime now)
+{
+  const GstClockTime from = MAX (self->excused_from, self->progress),
+                     until = MIN (self->excused_until, now);
+
+  if (self->state == GST_CL_STATE_READY && until > from)
+    self->progress += until - from;
+  self->excused_from = now;
+  self->excused_until =
+      compiling_since ? compiling_since + COMPILE_PATIENCE : 0;
+}
+
+void
 gst_cl_health_fail (GstClHealth *self, GstClockTime now)
 {
   self->state = GST_CL_STATE_FAILED;
@@ -73,7 +92,11 @@ gst_cl_health_check (GstClHealth *self, gboolean busy, GstClockTime timeout,
     verdict = GST_CL_VERDICT_HOPELESS;
   }
 
-  if (self->state == GST_CL_STATE_STALLED)
+  self->silent = busy && now >= self->progress + SILENT_AFTER;
+  if (busy && !self->silent)
+    *next = MIN (*next, self->progress + SILENT_AFTER);
+
+  if (self->state == GST_CL_STATE_STALLED || self->silent)
     *next = MIN (*next, now + STALLED_CHECK_INTERVAL);
   else if (self->state == GST_CL_STATE_READY && busy && timeout)
     *next = MIN (*next, self->progress + timeout);

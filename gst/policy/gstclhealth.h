@@ -32,6 +32,8 @@ typedef struct
   GstClockTime retry_at;
   GstClockTime backoff;
   guint streak; /* frames since the last failure */
+  gboolean silent; /* for long, whatever the timeout is */
+  GstClockTime excused_from, excused_until; /* while its driver compiles */
 } GstClHealth;
 
 const gchar *gst_cl_state_name (GstClState state);
@@ -43,6 +45,13 @@ void gst_cl_health_start (GstClHealth *self);
 void gst_cl_health_note_progress (GstClHealth *self, GstClockTime when);
 
 void gst_cl_health_note_frame (GstClHealth *self);
+
+/* Call before each check, and whenever the answer changes. A driver that
+ * compiles may hold up all its kernels, so that time does not count as silence.
+ * @compiling_since is when it last began or ended a build, or 0 if it has none
+ * under way. */
+void gst_cl_health_note_compiling (
+    GstClHealth *self, GstClockTime compiling_since, GstClockTime now);
 
 /* Its context is lost; self->retry_at says when to make the next. */
 void gst_cl_health_fail (GstClHealth *self, GstClockTime now);

@@ -15,7 +15,7 @@ rig_dep = declare_dependency(
   dependencies : [check_dep, faults_dep, reference_dep, json_dep, app_dep, system_deps])
 
 # The longest first.
-foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'arguments',
+foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'arguments',
     'pipelines', 'flow', 'devices', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep),
     # Others' plugins leak as they load. The leaks tracer still watches.

@@ -308,6 +308,17 @@ rig_new_filter (const gchar *source, const gchar *settings, const gchar *format)
   return rig;
 }
 
+Rig *
+rig_new_uncached_filter (void)
+{
+  g_autofree gchar *salt = g_uuid_string_random ();
+  Rig *rig = rig_new ("clfilter kernel=invert build-options=-DSALT=%.8s", salt);
+
+  rig->reference = reference_invert;
+  rig_set_input (rig, "GRAY8", 67, 5);
+  return rig;
+}
+
 GBytes *
 get_results (GstBuffer *buffer)
 {

@@ -91,6 +91,9 @@ Rig *rig_new_for (GstElement *element);
 Rig *rig_new_filter (
     const gchar *source, const gchar *settings, const gchar *format);
 
+/* A clfilter that inverts, and that no driver has in its cache. */
+Rig *rig_new_uncached_filter (void);
+
 /* The data of the buffer's GstClResultsMeta, borrowed. */
 GBytes *get_results (GstBuffer *buffer);
 

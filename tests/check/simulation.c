@@ -207,6 +207,25 @@ GST_START_TEST (test_only_the_crashing_kernel_ends_its_stream)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_compiling_stops_the_stall_clock_for_a_while)
+{
+  GstClockTime next = GST_CLOCK_TIME_NONE, now = GST_SECOND;
+  GstClHealth health = { 0 };
+
+  gst_cl_health_start (&health);
+  gst_cl_health_note_progress (&health, now);
+  do {
+    now += 100 * GST_MSECOND;
+    gst_cl_health_note_compiling (
+        &health, now < 1500 * GST_MSECOND ? 0 : 1500 * GST_MSECOND, now);
+  } while (gst_cl_health_check (&health, TRUE, GST_SECOND, now, &next) ==
+      GST_CL_VERDICT_NONE);
+
+  /* Half the timeout before a build that never ends, and half after. */
+  fail_unless_equals_uint64 (now, 22 * GST_SECOND);
+}
+GST_END_TEST;
+
 static Suite *
 simulation_suite (void)
 {
@@ -223,6 +242,7 @@ simulation_suite (void)
   tcase_add_test (tc, test_backoff_doubles_and_is_forgiven);
   tcase_add_test (tc, test_bands_cover_the_frame_and_stay_short);
   tcase_add_test (tc, test_only_the_crashing_kernel_ends_its_stream);
+  tcase_add_test (tc, test_compiling_stops_the_stall_clock_for_a_while);
   return suite;
 }
 

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Whose fault it is: a healthy stream is never blamed, and never left waiting.
+ */
+
+#include "rig.h"
+
+#define INVERT_AFTER(statement) \
+  "kernel void mine (global const uchar *src, global uchar *dst, int " \
+  "src_stride, int dst_stride) {" \
+  "  int x = get_global_id (0), y = get_global_id (1);" statement \
+  "  dst[y * dst_stride + x] = 255 - src[y * src_stride + x]; }"
+#define INVERT INVERT_AFTER ("")
+
+static Rig *
+start_invert (const gchar *settings)
+{
+  Rig *rig = rig_new_filter (INVERT, settings, "GRAY8");
+
+  rig->reference = reference_invert;
+  return rig;
+}
+
+static void
+await_ready (Rig *rig, guint devices)
+{
+  WAIT_UNTIL (log_count (rig->log, GST_MESSAGE_ELEMENT, "ready") == devices);
+}
+
+static gpointer
+pass_one (gpointer rig)
+{
+  rig_pass (rig, 1);
+  return NULL;
+}
+
+/* As in PoCL, no kernel of the driver ends while it compiles. */
+GST_START_TEST (test_time_in_which_the_driver_compiles_is_no_stall)
+{
+  use_pocl (2, "");
+  g_autoptr (Rig) rig = start_invert ("stall-timeout=200");
+
+  rig_pass (rig, 1);
+  await_ready (rig, 2);
+
+  faults_add ("device=1 call=clBuildProgram fault=block");
+  g_autoptr (Rig) neighbour = rig_new_rgb ("clgrayscale devices=1");
+  GThread *thread = g_thread_new ("neighbour", pass_one, neighbour);
+  WAIT_UNTIL (faults_get_counts ().struck > 0);
+  faults_add ("call=clEnqueueNDRangeKernel count=0 fault=late");
+  rig_push (rig, 2);
+  g_usleep (G_TIME_SPAN_SECOND);
+
+  faults_clear ();
+  g_thread_join (thread);
+  fail_unless_equals_int (
+      log_count (rig->log, GST_MESSAGE_WARNING | GST_MESSAGE_ERROR, ""), 0);
+  rig_pull (rig, 2);
+
+  /* Afterwards a stall is one again. */
+  faults_add ("call=clEnqueueNDRangeKernel count=0 fault=late");
+  rig_push (rig, 1);
+  WAIT_UNTIL (log_count (rig->log, GST_MESSAGE_WARNING, "has stalled") > 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_neighbours_that_really_compile_disturb_no_stream)
+{
+  use_pocl (2, "");
+  g_autoptr (Rig) rig = start_invert ("stall-timeout=500");
+  GThread *threads[3];
+  Rig *neighbours[G_N_ELEMENTS (threads)];
+
+  rig_pass (rig, 1);
+  await_ready (rig, 2);
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++) {
+    neighbours[i] = rig_new_uncached_filter ();
+    threads[i] = g_thread_new ("neighbour", pass_one, neighbours[i]);
+  }
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++) {
+    WAIT_UNTIL ((rig_pass (rig, 2),
+        log_count (neighbours[i]->log, GST_MESSAGE_ELEMENT, "ready") == 2));
+    g_thread_join (threads[i]);
+    rig_free (neighbours[i]);
+  }
+  fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_WARNING, ""), 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (
+    test_first_frame_that_hangs_runs_elsewhere_with_no_stall_timeout)
+{
+  use_pocl (2, "discrete; call=clEnqueueWriteBuffer fault=late");
+  g_autoptr (Rig) rig = start_invert ("stall-timeout=0");
+
+  rig_pass (rig, 3);
+  fail_unless_equals_int (faults_get_counts ().struck, 1);
+  fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_WARNING, ""), 0);
+}
+GST_END_TEST;
+
+static Suite *
+blame_suite (void)
+{
+  Suite *suite = suite_create ("blame");
+  TCase *tc = add_case (suite);
+
+  tcase_add_test (tc, test_time_in_which_the_driver_compiles_is_no_stall);
+  tcase_add_test (tc, test_neighbours_that_really_compile_disturb_no_stream);
+  tcase_add_test (
+      tc, test_first_frame_that_hangs_runs_elsewhere_with_no_stall_timeout);
+
+  return suite;
+}
+
+GST_CHECK_MAIN (blame);
