@@ -18,22 +18,49 @@ typedef struct
   guint count;
 } Witnesses;
 
+static GstClWitness
+question (GstClAttempt *attempt)
+{
+  return (GstClWitness){
+    .attempt = attempt,
+    .stream = &attempt->stream->record,
+    .frame =
+        gst_cl_attempt_is_wanted (attempt) ? &attempt->frame->record : NULL,
+    .device = attempt->device->info->index,
+    .in_untrusted_kernel = gst_cl_run_is_in_untrusted_kernel (attempt->run),
+    .started = attempt->item.started,
+    .since = attempt->run->activity.since,
+  };
+}
+
 static void
 gather_witnesses (const GstClDevice *device, Witnesses *witnesses)
 {
   witnesses->count = 0;
-  for (GList *link = device->attempts.head; link; link = link->next) {
-    GstClAttempt *attempt = link->data;
+  for (GList *link = device->attempts.head; link; link = link->next)
+    witnesses->all[witnesses->count++] = question (link->data);
+}
 
-    witnesses->all[witnesses->count++] = (GstClWitness){
-      .attempt = attempt,
-      .stream = &attempt->stream->record,
-      .frame =
-          gst_cl_attempt_is_wanted (attempt) ? &attempt->frame->record : NULL,
-      .device = device->info->index,
-      .in_untrusted_kernel = gst_cl_run_is_in_untrusted_kernel (attempt->run),
-    };
+/* The CPU devices of one driver share their threads. */
+static const GstClWitness *
+find_holder (const GstClDevice *self, GstClWitness *holder)
+{
+  *holder = (GstClWitness){ .since = GST_CLOCK_TIME_NONE };
+  for (guint i = 0; i < gst_cl_devices.count; i++) {
+    const GstClDevice *other = &gst_cl_devices.all[i];
+
+    if (other == self || !gst_cl_device_is_sibling (self, other) ||
+        !gst_cl_device_is_on_host (self) || !gst_cl_device_is_on_host (other))
+      continue;
+
+    for (GList *link = other->attempts.head; link; link = link->next) {
+      const GstClWitness witness = question (link->data);
+
+      if (witness.in_untrusted_kernel && witness.since < holder->since)
+        *holder = witness;
+    }
   }
+  return holder->attempt ? holder : NULL;
 }
 
 static void
@@ -131,7 +158,7 @@ on_ran (gpointer data, const GError *error)
   gather_witnesses (attempt->device, &witnesses);
   fail_device (attempt->device, error->message);
   carry_out (gst_cl_blame_failure (&gst_cl_devices.blame, witnesses.all,
-                 witnesses.count, attempt),
+                 witnesses.count, attempt, gst_cl_now ()),
       error->message);
 }
 
@@ -198,18 +225,21 @@ has_working_sibling (const GstClDevice *self)
 }
 
 static void
-act_on_silence (GstClDevice *self, GstClVerdict verdict)
+act_on_silence (GstClDevice *self, GstClVerdict verdict, GstClockTime now)
 {
   const GstClAttempt *oldest = g_queue_peek_head (&self->attempts);
   g_autofree gchar *reason = gst_cl_activity_describe (&oldest->run->activity);
   Witnesses witnesses;
+  GstClWitness holder;
 
   gather_witnesses (self, &witnesses);
   if (verdict == GST_CL_VERDICT_STALLED) {
     note_fault (self, reason);
     for (GList *link = self->attempts.head; link; link = link->next)
       ((GstClAttempt *) link->data)->stalled = TRUE;
-    carry_out (gst_cl_blame_stall (witnesses.all, witnesses.count), reason);
+    carry_out (gst_cl_blame_stall (witnesses.all, witnesses.count,
+                   find_holder (self, &holder), now),
+        reason);
   } else if (self->retired_workers == 0 &&
       gst_cl_blame_may_renew (
           witnesses.all, witnesses.count, has_working_sibling (self))) {
@@ -239,7 +269,7 @@ check_health (GstClDevice *self, GstClockTime now, GstClockTime *next)
     GST_INFO ("device %u has answered", self->info->index);
     gst_cl_device_wake_users (self);
   } else if (oldest && verdict != GST_CL_VERDICT_NONE) {
-    act_on_silence (self, verdict);
+    act_on_silence (self, verdict, now);
   }
 }
 

@@ -6,7 +6,7 @@
 #define MAX_FAILURES 3
 
 static GstClJudgement
-strike (const GstClWitness *witness, gboolean failed)
+strike (const GstClWitness *witness, gboolean failed, GstClockTime now)
 {
   if (!witness || !witness->frame || !witness->in_untrusted_kernel)
     return (GstClJudgement){ GST_CL_GUILT_NONE };
@@ -17,9 +17,16 @@ strike (const GstClWitness *witness, gboolean failed)
   witness->frame->struck |= device;
   witness->frame->failures += failed;
   witness->stream->struck |= device;
+
+  /* One reset can take several GPUs at once. Only a failure that the kernel
+   * repeats afterwards shows it to be the cause. */
+  if (failed && witness->started < witness->stream->struck_at)
+    return judgement;
+
+  witness->stream->struck_at = now;
   if ((witness->frame->struck | witness->stream->struck) != device)
     judgement.guilt = GST_CL_GUILT_TWO_DEVICES;
-  else if (witness->frame->failures == MAX_FAILURES)
+  else if (witness->frame->failures >= MAX_FAILURES)
     judgement.guilt = GST_CL_GUILT_THREE_TIMES;
   return judgement;
 }
@@ -39,7 +46,7 @@ suspect (GstClBlame *self, const GstClWitness *witness)
  * them may be the first to tell. */
 GstClJudgement
 gst_cl_blame_failure (GstClBlame *self, const GstClWitness *witnesses,
-    guint count, gconstpointer reporter)
+    guint count, gconstpointer reporter, GstClockTime now)
 {
   const GstClWitness *culprit = NULL;
   gboolean several = FALSE;
@@ -54,13 +61,32 @@ gst_cl_blame_failure (GstClBlame *self, const GstClWitness *witnesses,
 
   for (guint i = 0; several && i < count; i++)
     suspect (self, &witnesses[i]);
-  return strike (several ? NULL : culprit, TRUE);
+  return strike (several ? NULL : culprit, TRUE, now);
+}
+
+/* Commands queue on a device, so all but the first to be given may just be
+ * waiting for that one. */
+static const GstClWitness *
+find_first_in_line (const GstClWitness *witnesses, guint count)
+{
+  const GstClWitness *first = witnesses;
+
+  for (guint i = 1; i < count; i++) {
+    if (witnesses[i].since < first->since)
+      first = &witnesses[i];
+  }
+  return first;
 }
 
 GstClJudgement
-gst_cl_blame_stall (const GstClWitness *witnesses, guint count)
+gst_cl_blame_stall (const GstClWitness *witnesses, guint count,
+    const GstClWitness *holder, GstClockTime now)
 {
-  return strike (witnesses, FALSE);
+  const GstClWitness *first = find_first_in_line (witnesses, count);
+  const gboolean held_up =
+      holder && holder->since < first->since && holder->stream != first->stream;
+
+  return strike (held_up ? NULL : first, FALSE, now);
 }
 
 void
@@ -102,5 +128,6 @@ gboolean
 gst_cl_blame_may_renew (
     const GstClWitness *witnesses, guint count, gboolean driver_works)
 {
-  return !driver_works && !witnesses->in_untrusted_kernel;
+  return !driver_works &&
+      !find_first_in_line (witnesses, count)->in_untrusted_kernel;
 }

@@ -24,6 +24,7 @@ typedef struct
 typedef struct
 {
   guint64 struck; /* devices */
+  GstClockTime struck_at;
   gboolean suspected; /* a device failed under its kernel and another's */
 } GstClStreamRecord;
 
@@ -42,6 +43,8 @@ typedef struct
   GstClFrameRecord *frame; /* NULL if nobody waits for its result */
   guint device;
   gboolean in_untrusted_kernel;
+  GstClockTime started;
+  GstClockTime since; /* it has waited for its current command */
 } GstClWitness;
 
 typedef enum
@@ -61,10 +64,14 @@ typedef struct
 /* A device has failed, and the attempt @reporter was the first to tell.
  * @witnesses are its attempts, oldest first. */
 GstClJudgement gst_cl_blame_failure (GstClBlame *self,
-    const GstClWitness *witnesses, guint count, gconstpointer reporter);
+    const GstClWitness *witnesses, guint count, gconstpointer reporter,
+    GstClockTime now);
 
-/* The same for a device that has stalled. */
-GstClJudgement gst_cl_blame_stall (const GstClWitness *witnesses, guint count);
+/* The same for a device that has stalled. @holder is the attempt that has
+ * waited longest in an untrusted kernel on another device with the same cores,
+ * or NULL. */
+GstClJudgement gst_cl_blame_stall (const GstClWitness *witnesses, guint count,
+    const GstClWitness *holder, GstClockTime now);
 
 /* The stream has finished a frame, or has given its frames up. */
 void gst_cl_blame_clear (GstClBlame *self, GstClStreamRecord *record);

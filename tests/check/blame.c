@@ -99,6 +99,28 @@ GST_START_TEST (
 }
 GST_END_TEST;
 
+/* PoCL's devices share their threads, so a loop on one holds up all. */
+GST_START_TEST (test_kernel_that_never_ends_gets_no_neighbour_blamed)
+{
+  g_setenv ("POCL_MAX_PTHREAD_COUNT", "1", TRUE);
+  use_pocl (3, "");
+  g_autoptr (Rig) healthy = start_invert ("devices=1,2");
+  g_autoptr (Rig) guilty = rig_new_filter (
+      INVERT_AFTER ("for (volatile int spin = 1; spin;) dst[0] = 0;"),
+      "devices=0", "GRAY8");
+
+  rig_pass (healthy, 1);
+  await_ready (healthy, 2);
+  rig_push (guilty, 1);
+  log_expect (guilty->log, GST_MESSAGE_WARNING, "has stalled", NULL);
+
+  g_object_set (
+      healthy->h->element, "stall-timeout", 200, "recovery-timeout", 500, NULL);
+  rig_push (healthy, 1);
+  log_expect (healthy->log, GST_MESSAGE_ERROR, "recovery-timeout", NULL);
+}
+GST_END_TEST;
+
 static Suite *
 blame_suite (void)
 {
@@ -110,6 +132,7 @@ blame_suite (void)
   tcase_add_test (
       tc, test_first_frame_that_hangs_runs_elsewhere_with_no_stall_timeout);
 
+  tcase_add_test (tc, test_kernel_that_never_ends_gets_no_neighbour_blamed);
   return suite;
 }
 

@@ -4,6 +4,7 @@
  * No thread, no driver and no clock takes part. */
 
 #include "policy/gstclbands.h"
+#include "policy/gstclblame.h"
 #include "policy/gstclhealth.h"
 #include "rig.h"
 #include "world.h"
@@ -226,6 +227,55 @@ GST_START_TEST (test_compiling_stops_the_stall_clock_for_a_while)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_only_the_endless_kernel_is_blamed)
+{
+  for (guint seed = 0; seed < 4 * SEEDS; seed++) {
+    World world = { 2 + seed % 2, { 10, 20, 40 }, 4, .depth = 2, .frames = 100,
+      .jitter = 0.5, .stall_timeout = GST_SECOND,
+      .kernels = {
+          WORLD_HEALTHY, WORLD_TRUSTED, WORLD_HEALTHY, WORLD_HEALTHY } };
+
+    world.kernels[seed / 2 % 4] = WORLD_ENDLESS;
+    run_rate (&world, seed);
+    fail_unless (world.blamed == 1U << seed / 2 % 4,
+        "seed %u: streams %x are blamed", seed, (guint) world.blamed);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_stall_is_blamed_on_the_first_launch_not_the_oldest_attempt)
+{
+  GstClStreamRecord streams[2] = { 0 };
+  GstClFrameRecord frames[2] = { 0 };
+  const GstClWitness witnesses[] = {
+    { "older", &streams[0], &frames[0], 0, TRUE, .started = 1, .since = 4 },
+    { "endless", &streams[1], &frames[1], 0, TRUE, .started = 2, .since = 3 },
+  };
+
+  fail_unless_equals_string (
+      gst_cl_blame_stall (witnesses, 2, NULL, 9).attempt, "endless");
+  fail_unless_equals_uint64 (streams[0].struck, 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_one_reset_of_two_devices_convicts_no_kernel)
+{
+  GstClBlame blame = { 0 };
+  GstClStreamRecord stream = { 0 };
+  GstClFrameRecord frames[2] = { 0 };
+  const GstClWitness witnesses[] = {
+    { "first", &stream, &frames[0], 0, TRUE, .started = 1 },
+    { "second", &stream, &frames[1], 1, TRUE, .started = 2 },
+    { "again", &stream, &frames[0], 2, TRUE, .started = 5 },
+  };
+
+  for (guint i = 0; i < 3; i++)
+    fail_unless_equals_int (
+        gst_cl_blame_failure (&blame, &witnesses[i], 1, NULL, 3 + 2 * i).guilt,
+        i < 2 ? GST_CL_GUILT_STRIKE : GST_CL_GUILT_TWO_DEVICES);
+}
+GST_END_TEST;
+
 static Suite *
 simulation_suite (void)
 {
@@ -243,6 +293,10 @@ simulation_suite (void)
   tcase_add_test (tc, test_bands_cover_the_frame_and_stay_short);
   tcase_add_test (tc, test_only_the_crashing_kernel_ends_its_stream);
   tcase_add_test (tc, test_compiling_stops_the_stall_clock_for_a_while);
+  tcase_add_test (tc, test_only_the_endless_kernel_is_blamed);
+  tcase_add_test (
+      tc, test_stall_is_blamed_on_the_first_launch_not_the_oldest_attempt);
+  tcase_add_test (tc, test_one_reset_of_two_devices_convicts_no_kernel);
   return suite;
 }
 
