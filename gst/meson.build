@@ -33,6 +33,7 @@ model_sources = files(
 policy_sources = files(
   'policy/gstclbands.c',
   'policy/gstclblame.c',
+  'policy/gstclcosts.c',
   'policy/gstclhealth.c',
   'policy/gstclload.c',
   'policy/gstclscheduler.c',

@@ -15,13 +15,13 @@ add_to_device (GstClAttempt *self, GstClockTime now)
 {
   GstClDevice *device = self->device;
   const guint index = device->info->index;
+  const GstClTiming timing = gst_cl_frame_get_timing (self->frame, index);
 
   if (device->attempts.length == 0)
     gst_cl_health_note_progress (&device->health, now);
   self->link.data = self;
   g_queue_push_tail_link (&device->attempts, &self->link);
-  gst_cl_load_start (
-      &device->load, &self->item, &self->frame->profile->timings[index], now);
+  gst_cl_load_start (&device->load, &self->item, &timing, now);
   device->footprint += self->frame->footprint;
   device->untrusted += !self->trusted;
   self->stream->devices[index].running++;
@@ -150,7 +150,6 @@ gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
   const guint index = self->device->info->index;
   GstClStream *stream = self->stream;
   GstClFrame *frame = self->frame;
-  GstClTiming *timing = &frame->profile->timings[index];
 
   frame->attempts = g_slist_remove (frame->attempts, self);
   if (error) {
@@ -165,11 +164,13 @@ gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
       frame->entry.done ? ", and is not used" : "");
   gst_cl_health_note_frame (&self->device->health);
   if (!self->stalled)
-    gst_cl_timing_add (timing, cost, self->probe, now);
+    gst_cl_profile_add (
+        frame->profile, index, frame->footprint, cost, self->probe, now);
   if (stream->closed)
     return;
 
-  stream->devices[index].stats.frame_time = timing->cost;
+  stream->devices[index].stats.frame_time =
+      gst_cl_frame_get_timing (frame, index).cost;
   gst_cl_task_state_note_run (frame->task, self->run, index);
   if (self->run->spans)
     report_spans (self);

@@ -79,7 +79,7 @@ rank_devices (Round *round, const GstClFrame *frame)
   GST_CL_FOR_EACH_SELECTED (stream, i) {
     stream->scheduler.candidates[i].usable =
         (usable & GST_CL_DEVICE_BIT (i)) != 0;
-    stream->scheduler.candidates[i].timing = frame->profile->timings[i];
+    stream->scheduler.candidates[i].timing = gst_cl_frame_get_timing (frame, i);
   }
   gst_cl_scheduler_rank (&stream->scheduler);
   round->ranked = frame;

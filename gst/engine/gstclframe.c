@@ -74,7 +74,7 @@ gst_cl_frame_set_job (GstClFrame *self, GstClJob *job, GstClTaskState *task)
 {
   self->job = job;
   self->task = task;
-  self->profile = gst_cl_profile_ref (task->profile);
+  self->profile = gst_cl_task_state_get_profile (task, job);
   self->footprint = gst_cl_job_get_footprint (job);
   self->result.frame = job->frame;
   self->detach = (GstClUpdate){ detach_inputs, self };

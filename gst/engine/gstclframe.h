@@ -38,5 +38,12 @@ void gst_cl_frame_unref (GstClFrame *self);
 void gst_cl_frame_set_job (
     GstClFrame *self, GstClJob *job, GstClTaskState *task);
 
+/* What it is expected to cost on @device. */
+static inline GstClTiming
+gst_cl_frame_get_timing (const GstClFrame *self, guint device)
+{
+  return gst_cl_profile_get_timing (self->profile, device, self->footprint);
+}
+
 /* Lets a frame with a job leave; with no result if it is @lost. */
 void gst_cl_frame_close (GstClFrame *self, gboolean lost, GstClockTime now);

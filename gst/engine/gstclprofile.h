@@ -6,20 +6,23 @@
 #pragma once
 
 #include "model/gstcldeviceinfo.h"
-#include "policy/gstclload.h"
+#include "policy/gstclcosts.h"
 
-typedef struct
-{
-  guint64 key;
-  GList link;
-  GstClTiming timings[GST_CL_MAX_DEVICES];
-} GstClProfile;
+typedef struct _GstClProfile GstClProfile;
 
 /* Mixes @value into a @key, which starts as 0. */
 guint64 gst_cl_profile_extend_key (guint64 key, guint64 value);
 
-GstClProfile *gst_cl_profile_acquire (guint64 key);
+/* @kernels is the key of a task's kernels, and @values that of their arguments'
+ * values, or 0 if they take none. */
+GstClProfile *gst_cl_profile_acquire (guint64 kernels, guint64 values);
 GstClProfile *gst_cl_profile_ref (GstClProfile *self);
 
 /* Needs no lock. */
 void gst_cl_profile_unref (GstClProfile *self);
+
+/* @size is a job's footprint. */
+GstClTiming gst_cl_profile_get_timing (
+    const GstClProfile *self, guint device, guint64 size);
+void gst_cl_profile_add (GstClProfile *self, guint device, guint64 size,
+    GstClockTime sample, gboolean probe, GstClockTime now);

@@ -12,7 +12,6 @@ gst_cl_task_state_new (GstClTask *task, const GstClTaskState *previous)
 {
   GstClTaskState *self = g_new0 (GstClTaskState, 1);
   gboolean same = previous && previous->task->n_passes == task->n_passes;
-  guint64 key = 0;
 
   self->task = gst_cl_task_ref (task);
   self->kernels = g_new (GstClKernel *, task->n_passes);
@@ -25,11 +24,8 @@ gst_cl_task_state_new (GstClTask *task, const GstClTaskState *previous)
 
     self->kernels[i] = gst_cl_catalog_acquire (pass);
     same = same && self->kernels[i] == previous->kernels[i];
-    key = gst_cl_profile_extend_key (key, self->kernels[i]->id);
-    key = gst_cl_profile_extend_key (
-        key, (guint64) pass->width << 32 | pass->height);
+    self->key = gst_cl_profile_extend_key (self->key, self->kernels[i]->id);
   }
-  self->profile = gst_cl_profile_acquire (key);
   self->told = same ? previous->told : 0;
   return self;
 }
@@ -44,7 +40,7 @@ gst_cl_task_state_free (GstClTaskState *self)
           BAND_TIME (self, i, j)->args, (GDestroyNotify) gst_cl_args_unref);
   }
   gst_cl_defer (self->task, (GDestroyNotify) gst_cl_task_unref);
-  gst_cl_profile_unref (self->profile);
+
   g_free (self->band_times);
   g_free (self->kernels);
   g_free (self);
@@ -91,6 +87,26 @@ gst_cl_task_state_describe (const GstClTaskState *self)
     g_string_append_printf (text, "%s%s", i ? " and " : "", kernel);
   }
   return g_string_free (text, FALSE);
+}
+
+/* A radius changes the cost. So may a table's length, but hardly its content.
+ */
+GstClProfile *
+gst_cl_task_state_get_profile (const GstClTaskState *self, const GstClJob *job)
+{
+  guint64 values = 0;
+
+  for (guint i = 0; i < self->task->n_passes; i++) {
+    for (guint j = 0; j < job->args[i]->n_args; j++) {
+      const GstClArg *arg = &job->args[i]->args[j];
+
+      if (arg->bytes)
+        values = gst_cl_profile_extend_key (values,
+            arg->kind == GST_CL_ARG_VALUE ? g_bytes_hash (arg->bytes)
+                                          : g_bytes_get_size (arg->bytes));
+    }
+  }
+  return gst_cl_profile_acquire (self->key, values);
 }
 
 GstClRun *

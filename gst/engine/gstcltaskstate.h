@@ -19,7 +19,7 @@ typedef struct
 {
   GstClTask *task;
   GstClKernel **kernels; /* by pass */
-  GstClProfile *profile;
+  guint64 key; /* of the kernels */
   GstClBandTime *band_times; /* GST_CL_MAX_DEVICES for each pass */
   gboolean trusted;
 
@@ -43,6 +43,10 @@ GstClKernel *gst_cl_task_state_find_refused (
 
 /* Its kernels, for a message. */
 gchar *gst_cl_task_state_describe (const GstClTaskState *self);
+
+/* The profile of @job, which is one of this task. Returns a reference. */
+GstClProfile *gst_cl_task_state_get_profile (
+    const GstClTaskState *self, const GstClJob *job);
 
 /* A run of @job with the programs of @device, which must have built them. */
 GstClRun *gst_cl_task_state_new_run (

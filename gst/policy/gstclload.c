@@ -37,7 +37,8 @@ gst_cl_load_start (GstClLoad *self, GstClLoadItem *item,
 
   *item = (GstClLoadItem){ timing->cost, self->share, now,
     now + 2 * self->expected };
-  item->due += timing->samples ? OVERDUE_MARGIN : OVERDUE_UNMEASURED;
+  item->due += timing->samples && !timing->estimated ? OVERDUE_MARGIN
+                                                     : OVERDUE_UNMEASURED;
 }
 
 GstClockTime

@@ -7,12 +7,13 @@
 
 #include <gst/gst.h>
 
-/* The cost of one program at one frame size on one device: the time between
+/* The cost of one job on one device: the time between
  * two frames when the device is kept busy. Starts zeroed. */
 typedef struct
 {
   GstClockTime cost;
   guint samples;
+  gboolean estimated; /* from other work, not measured */
   GstClockTime measured_at;
   guint probes; /* in a row, with no real frame between them */
 } GstClTiming;

@@ -121,6 +121,25 @@ GST_START_TEST (test_kernel_that_never_ends_gets_no_neighbour_blamed)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_light_and_heavy_values_each_have_their_timing)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) light =
+      rig_new_rgb ("clfilter kernel=blur parameters=p,radius=1");
+  g_autoptr (Rig) heavy =
+      rig_new_rgb ("clfilter kernel=blur parameters=p,radius=3");
+
+  light->reference = heavy->reference = reference_blur;
+  light->settings.radius = 1;
+  heavy->settings.radius = 3;
+  rig_pass (light, 30);
+  faults_add ("slow=100");
+  rig_pass (heavy, 1);
+  fail_unless (
+      get_device_stat (heavy->h->element, 0, "frame-time") >= 90 * GST_MSECOND);
+}
+GST_END_TEST;
+
 static Suite *
 blame_suite (void)
 {
@@ -133,6 +152,7 @@ blame_suite (void)
       tc, test_first_frame_that_hangs_runs_elsewhere_with_no_stall_timeout);
 
   tcase_add_test (tc, test_kernel_that_never_ends_gets_no_neighbour_blamed);
+  tcase_add_test (tc, test_light_and_heavy_values_each_have_their_timing);
   return suite;
 }
 

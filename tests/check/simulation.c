@@ -5,6 +5,7 @@
 
 #include "policy/gstclbands.h"
 #include "policy/gstclblame.h"
+#include "policy/gstclcosts.h"
 #include "policy/gstclhealth.h"
 #include "rig.h"
 #include "world.h"
@@ -276,6 +277,24 @@ GST_START_TEST (test_one_reset_of_two_devices_convicts_no_kernel)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_cost_carries_over_to_other_sizes)
+{
+  GstClCosts costs = { 0 };
+
+  fail_unless_equals_int (gst_cl_costs_get (&costs, 1000).samples, 0);
+
+  /* 500 and one for each unit. */
+  gst_cl_costs_add (&costs, 1000, 1500, FALSE, 1);
+  fail_unless_equals_uint64 (gst_cl_costs_get (&costs, 8000).cost, 12000);
+  fail_unless (gst_cl_costs_get (&costs, 8000).estimated);
+  gst_cl_costs_add (&costs, 8000, 8500, FALSE, 2);
+  fail_if (gst_cl_costs_get (&costs, 8000).estimated);
+  for (guint64 size = 10; size < 1000000; size *= 3)
+    fail_unless_equals_uint64 (
+        gst_cl_costs_get (&costs, size).cost, 500 + size);
+}
+GST_END_TEST;
+
 static Suite *
 simulation_suite (void)
 {
@@ -297,6 +316,7 @@ simulation_suite (void)
   tcase_add_test (
       tc, test_stall_is_blamed_on_the_first_launch_not_the_oldest_attempt);
   tcase_add_test (tc, test_one_reset_of_two_devices_convicts_no_kernel);
+  tcase_add_test (tc, test_cost_carries_over_to_other_sizes);
   return suite;
 }
 
