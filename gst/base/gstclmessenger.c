@@ -2,13 +2,15 @@
 
 #include "gstclmessenger.h"
 
+/* For all elements together. An application's handler may block one. */
+#define MAX_THREADS 8
+
 struct _GstClMessenger
 {
-  GstElement *element;
   GstClStream *stream;
-  GThread *thread;
 
-  GRecMutex lock; /* keeps the notices in order */
+  GRecMutex lock; /* keeps the notices in order, and guards the rest */
+  GstElement *element; /* NULL once it has stopped */
   GstClTrace *trace;
 };
 
@@ -70,26 +72,33 @@ post_state (GstClMessenger *self, const GstClNotice *notice)
 }
 
 static void
+deliver_one (GstClMessenger *self, const GstClNotice *notice)
+{
+  if (notice->type == GST_CL_NOTICE_STATE)
+    post_state (self, notice);
+  else if (notice->type != GST_CL_NOTICE_TRACE)
+    post (self->element,
+        notice->type == GST_CL_NOTICE_ERROR ? GST_MESSAGE_ERROR
+                                            : GST_MESSAGE_WARNING,
+        notice->code, notice->text);
+  else if (self->trace)
+    gst_cl_trace_add (self->trace, notice);
+}
+
+static void
 deliver (GstClMessenger *self, gboolean sync_trace)
 {
   g_autoptr (GError) error = NULL;
   GstClNotice *notice;
 
   g_rec_mutex_lock (&self->lock);
-  while ((notice = gst_cl_stream_take_notice (self->stream))) {
-    if (notice->type == GST_CL_NOTICE_STATE)
-      post_state (self, notice);
-    else if (notice->type != GST_CL_NOTICE_TRACE)
-      post (self->element,
-          notice->type == GST_CL_NOTICE_ERROR ? GST_MESSAGE_ERROR
-                                              : GST_MESSAGE_WARNING,
-          notice->code, notice->text);
-    else if (self->trace)
-      gst_cl_trace_add (self->trace, notice);
+  while (self->element && (notice = gst_cl_stream_take_notice (self->stream))) {
+    deliver_one (self, notice);
     gst_cl_notice_free (notice);
   }
 
-  if (sync_trace && self->trace && !gst_cl_trace_sync (self->trace, &error)) {
+  if (self->trace && (sync_trace || gst_cl_trace_has_failed (self->trace)) &&
+      !gst_cl_trace_sync (self->trace, &error)) {
     g_clear_pointer (&self->trace, gst_cl_trace_close);
     GST_ELEMENT_WARNING (
         self->element, RESOURCE, WRITE, ("%s", error->message), (NULL));
@@ -97,27 +106,44 @@ deliver (GstClMessenger *self, gboolean sync_trace)
   g_rec_mutex_unlock (&self->lock);
 }
 
-static gpointer
-run (gpointer data)
+static void
+messenger_clear (gpointer data)
 {
   GstClMessenger *self = data;
 
-  while (gst_cl_stream_wait_for_notice (self->stream))
-    deliver (self, FALSE);
-  return NULL;
+  gst_cl_stream_unref (self->stream);
+  g_rec_mutex_clear (&self->lock);
+}
+
+static void
+run (gpointer self, gpointer unused)
+{
+  deliver (self, FALSE);
+  g_atomic_rc_box_release_full (self, messenger_clear);
+}
+
+/* If no thread can be had, the notices leave with the next flush. */
+static void
+wake (gpointer self)
+{
+  static GThreadPool *threads; /* the engine's lock guards it */
+
+  if (!threads)
+    threads = g_thread_pool_new (run, NULL, MAX_THREADS, FALSE, NULL);
+  g_thread_pool_push (threads, g_atomic_rc_box_acquire (self), NULL);
 }
 
 GstClMessenger *
 gst_cl_messenger_new (
     GstElement *element, GstClStream *stream, GstClTrace *trace)
 {
-  GstClMessenger *self = g_new0 (GstClMessenger, 1);
+  GstClMessenger *self = g_atomic_rc_box_new0 (GstClMessenger);
 
   self->element = element;
-  self->stream = stream;
+  self->stream = gst_cl_stream_ref (stream);
   self->trace = trace;
   g_rec_mutex_init (&self->lock);
-  self->thread = g_thread_new ("cl-messenger", run, self);
+  gst_cl_stream_set_listener (stream, wake, self);
   return self;
 }
 
@@ -130,9 +156,12 @@ gst_cl_messenger_flush (GstClMessenger *self)
 void
 gst_cl_messenger_free (GstClMessenger *self)
 {
-  g_thread_join (self->thread);
+  gst_cl_stream_set_listener (self->stream, NULL, NULL);
+
+  g_rec_mutex_lock (&self->lock);
   gst_cl_messenger_flush (self);
   g_clear_pointer (&self->trace, gst_cl_trace_close);
-  g_rec_mutex_clear (&self->lock);
-  g_free (self);
+  self->element = NULL;
+  g_rec_mutex_unlock (&self->lock);
+  g_atomic_rc_box_release_full (self, messenger_clear);
 }

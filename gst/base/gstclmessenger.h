@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Turns a stream's notices into bus messages and trace events. It has a thread
- * of its own, because both streaming threads may be blocked just when a device
- * stalls. */
+/* Turns a stream's notices into bus messages and trace events. It borrows a
+ * thread from a pool for that, because both streaming threads may be blocked
+ * just when a device stalls. */
 
 #pragma once
 
@@ -11,7 +11,7 @@
 
 typedef struct _GstClMessenger GstClMessenger;
 
-/* Borrows @element and @stream until it is freed. Takes @trace, if any. */
+/* Borrows @element until it is freed. Takes @trace, if any. */
 GstClMessenger *gst_cl_messenger_new (
     GstElement *element, GstClStream *stream, GstClTrace *trace);
 

@@ -123,6 +123,12 @@ gst_cl_trace_add (GstClTrace *self, const GstClNotice *notice)
 }
 
 gboolean
+gst_cl_trace_has_failed (const GstClTrace *self)
+{
+  return self->failure != 0;
+}
+
+gboolean
 gst_cl_trace_sync (GstClTrace *self, GError **error)
 {
   /* The next event overwrites the ending. A pipe gets it at the close only. */

@@ -13,6 +13,8 @@ GstClTrace *gst_cl_trace_open (
     const gchar *path, const gchar *element, GError **error);
 void gst_cl_trace_add (GstClTrace *self, const GstClNotice *notice);
 
+gboolean gst_cl_trace_has_failed (const GstClTrace *self);
+
 /* Makes the file whole as it stands. Fails if any write so far has. */
 gboolean gst_cl_trace_sync (GstClTrace *self, GError **error);
 void gst_cl_trace_close (GstClTrace *self);

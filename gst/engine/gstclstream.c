@@ -24,7 +24,6 @@ gst_cl_stream_open (const gchar *name, const gchar *devices,
   self->window.capacity = FIRST_WINDOW_SIZE;
   g_cond_init (&self->feed_cond);
   g_cond_init (&self->pop_cond);
-  g_cond_init (&self->notice_cond);
 
   gst_cl_engine_start ();
   gst_cl_lock ();
@@ -92,7 +91,7 @@ gst_cl_stream_close (GstClStream *self)
     gst_cl_stream_device_leave (&self->devices[i]);
   g_queue_remove (&gst_cl_devices.awaiting_discovery, &self->update);
   gst_cl_update_stop_timer (&self->update);
-  g_cond_signal (&self->notice_cond);
+
   gst_cl_unlock ();
 }
 
@@ -279,16 +278,16 @@ gst_cl_stream_pop (GstClStream *self, GstClResult *result)
   return frame != NULL;
 }
 
-gboolean
-gst_cl_stream_wait_for_notice (GstClStream *self)
+void
+gst_cl_stream_set_listener (
+    GstClStream *self, void (*func) (gpointer data), gpointer data)
 {
   gst_cl_lock ();
-  while (!self->closed && self->notices.length == 0)
-    gst_cl_wait (&self->notice_cond, GST_CLOCK_TIME_NONE);
-
-  gboolean open = !self->closed;
+  self->listener = func;
+  self->listener_data = data;
+  if (func && self->notices.length > 0)
+    func (data);
   gst_cl_unlock ();
-  return open;
 }
 
 GstClNotice *

@@ -70,6 +70,11 @@ typedef struct
 GstClStream *gst_cl_stream_open (const gchar *name, const gchar *devices,
     const GstClSettings *settings, gboolean trace);
 
+/* Has @func called when a notice comes and none was waiting, at once if one is.
+ * It is called with the engine's lock, and must only wake someone. */
+void gst_cl_stream_set_listener (
+    GstClStream *self, void (*func) (gpointer data), gpointer data);
+
 /* Drops all frames. Notices and stats stay readable until _unref(). */
 void gst_cl_stream_close (GstClStream *self);
 GstClStream *gst_cl_stream_ref (GstClStream *self);
@@ -105,8 +110,7 @@ void gst_cl_stream_set_flushing (GstClStream *self, gboolean flushing);
 /* The next event that a flush has kept from leaving, or NULL. */
 GstEvent *gst_cl_stream_take_unsent_event (GstClStream *self);
 
-/* Waits until there is a notice. FALSE once the stream is closed. */
-gboolean gst_cl_stream_wait_for_notice (GstClStream *self);
+/* NULL if there is none. */
 GstClNotice *gst_cl_stream_take_notice (GstClStream *self);
 void gst_cl_notice_free (GstClNotice *self);
 

@@ -24,7 +24,7 @@ stream_clear (gpointer data)
   g_queue_clear_full (&self->notices, (GDestroyNotify) gst_cl_notice_free);
   g_cond_clear (&self->feed_cond);
   g_cond_clear (&self->pop_cond);
-  g_cond_clear (&self->notice_cond);
+
   g_free (self->devices);
   g_free (self->spec);
   g_free (self->name);
@@ -70,7 +70,8 @@ gst_cl_stream_notify (GstClStream *self, GstClNoticeType type)
 
   notice->type = type;
   g_queue_push_tail (&self->notices, notice);
-  g_cond_signal (&self->notice_cond);
+  if (self->notices.length == 1 && self->listener)
+    self->listener (self->listener_data);
   return notice;
 }
 

@@ -16,7 +16,7 @@ struct _GstClStream
   gboolean trace;
   gboolean closed, flushing, failed;
   gboolean delivering; /* the taker has an item, and has not come back */
-  GCond feed_cond, pop_cond, notice_cond;
+  GCond feed_cond, pop_cond;
   GstClUpdate update;
 
   guint64 selected; /* 0 until discovery has ended */
@@ -27,6 +27,8 @@ struct _GstClStream
   GstClWindow window;
   GQueue unsent_events;
   GQueue notices;
+  void (*listener) (gpointer data);
+  gpointer listener_data;
   guint64 retried;
 
   /* Since a frame was last done: */
