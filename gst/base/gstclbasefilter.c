@@ -177,22 +177,19 @@ gst_cl_base_filter_get_property (
 }
 
 static gboolean
-start (GstClBaseFilter *self)
+open_stream (GstClBaseFilter *self)
 {
-  GstClBaseFilterClass *klass = GST_CL_BASE_FILTER_GET_CLASS (self);
   GstClBaseFilterPrivate *priv = self->priv;
   g_autofree gchar *name = gst_element_get_name (self);
-  g_autofree gchar *devices = NULL;
-  g_autofree gchar *trace_file = NULL;
   g_autoptr (GError) error = NULL;
   GstClTrace *trace = NULL;
 
-  if (klass->start && !klass->start (self, &error)) {
-    gst_cl_post_error (GST_ELEMENT (self), error);
-    return FALSE;
-  }
+  GST_OBJECT_LOCK (self);
+  g_autofree gchar *devices = g_strdup (priv->devices);
+  g_autofree gchar *trace_file = g_strdup (priv->trace_file);
+  const GstClSettings settings = priv->settings;
+  GST_OBJECT_UNLOCK (self);
 
-  g_object_get (self, "devices", &devices, "trace-file", &trace_file, NULL);
   if (trace_file && *trace_file &&
       !(trace = gst_cl_trace_open (trace_file, name, &error))) {
     GST_ELEMENT_ERROR (
@@ -200,17 +197,16 @@ start (GstClBaseFilter *self)
     return FALSE;
   }
 
-  GST_OBJECT_LOCK (self);
-  const GstClSettings settings = priv->settings;
-  GST_OBJECT_UNLOCK (self);
   GstClStream *stream =
       gst_cl_stream_open (name, devices, &settings, trace != NULL);
+  GstClMessenger *messenger =
+      gst_cl_messenger_new (GST_ELEMENT (self), stream, trace);
 
   GST_OBJECT_LOCK (self);
   gst_cl_stream_configure (stream, &priv->settings);
   g_clear_pointer (&priv->stream, gst_cl_stream_unref);
   priv->stream = stream;
-  priv->messenger = gst_cl_messenger_new (GST_ELEMENT (self), stream, trace);
+  priv->messenger = messenger;
   priv->frames_in = priv->frames_out = priv->frames_dropped = 0;
   priv->latency = priv->frame_duration = 0;
   priv->latency_queried = FALSE;
@@ -218,6 +214,23 @@ start (GstClBaseFilter *self)
 
   gst_cl_base_filter_reset_flow (self);
   return TRUE;
+}
+
+static gboolean
+start (GstClBaseFilter *self)
+{
+  GstClBaseFilterClass *klass = GST_CL_BASE_FILTER_GET_CLASS (self);
+  g_autoptr (GError) error = NULL;
+
+  if (klass->start && !klass->start (self, &error)) {
+    gst_cl_post_error (GST_ELEMENT (self), error);
+    return FALSE;
+  }
+
+  const gboolean opened = open_stream (self);
+  if (!opened && klass->stop)
+    klass->stop (self);
+  return opened;
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 
 #define ENDING "\n]}\n"
 
@@ -48,10 +49,37 @@ check (GstClTrace *self, gboolean ok)
     self->failure = errno ? errno : EIO;
 }
 
+/* A pipe whose reader has left raises SIGPIPE, which would end the process. */
+static void
+shield (sigset_t *before)
+{
+  sigset_t broken_pipe;
+
+  sigemptyset (&broken_pipe);
+  sigaddset (&broken_pipe, SIGPIPE);
+  pthread_sigmask (SIG_BLOCK, &broken_pipe, before);
+}
+
+static void
+unshield (const GstClTrace *self, const sigset_t *before)
+{
+  sigset_t broken_pipe;
+
+  sigemptyset (&broken_pipe);
+  sigaddset (&broken_pipe, SIGPIPE);
+  if (self->failure == EPIPE)
+    sigtimedwait (&broken_pipe, NULL, &(struct timespec){ 0 });
+  pthread_sigmask (SIG_SETMASK, before, NULL);
+}
+
 static void
 write_text (GstClTrace *self)
 {
+  sigset_t signals;
+
+  shield (&signals);
   check (self, fputs (self->text->str, self->file) >= 0);
+  unshield (self, &signals);
   g_string_truncate (self->text, 0);
 }
 
@@ -133,12 +161,15 @@ gst_cl_trace_sync (GstClTrace *self, GError **error)
 {
   /* The next event overwrites the ending. A pipe gets it at the close only. */
   off_t end = ftello (self->file);
+  sigset_t signals;
 
+  shield (&signals);
   if (end >= 0)
     check (self,
         fputs (ENDING, self->file) >= 0 &&
             fseeko (self->file, end, SEEK_SET) == 0);
   check (self, fflush (self->file) == 0);
+  unshield (self, &signals);
 
   if (self->failure)
     set_error (error, self->path, self->failure);
@@ -148,9 +179,13 @@ gst_cl_trace_sync (GstClTrace *self, GError **error)
 void
 gst_cl_trace_close (GstClTrace *self)
 {
+  sigset_t signals;
+
   /* What can go wrong here was reported by the sync before. */
-  (void) fputs (ENDING, self->file);
-  (void) fclose (self->file);
+  shield (&signals);
+  check (self, fputs (ENDING, self->file) >= 0);
+  check (self, fclose (self->file) == 0);
+  unshield (self, &signals);
   g_string_free (self->text, TRUE);
   g_free (self->path);
   g_free (self);

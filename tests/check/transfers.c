@@ -2,6 +2,7 @@
 
 /* Pinning, and the trace of transfers and kernels. */
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <json-glib/json-glib.h>
 
@@ -202,6 +203,39 @@ GST_START_TEST (test_no_times_are_read_without_a_trace)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_trace_pipe_whose_reader_leaves_is_a_warning)
+{
+  g_autofree gchar *folder = g_dir_make_tmp ("trace-XXXXXX", NULL);
+  g_autofree gchar *path = g_build_filename (folder, "pipe", NULL);
+
+  use_pocl (1, "");
+  fail_if (signal (SIGPIPE, SIG_DFL) == SIG_ERR || mkfifo (path, 0600) != 0);
+  const gint reader = open (path, O_RDONLY | O_NONBLOCK);
+  g_autoptr (Rig) rig = rig_new ("clgrayscale trace-file=\"%s\"", path);
+
+  fail_if (close (reader) || g_remove (path) || g_remove (folder));
+  rig_set_input (rig, "RGB", 8, 8);
+  rig_pass (rig, 100);
+  log_expect (rig->log, GST_MESSAGE_WARNING, "trace-file", "Broken pipe", NULL);
+  rig_pass (rig, 5);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_start_that_the_trace_fails_leaves_nothing_behind)
+{
+  g_autoptr (GstElement) element = launch (
+      "clfilter kernel=invert output=gray8 trace-file=absent/trace.json");
+  g_autoptr (GstCaps) rgb = gst_caps_from_string ("video/x-raw,format=RGB");
+
+  fail_unless_equals_int (gst_element_set_state (element, GST_STATE_PAUSED),
+      GST_STATE_CHANGE_FAILURE);
+  gst_util_set_object_arg (G_OBJECT (element), "output", "same");
+  g_autoptr (GstCaps) caps = gst_pad_query_caps (element->srcpads->data, rgb);
+  fail_if (gst_caps_is_empty (caps));
+  gst_element_set_state (element, GST_STATE_NULL);
+}
+GST_END_TEST;
+
 static Suite *
 transfers_suite (void)
 {
@@ -215,6 +249,8 @@ transfers_suite (void)
   tcase_add_test (tc, test_trace_shows_no_kernel_before_its_upload);
   tcase_add_test (tc, test_full_disk_costs_the_trace_and_no_frame);
   tcase_add_test (tc, test_no_times_are_read_without_a_trace);
+  tcase_add_test (tc, test_trace_pipe_whose_reader_leaves_is_a_warning);
+  tcase_add_test (tc, test_start_that_the_trace_fails_leaves_nothing_behind);
   return suite;
 }
 
