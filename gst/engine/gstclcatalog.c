@@ -2,8 +2,6 @@
 
 #include "gstclcatalog.h"
 
-#include <string.h>
-
 #define MAX_UNUSED_KERNELS 16
 
 static GQueue kernels; /* most recently used first */
@@ -52,13 +50,6 @@ gst_cl_catalog_acquire (const GstClPass *pass)
   return kernel;
 }
 
-/* A refusal may have had a passing cause, and an included file may change. */
-static gboolean
-is_worth_keeping (const GstClKernel *kernel)
-{
-  return kernel->signature && !strstr (kernel->source.text, "#include");
-}
-
 void
 gst_cl_catalog_release (GstClKernel *kernel)
 {
@@ -67,9 +58,10 @@ gst_cl_catalog_release (GstClKernel *kernel)
 
   if (--kernel->users > 0)
     return;
+  /* A refusal may have had a passing cause. */
   for (guint i = 0; i < GST_CL_MAX_DEVICES; i++)
     g_clear_pointer (&kernel->devices[i].refusal, g_free);
-  if (!is_worth_keeping (kernel)) {
+  if (!kernel->signature) {
     remove_kernel (kernel);
     return;
   }

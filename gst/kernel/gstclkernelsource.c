@@ -198,6 +198,19 @@ find_text (GstClSource *source, const gchar *location, const gchar *given,
       text->str);
 }
 
+/* Our catalog and some drivers' caches know a program by its text, and would
+ * miss that an included file has changed. So such a text differs on each load.
+ */
+static gchar *
+make_stamp (const gchar *text, const gchar *options)
+{
+  return strstr (text, "include") ||
+          (options &&
+              (strstr (options, "-include") || strstr (options, "-imacros")))
+      ? g_uuid_string_random ()
+      : g_strdup ("");
+}
+
 gboolean
 gst_cl_source_load (GstClSource *source, const gchar *location,
     const gchar *text, GError **error)
@@ -209,9 +222,10 @@ gst_cl_source_load (GstClSource *source, const gchar *location,
     return FALSE;
 
   g_autofree gchar *name = g_strescape (source->origin, NULL);
-  source->text =
-      g_strdup_printf ("#line 1 \"pixels.cl\"\n%s#line 1 \"%s\"\n%s\n",
-          GST_CL_KERNEL_PIXELS, name, own->str);
+  g_autofree gchar *stamp = make_stamp (own->str, source->options);
+  source->text = g_strdup_printf (
+      "/* %s */\n#line 1 \"pixels.cl\"\n%s#line 1 \"%s\"\n%s\n", stamp,
+      GST_CL_KERNEL_PIXELS, name, own->str);
   source->shape = GST_CL_LAUNCH_PER_PIXEL;
   return TRUE;
 }

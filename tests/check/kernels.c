@@ -354,6 +354,31 @@ GST_START_TEST (test_shipped_kernel_is_not_blamed_for_two_gpus_that_reset)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_included_file_is_read_anew_at_each_start)
+{
+  g_autofree gchar *folder = g_dir_make_tmp ("include-XXXXXX", NULL);
+  g_autofree gchar *header = g_build_filename (folder, "flip.h", NULL);
+  g_autofree gchar *settings =
+      g_strdup_printf ("build-options=\"-I %s\"", folder);
+  Rig *rigs[2];
+
+  /* The first still runs when the second starts. */
+  use_pocl (1, "");
+  for (guint i = 0; i < 2; i++) {
+    fail_unless (g_file_set_contents (
+        header, i ? "#define FLIP 255" : "#define FLIP 0", -1, NULL));
+    rigs[i] = rig_new_filter (
+        "# include \"flip.h\"\n" INVERT_AFTER ("", "value ^= FLIP;"), settings,
+        "GRAY8");
+    rigs[i]->reference = i ? reference_gray : reference_invert;
+    rig_pass (rigs[i], 1);
+  }
+  rig_free (rigs[0]);
+  rig_free (rigs[1]);
+  fail_if (g_remove (header) || g_remove (folder));
+}
+GST_END_TEST;
+
 static Suite *
 kernels_suite (void)
 {
@@ -376,6 +401,7 @@ kernels_suite (void)
   tcase_add_loop_test (tc, test_kernel_that_never_ends_anywhere_is_named, 1, 3);
   tcase_add_test (
       tc, test_shipped_kernel_is_not_blamed_for_two_gpus_that_reset);
+  tcase_add_test (tc, test_included_file_is_read_anew_at_each_start);
   return suite;
 }
 
