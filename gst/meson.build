@@ -27,6 +27,7 @@ model_sources = files(
   'model/gstcllayout.c',
   'model/gstclsignature.c',
   'model/gstclsource.c',
+  'model/gstclsystem.c',
   'model/gstcltask.c',
 )
 

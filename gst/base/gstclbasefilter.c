@@ -198,7 +198,12 @@ open_stream (GstClBaseFilter *self)
   }
 
   GstClStream *stream =
-      gst_cl_stream_open (name, devices, &settings, trace != NULL);
+      gst_cl_stream_open (name, devices, &settings, trace != NULL, &error);
+  if (!stream) {
+    g_clear_pointer (&trace, gst_cl_trace_close);
+    gst_cl_post_error (GST_ELEMENT (self), error);
+    return FALSE;
+  }
   GstClMessenger *messenger =
       gst_cl_messenger_new (GST_ELEMENT (self), stream, trace);
 

@@ -38,6 +38,8 @@ post (GstElement *element, GstMessageType type, GstClError code,
     [GST_CL_ERROR_FRAME] = { gst_stream_error_quark, GST_STREAM_ERROR_FORMAT },
     [GST_CL_ERROR_TIMEOUT] = { gst_resource_error_quark,
         GST_RESOURCE_ERROR_BUSY },
+    [GST_CL_ERROR_SYSTEM] = { gst_resource_error_quark,
+        GST_RESOURCE_ERROR_NO_SPACE_LEFT },
     [GST_CL_ERROR_CANCELLED] = { gst_core_error_quark, GST_CORE_ERROR_FAILED },
   };
 

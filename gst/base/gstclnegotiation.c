@@ -215,9 +215,7 @@ decide_allocation (
   if (!gst_cl_task_get_output (plan->task))
     return NULL;
 
-  GstBufferPool *pool = gst_cl_pool_new (out_caps, plan->out.size, &params);
-  gst_buffer_pool_set_active (pool, TRUE);
-  return pool;
+  return gst_cl_pool_new_for_output (out_caps, plan->out.size, &params);
 }
 
 static void
@@ -303,7 +301,7 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
     return FALSE;
 
   if (need_pool)
-    pool = gst_cl_pool_new (caps, info.size, NULL);
+    pool = gst_cl_pool_new_for_upstream (caps, info.size, GST_ELEMENT (self));
   gst_query_add_allocation_pool (
       query, pool, info.size, MIN_UPSTREAM_BUFFERS, 0);
 

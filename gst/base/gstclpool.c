@@ -2,13 +2,24 @@
 
 #include "gstclpool.h"
 
-#define PAGE_MASK 4095
+#include "gstclmessenger.h"
+#include "model/gstclsystem.h"
+
+/* It makes system memory, but fails where the default allocator would abort.
+ * The alignment is its own: in a pool's config, decoders and the parent class
+ * would apply it to every row. */
+G_DECLARE_FINAL_TYPE (
+    GstClAllocator, gst_cl_allocator, GST, CL_ALLOCATOR, GstAllocator)
+
+struct _GstClAllocator
+{
+  GstAllocator parent;
+};
 
 struct _GstClPool
 {
   GstVideoBufferPool parent;
-  GstAllocationParams params;
-  gboolean system_memory;
+  GWeakRef element; /* of a pool for upstream */
 
   /* For outputs only. The parent's queue would rotate through every buffer that
    * a burst once needed; the last one used is still in the caches. */
@@ -17,27 +28,51 @@ struct _GstClPool
   GSList *stack; /* object lock */
 };
 
+G_DEFINE_TYPE (GstClAllocator, gst_cl_allocator, GST_TYPE_ALLOCATOR)
 G_DEFINE_TYPE (GstClPool, gst_cl_pool, GST_TYPE_VIDEO_BUFFER_POOL)
+
+static GstMemory *
+gst_cl_allocator_alloc (
+    GstAllocator *allocator, gsize size, GstAllocationParams *params)
+{
+  return gst_cl_memory_new (size, params, NULL);
+}
+
+static void
+gst_cl_allocator_init (GstClAllocator *self)
+{
+  GST_ALLOCATOR (self)->mem_type = GST_ALLOCATOR_SYSMEM;
+}
+
+static void
+gst_cl_allocator_class_init (GstClAllocatorClass *klass)
+{
+  GST_ALLOCATOR_CLASS (klass)->alloc = gst_cl_allocator_alloc;
+}
 
 static gboolean
 gst_cl_pool_set_config (GstBufferPool *pool, GstStructure *config)
 {
-  GstClPool *self = GST_CL_POOL (pool);
+  GstAllocationParams params;
   GstAllocator *allocator;
+  guint size;
 
-  if (!GST_BUFFER_POOL_CLASS (gst_cl_pool_parent_class)
-           ->set_config (pool, config) ||
-      !gst_buffer_pool_config_get_allocator (config, &allocator, &self->params))
+  if (!gst_buffer_pool_config_get_allocator (config, &allocator, &params) ||
+      !gst_buffer_pool_config_get_params (config, NULL, &size, NULL, NULL))
     return FALSE;
 
-  self->params.align |= PAGE_MASK;
-  self->system_memory =
-      !allocator || g_strcmp0 (allocator->mem_type, GST_ALLOCATOR_SYSMEM) == 0;
-  return TRUE;
+  if (!allocator ||
+      g_strcmp0 (allocator->mem_type, GST_ALLOCATOR_SYSMEM) == 0) {
+    g_autoptr (GstAllocator) own =
+        gst_object_ref_sink (g_object_new (gst_cl_allocator_get_type (), NULL));
+
+    gst_buffer_pool_config_set_allocator (config, own, &params);
+  }
+  GST_CL_POOL (pool)->size = size;
+  return GST_BUFFER_POOL_CLASS (gst_cl_pool_parent_class)
+      ->set_config (pool, config);
 }
 
-/* The alignment is not put in the config, where decoders and the parent class
- * would apply it to every row. */
 static GstFlowReturn
 gst_cl_pool_alloc_buffer (
     GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcquireParams *params)
@@ -45,11 +80,12 @@ gst_cl_pool_alloc_buffer (
   GstClPool *self = GST_CL_POOL (pool);
   GstFlowReturn flow = GST_BUFFER_POOL_CLASS (gst_cl_pool_parent_class)
                            ->alloc_buffer (pool, buffer, params);
+  g_autoptr (GstElement) element =
+      flow == GST_FLOW_ERROR ? g_weak_ref_get (&self->element) : NULL;
+  g_autoptr (GError) error = NULL;
 
-  if (flow == GST_FLOW_OK && self->system_memory)
-    gst_buffer_replace_all_memory (*buffer,
-        gst_allocator_alloc (
-            NULL, gst_buffer_get_size (*buffer), &self->params));
+  if (element && !gst_cl_refuse_memory (self->size, &error))
+    gst_cl_post_error (element, error);
   return flow;
 }
 
@@ -105,6 +141,13 @@ gst_cl_pool_stop (GstBufferPool *pool)
 }
 
 static void
+gst_cl_pool_finalize (GObject *object)
+{
+  g_weak_ref_clear (&GST_CL_POOL (object)->element);
+  G_OBJECT_CLASS (gst_cl_pool_parent_class)->finalize (object);
+}
+
+static void
 gst_cl_pool_init (GstClPool *self)
 {
 }
@@ -112,6 +155,7 @@ gst_cl_pool_init (GstClPool *self)
 static void
 gst_cl_pool_class_init (GstClPoolClass *klass)
 {
+  G_OBJECT_CLASS (klass)->finalize = gst_cl_pool_finalize;
   GST_BUFFER_POOL_CLASS (klass)->set_config = gst_cl_pool_set_config;
   GST_BUFFER_POOL_CLASS (klass)->alloc_buffer = gst_cl_pool_alloc_buffer;
   GST_BUFFER_POOL_CLASS (klass)->acquire_buffer = gst_cl_pool_acquire_buffer;
@@ -119,8 +163,8 @@ gst_cl_pool_class_init (GstClPoolClass *klass)
   GST_BUFFER_POOL_CLASS (klass)->stop = gst_cl_pool_stop;
 }
 
-GstBufferPool *
-gst_cl_pool_new (GstCaps *caps, gsize size, const GstAllocationParams *params)
+static GstBufferPool *
+pool_new (GstCaps *caps, gsize size, const GstAllocationParams *params)
 {
   GstBufferPool *pool =
       gst_object_ref_sink (g_object_new (GST_TYPE_CL_POOL, NULL));
@@ -130,7 +174,25 @@ gst_cl_pool_new (GstCaps *caps, gsize size, const GstAllocationParams *params)
   if (params)
     gst_buffer_pool_config_set_allocator (config, NULL, params);
   gst_buffer_pool_set_config (pool, config);
-  GST_CL_POOL (pool)->recent_first = params != NULL;
-  GST_CL_POOL (pool)->size = size;
+  return pool;
+}
+
+GstBufferPool *
+gst_cl_pool_new_for_output (
+    GstCaps *caps, gsize size, const GstAllocationParams *params)
+{
+  GstBufferPool *pool = pool_new (caps, size, params);
+
+  GST_CL_POOL (pool)->recent_first = TRUE;
+  gst_buffer_pool_set_active (pool, TRUE);
+  return pool;
+}
+
+GstBufferPool *
+gst_cl_pool_new_for_upstream (GstCaps *caps, gsize size, GstElement *element)
+{
+  GstBufferPool *pool = pool_new (caps, size, NULL);
+
+  g_weak_ref_set (&GST_CL_POOL (pool)->element, element);
   return pool;
 }

@@ -11,7 +11,12 @@
 #define GST_TYPE_CL_POOL (gst_cl_pool_get_type ())
 G_DECLARE_FINAL_TYPE (GstClPool, gst_cl_pool, GST, CL_POOL, GstVideoBufferPool)
 
-/* Configured, with no limit, and not active. A pool for outputs has @params,
- * and is not configured again; one for upstream has NULL. */
-GstBufferPool *gst_cl_pool_new (
+/* Both are configured and have no limit. */
+
+/* Active. Acquiring fails only for lack of memory. */
+GstBufferPool *gst_cl_pool_new_for_output (
     GstCaps *caps, gsize size, const GstAllocationParams *params);
+
+/* Upstream would not name a lack of memory, so it is posted on @element. */
+GstBufferPool *gst_cl_pool_new_for_upstream (
+    GstCaps *caps, gsize size, GstElement *element);

@@ -105,7 +105,14 @@ gst_cl_base_filter_start_output (GstClBaseFilter *self)
 {
   GstClBaseFilterPrivate *priv = self->priv;
 
-  return gst_pad_start_task (priv->srcpad, gst_cl_base_filter_loop, self, NULL);
+  if (gst_pad_start_task (priv->srcpad, gst_cl_base_filter_loop, self, NULL))
+    return TRUE;
+
+  GST_ELEMENT_ERROR (self, RESOURCE, NO_SPACE_LEFT,
+      ("No thread can be started for the output. Raise the limit on processes "
+       "or on memory (ulimit -u, ulimit -v)"),
+      (NULL));
+  return FALSE;
 }
 
 static GstClStream *

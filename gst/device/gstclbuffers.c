@@ -2,6 +2,8 @@
 
 #include "gstclbuffers.h"
 
+#include "model/gstclsystem.h"
+
 /* A buffer in the device's memory, kept from run to run. */
 typedef struct
 {
@@ -173,15 +175,15 @@ prepare_plane (GstClBuffers *self, guint image, guint index, GError **error)
 static gboolean
 acquire_output (GstClBuffers *self, GError **error)
 {
-  GstBufferPool *pool = self->run->job->task->pool;
+  const GstClTask *task = self->run->job->task;
+  const GstClImage *output = gst_cl_task_get_output (task);
 
-  /* The pool stops only when the stream has no more use for its frames. */
-  return !pool ||
-      (gst_buffer_pool_acquire_buffer (pool, &self->run->output, NULL) ==
+  return !output ||
+      (gst_buffer_pool_acquire_buffer (task->pool, &self->run->output, NULL) ==
               GST_FLOW_OK &&
           gst_buffer_map (
               self->run->output, &self->output, GST_MAP_READWRITE)) ||
-      GST_CL_REFUSE (error, FRAME, "No output buffer could be allocated");
+      gst_cl_refuse_memory (output->layout.size, error);
 }
 
 static gboolean
@@ -200,7 +202,11 @@ prepare_results (GstClBuffers *self, guint pass, GError **error)
         g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
     g_ptr_array_set_size (run->results, (gint) run->n_passes);
   }
-  run->results->pdata[pass] = g_bytes_new_take (g_malloc (size), size);
+  gpointer data = g_try_malloc (size);
+  if (!data)
+    return gst_cl_refuse_memory (size, error);
+
+  run->results->pdata[pass] = g_bytes_new_take (data, size);
   return (*handle = reserve (self, size, error)) &&
       GST_CL_ENQUEUE (self->commands, error, clEnqueueFillBuffer, *handle,
           &zero, sizeof zero, 0, size);

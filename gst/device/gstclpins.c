@@ -6,6 +6,7 @@
 
 #include "gstclcontext-private.h"
 #include "model/gstcldebug.h"
+#include "model/gstclsystem.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clpins", "Pinning of recurring memory");
 
@@ -223,7 +224,12 @@ add_pin (GstClPins *self, GstMemory *memory)
 {
   GstMapInfo map;
 
-  if (!gst_memory_map (memory, &map, GST_MAP_READ))
+  /* The thread waits for the lock, so it finds its reference and the pin. */
+  if (!self->running && gst_cl_start_thread ("cl-pins", tend, self, NULL)) {
+    gst_cl_pins_ref (self);
+    self->running = TRUE;
+  }
+  if (!self->running || !gst_memory_map (memory, &map, GST_MAP_READ))
     return;
 
   /* System memory stays where it is after it is unmapped. */
@@ -241,9 +247,6 @@ add_pin (GstClPins *self, GstMemory *memory)
   g_ptr_array_add (self->pins, pin);
   self->size += pin->size;
 
-  if (!self->running)
-    g_thread_unref (g_thread_new ("cl-pins", tend, gst_cl_pins_ref (self)));
-  self->running = TRUE;
   g_cond_signal (&self->cond);
 }
 

@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <string.h>
 
+#include "model/gstclsystem.h"
+
 /* Saving before and restoring after is not enough: the application goes on
  * running, and often installs its handlers just while a driver loads. So a
  * thread watches, notes each handler of the application and undoes each one
@@ -86,9 +88,8 @@ gst_cl_signals_guard_begin (void)
   g_mutex_lock (&lock);
   review (guards++ > 0);
   interval = FIRST_INTERVAL_US;
-  if (!watching)
-    g_thread_unref (g_thread_new ("cl-signals", watch, NULL));
-  watching = TRUE;
+  /* With no thread, the handlers are still put back at the end. */
+  watching = watching || gst_cl_start_thread ("cl-signals", watch, NULL, NULL);
   g_mutex_unlock (&lock);
 }
 

@@ -6,6 +6,7 @@
 #include "gstclexit.h"
 #include "gstclsupervisor.h"
 #include "gstcltimer.h"
+#include "model/gstclsystem.h"
 
 static GCond discovered;
 static gboolean discovering, timing;
@@ -29,22 +30,28 @@ run_discovery (gpointer unused)
   return NULL;
 }
 
-void
-gst_cl_engine_start (void)
+gboolean
+gst_cl_engine_start (GError **error)
 {
-  gst_cl_exit_watch (gst_cl_supervisor_has_strays);
+  if (!gst_cl_exit_watch (gst_cl_supervisor_has_strays))
+    return GST_CL_REFUSE (error, SYSTEM,
+        "This process is a fork of one that had used OpenCL, and a driver does "
+        "not survive a fork. "
+        "Fork before the first OpenCL element starts, or exec after the fork "
+        "(in Python, use the start method \"spawn\")");
 
   gst_cl_lock ();
-  if (!timing)
-    g_thread_unref (g_thread_new ("cl-timer", gst_cl_timer_run, NULL));
-  timing = TRUE;
-
-  if (!gst_cl_devices.infos && !discovering) {
-    discovering = TRUE;
+  timing =
+      timing || gst_cl_start_thread ("cl-timer", gst_cl_timer_run, NULL, error);
+  if (timing && !gst_cl_devices.infos && !discovering) {
     g_clear_error (&gst_cl_devices.discovery_error);
-    g_thread_unref (g_thread_new ("cl-discovery", run_discovery, NULL));
+    discovering =
+        gst_cl_start_thread ("cl-discovery", run_discovery, NULL, error);
   }
+
+  const gboolean started = discovering || gst_cl_devices.infos;
   gst_cl_unlock ();
+  return started;
 }
 
 const GPtrArray *
@@ -52,7 +59,9 @@ gst_cl_engine_list_devices (GstClockTime timeout, GError **error)
 {
   const GstClockTime deadline = gst_cl_now () + timeout;
 
-  gst_cl_engine_start ();
+  if (!gst_cl_engine_start (error))
+    return NULL;
+
   gst_cl_lock ();
   while (discovering && gst_cl_wait (&discovered, deadline))
     continue;

@@ -16,5 +16,5 @@ const GPtrArray *gst_cl_engine_list_devices (
     GstClockTime timeout, GError **error);
 
 /* Starts the engine's timer and discovery, unless they are running or done.
- * For a new stream, without the lock. */
-void gst_cl_engine_start (void);
+ * For a new stream, without the lock. Fails with GST_CL_ERROR_SYSTEM. */
+gboolean gst_cl_engine_start (GError **error);

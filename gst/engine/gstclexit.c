@@ -2,6 +2,7 @@
 
 #include "gstclexit.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -16,6 +17,7 @@
 static GCond never;
 static gboolean exiting;
 static guint setting_up;
+static _Atomic pid_t owner;
 static gboolean (*_Atomic has_abandoned_attempts) (void);
 
 static GstClockTime
@@ -32,6 +34,10 @@ await_drivers (void)
 {
   const GstClockTime start = gst_cl_now ();
   GstClockTime now = start, last_work = start;
+
+  /* A fork has none of the threads, and may have their lock held. */
+  if (owner != getpid ())
+    return;
 
   gst_cl_lock ();
   const gboolean first = !exiting;
@@ -67,9 +73,14 @@ on_main_thread_end (void *unused)
 }
 #endif
 
-void
+gboolean
 gst_cl_exit_watch (gboolean (*has_strays) (void))
 {
+  pid_t none = 0;
+
+  if (!atomic_compare_exchange_strong (&owner, &none, getpid ()) &&
+      owner != getpid ())
+    return FALSE;
   has_abandoned_attempts = has_strays;
 
 #ifdef __GLIBC__
@@ -83,6 +94,7 @@ gst_cl_exit_watch (gboolean (*has_strays) (void))
     __cxa_thread_atexit_impl (on_main_thread_end, NULL, (void *) &__dso_handle);
   }
 #endif
+  return TRUE;
 }
 
 void

@@ -12,8 +12,8 @@
 /* Called on the application's threads, in case one is the main thread. Without
  * the lock: it takes the dynamic loader's, which a driver may be holding.
  * @has_strays says, with the lock, whether a device runs an abandoned attempt.
- */
-void gst_cl_exit_watch (gboolean (*has_strays) (void));
+ * Returns FALSE in a fork of the process that called it first. */
+gboolean gst_cl_exit_watch (gboolean (*has_strays) (void));
 
 /* Release the lock around driver calls that load, compile or tear down.
  * @n_devices is how many are known. */

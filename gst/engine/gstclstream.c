@@ -12,8 +12,10 @@
 
 GstClStream *
 gst_cl_stream_open (const gchar *name, const gchar *devices,
-    const GstClSettings *settings, gboolean trace)
+    const GstClSettings *settings, gboolean trace, GError **error)
 {
+  if (!gst_cl_engine_start (error))
+    return NULL;
   GstClStream *self = g_atomic_rc_box_new0 (GstClStream);
 
   self->name = g_strdup (name);
@@ -25,7 +27,6 @@ gst_cl_stream_open (const gchar *name, const gchar *devices,
   g_cond_init (&self->feed_cond);
   g_cond_init (&self->pop_cond);
 
-  gst_cl_engine_start ();
   gst_cl_lock ();
   if (!gst_cl_devices.infos)
     g_queue_push_tail (&gst_cl_devices.awaiting_discovery, &self->update);

@@ -68,7 +68,7 @@ typedef struct
 
 /* Starts discovery and the devices in @devices, in the background. */
 GstClStream *gst_cl_stream_open (const gchar *name, const gchar *devices,
-    const GstClSettings *settings, gboolean trace);
+    const GstClSettings *settings, gboolean trace, GError **error);
 
 /* Has @func called when a notice comes and none was waiting, at once if one is.
  * It is called with the engine's lock, and must only wake someone. */

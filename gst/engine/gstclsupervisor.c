@@ -288,7 +288,13 @@ provide_worker (GstClDevice *self, GstClockTime now, GstClockTime *next)
   }
 
   GST_INFO ("device %u gets a context", self->info->index);
-  self->worker = gst_cl_worker_start (self->info, &callbacks, self);
+  g_autoptr (GError) error = NULL;
+  if (!(self->worker =
+              gst_cl_worker_start (self->info, &callbacks, self, &error))) {
+    gst_cl_health_fail (&self->health, now);
+    note_fault (self, error->message);
+    *next = MIN (*next, self->health.retry_at);
+  }
 }
 
 static void

@@ -9,6 +9,7 @@
 #include "device/gstclslot.h"
 #include "gstclexit.h"
 #include "gstcllock.h"
+#include "model/gstclsystem.h"
 
 /* An unused thread gives itself and its slot's device memory back. */
 #define IDLE_TIME (3 * GST_SECOND)
@@ -45,6 +46,7 @@ struct _GstClWorker
   GstClPins *pins; /* of a discrete device */
   GstClActivity activity;
   GQueue idle; /* most recently used first */
+  GQueue backlog; /* of Chore, when no thread could be started */
   guint64 slot_ids;
   guint threads;
   gboolean retired;
@@ -175,10 +177,17 @@ run_job (Thread *thread, const Chore *chore)
 static gboolean
 await_chore (Thread *thread)
 {
-  const GstClWorker *self = thread->worker;
+  GstClWorker *self = thread->worker;
   GstClockTime deadline = gst_cl_now () + IDLE_TIME;
 
   while (!thread->chore.func) {
+    g_autofree Chore *waiting = g_queue_pop_head (&self->backlog);
+
+    if (waiting) {
+      set_idle (thread, FALSE);
+      thread->chore = *waiting;
+      break;
+    }
     set_idle (thread, TRUE);
     if (!self->retired &&
         (gst_cl_wait (&thread->cond, deadline) || thread->chore.func))
@@ -186,7 +195,7 @@ await_chore (Thread *thread)
 
     set_idle (thread, FALSE);
     close_slot (thread);
-    if (self->retired || self->threads > 1)
+    if ((self->retired || self->threads > 1) && self->backlog.length == 0)
       return FALSE;
     deadline = GST_CLOCK_TIME_NONE;
   }
@@ -230,38 +239,51 @@ run_thread (gpointer data)
   return NULL;
 }
 
+static gboolean
+add_thread (GstClWorker *self, Chore chore, GError **error)
+{
+  Thread *thread = g_new0 (Thread, 1);
+
+  thread->worker = self;
+  thread->chore = chore;
+  g_cond_init (&thread->cond);
+  if (!gst_cl_start_thread ("cl-worker", run_thread, thread, error)) {
+    g_cond_clear (&thread->cond);
+    g_free (thread);
+    return FALSE;
+  }
+  self->threads++;
+  return TRUE;
+}
+
 static void
 assign (GstClWorker *self, Chore chore)
 {
-  Thread *thread = g_queue_peek_head (&self->idle);
+  Thread *thread =
+      self->backlog.length == 0 ? g_queue_peek_head (&self->idle) : NULL;
 
   if (thread) {
     set_idle (thread, FALSE);
     thread->chore = chore;
     g_cond_signal (&thread->cond);
-    return;
+  } else if (self->backlog.length > 0 || !add_thread (self, chore, NULL)) {
+    g_queue_push_tail (&self->backlog, g_memdup2 (&chore, sizeof chore));
   }
-
-  thread = g_new0 (Thread, 1);
-  thread->worker = self;
-  thread->chore = chore;
-  g_cond_init (&thread->cond);
-  self->threads++;
-  g_thread_unref (g_thread_new ("cl-worker", run_thread, thread));
 }
 
 GstClWorker *
 gst_cl_worker_start (const GstClDeviceInfo *info,
-    const GstClWorkerCallbacks *callbacks, gpointer owner)
+    const GstClWorkerCallbacks *callbacks, gpointer owner, GError **error)
 {
-  GstClWorker *self = g_new0 (GstClWorker, 1);
+  g_autofree GstClWorker *self = g_new0 (GstClWorker, 1);
 
   self->info = info;
   self->callbacks = callbacks;
   self->owner = owner;
   gst_cl_activity_enter (&self->activity, GST_CL_STAGE_BUILD);
-  assign (self, (Chore){ make_context });
-  return self;
+  return add_thread (self, (Chore){ make_context }, error)
+      ? g_steal_pointer (&self)
+      : NULL;
 }
 
 const GstClActivity *

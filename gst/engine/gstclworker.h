@@ -28,8 +28,10 @@ typedef struct
   void (*ended) (gpointer owner);
 } GstClWorkerCallbacks;
 
+/* Fails if no thread can be started. If only a further one cannot, work waits
+ * for those that there are. */
 GstClWorker *gst_cl_worker_start (const GstClDeviceInfo *info,
-    const GstClWorkerCallbacks *callbacks, gpointer owner);
+    const GstClWorkerCallbacks *callbacks, gpointer owner, GError **error);
 
 /* What it is doing to make its context; NULL once it has one. */
 const GstClActivity *gst_cl_worker_get_start_activity (GstClWorker *self);

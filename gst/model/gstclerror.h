@@ -19,6 +19,7 @@ typedef enum
   GST_CL_ERROR_SIZE, /* the work exceeds a device's limit */
   GST_CL_ERROR_FRAME, /* a buffer does not hold the frame that it should */
   GST_CL_ERROR_TIMEOUT, /* no device became usable in time */
+  GST_CL_ERROR_SYSTEM, /* the process has no memory or thread to give */
   GST_CL_ERROR_CANCELLED, /* nobody wants the result any more */
 } GstClError;
 

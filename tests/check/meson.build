@@ -16,8 +16,8 @@ rig_dep = declare_dependency(
 
 # The longest first.
 foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'arguments',
-    'pipelines', 'flow', 'devices', 'transfers']
-  test(name, executable(name, name + '.c', dependencies : rig_dep),
+    'pipelines', 'flow', 'devices', 'limits', 'transfers']
+  test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true),
     # Others' plugins leak as they load. The leaks tracer still watches.
     env : test_env + (name == 'pipelines' ? {'LSAN_OPTIONS' : 'detect_leaks=0'} : {}),
     depends : plugin, timeout : 900)

@@ -154,7 +154,7 @@ GST_START_TEST (test_three_passes_are_exact_through_a_device_failure)
   use_path (__i__, 1, "");
   g_autoptr (GstClTask) task = make_task ();
   g_autoptr (GstClStream) stream =
-      gst_cl_stream_open ("test", "all", &(GstClSettings){ 0 }, FALSE);
+      gst_cl_stream_open ("test", "all", &(GstClSettings){ 0 }, FALSE, NULL);
   g_autoptr (GPtrArray) signatures = NULL;
 
   fail_unless_equals_int (

@@ -49,13 +49,13 @@ gst_cl_now (void)
   return now;
 }
 
-void
-gst_cl_engine_start (void)
+gboolean
+gst_cl_engine_start (GError **error)
 {
   static GstClDeviceInfo infos[WORLD_DEVICES];
 
   if (signature)
-    return;
+    return TRUE;
 
   GPtrArray *found = g_ptr_array_new ();
   for (guint i = 0; i < WORLD_DEVICES; i++) {
@@ -67,6 +67,7 @@ gst_cl_engine_start (void)
   gst_cl_lock ();
   gst_cl_supervisor_adopt (found, NULL, NULL);
   gst_cl_unlock ();
+  return TRUE;
 }
 
 /* A program is nothing but its signature. */
@@ -90,7 +91,7 @@ gst_cl_program_unref (GstClProgram *self)
 
 GstClWorker *
 gst_cl_worker_start (const GstClDeviceInfo *info,
-    const GstClWorkerCallbacks *callbacks, gpointer owner)
+    const GstClWorkerCallbacks *callbacks, gpointer owner, GError **error)
 {
   GstClWorker *self = g_new (GstClWorker, 1);
 
@@ -264,7 +265,8 @@ open_stream (Stream *self, guint index)
   GstVideoInfo info;
 
   gst_video_info_set_format (&info, GST_VIDEO_FORMAT_GRAY8, 8, 8);
-  *self = (Stream){ gst_cl_stream_open ("simulated", devices, &settings, FALSE),
+  *self = (Stream){ gst_cl_stream_open (
+                        "simulated", devices, &settings, FALSE, NULL),
     gst_cl_task_new () };
   gst_cl_task_add_image (self->task, GST_CL_IMAGE_INPUT, &info);
   gst_cl_task_add_pass (

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Threads and large blocks of memory, which may run out. GLib would abort;
+ * these fail with GST_CL_ERROR_SYSTEM. */
+
+#pragma once
+
+#include <gst/gst.h>
+
+#include "gstclerror.h"
+
+/* The thread is never joined. */
+gboolean gst_cl_start_thread (
+    const gchar *name, GThreadFunc func, gpointer data, GError **error);
+
+/* Page-aligned system memory. @params may be NULL. */
+GstMemory *gst_cl_memory_new (
+    gsize size, const GstAllocationParams *params, GError **error);
+
+/* Sets the error for @size bytes that could not be had. Returns FALSE. */
+gboolean gst_cl_refuse_memory (gsize size, GError **error);

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A process that runs out of threads or memory, or that forks. */
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include "rig.h"
+
+static gint threads_left = G_MAXINT; /* atomic */
+
+/* Stands in front of GLib's. A real limit would not hold for root, and PoCL
+ * aborts at it. */
+GThread *
+g_thread_try_new (
+    const gchar *name, GThreadFunc func, gpointer data, GError **error)
+{
+  __typeof__ (g_thread_try_new) *real =
+      (__typeof__ (real)) dlsym (RTLD_NEXT, "g_thread_try_new");
+
+  if (!g_str_has_prefix (name, "cl-") ||
+      g_atomic_int_add (&threads_left, -1) > 0)
+    return real (name, func, data, error);
+
+  g_set_error_literal (
+      error, G_THREAD_ERROR, G_THREAD_ERROR_AGAIN, g_strerror (EAGAIN));
+  return NULL;
+}
+
+GST_START_TEST (test_few_threads_are_an_error_or_enough)
+{
+  use_path (__i__ % N_PATHS, 2, "");
+  g_atomic_int_set (&threads_left, __i__ / N_PATHS);
+  g_autoptr (GstElement) pipeline =
+      launch ("videotestsrc num-buffers=30 ! video/x-raw,format=RGB ! "
+              "clgrayscale name=cl scheduler=round-robin ! fakesink");
+  g_autoptr (GstElement) element =
+      gst_bin_get_by_name (GST_BIN (pipeline), "cl");
+  g_autoptr (Log) log = log_new (pipeline);
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  /* The timer, discovery and its guard of the signals come before a device's.
+   */
+  if (__i__ / N_PATHS > 3) {
+    log_expect (log, GST_MESSAGE_EOS, NULL);
+    fail_unless_equals_uint64 (get_stat (element, "frames-out"), 30);
+  } else {
+    log_expect (log, GST_MESSAGE_ERROR | GST_MESSAGE_WARNING,
+        "No thread can be started", NULL);
+    g_object_set (element, "recovery-timeout", 1, NULL);
+    log_expect (log, GST_MESSAGE_ERROR, "No thread can be started", NULL);
+  }
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+}
+GST_END_TEST;
+
+/* Leaves the process @spare bytes of address space. */
+static void
+limit_memory (gsize spare)
+{
+  g_autofree gchar *pages = NULL;
+
+  fail_unless (g_file_get_contents ("/proc/self/statm", &pages, NULL, NULL));
+  const struct rlimit limit = {
+    g_ascii_strtoull (pages, NULL, 10) * sysconf (_SC_PAGESIZE) + spare,
+    RLIM_INFINITY
+  };
+  fail_if (setrlimit (RLIMIT_AS, &limit));
+}
+
+GST_START_TEST (test_memory_that_runs_out_for_a_frame_is_an_error)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new ("clfilter kernel=invert");
+
+  rig->reference = reference_invert;
+  rig_set_input (rig, "RGBx", 8, 8);
+  rig_pass (rig, 1);
+  rig_set_input (rig, "RGBx", 8192, 8192);
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&rig->in);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  g_autoptr (GstBufferPool) pool = NULL;
+  g_autoptr (GstBuffer) input =
+      gst_buffer_new_allocate (NULL, rig->in.size, NULL);
+
+  fail_unless (gst_pad_peer_query (rig->h->srcpad, query));
+  gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
+  limit_memory (rig->in.size * 3 / 4);
+
+  /* For an output, and for upstream from the pool that it was offered. */
+  if (__i__ == 0) {
+    gst_harness_push (rig->h, gst_buffer_ref (input));
+  } else {
+    GstBuffer *buffer;
+
+    gst_buffer_pool_set_active (pool, TRUE);
+    fail_unless_equals_int (
+        gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_ERROR);
+  }
+  log_expect (
+      rig->log, GST_MESSAGE_ERROR, "Out of memory", "268435456 bytes", NULL);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_fork_is_named_at_once)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
+  g_autoptr (GstElement) element = launch ("clgrayscale");
+  g_autoptr (Log) log = log_new (element);
+  gint status;
+
+  rig_pass (rig, 1);
+  gst_element_set_state (rig->h->element, GST_STATE_NULL);
+
+  const pid_t child = fork ();
+  if (child == 0)
+    _exit (gst_element_set_state (element, GST_STATE_PAUSED) !=
+            GST_STATE_CHANGE_FAILURE ||
+        log_count (log, GST_MESSAGE_ERROR, "is a fork") != 1);
+  fail_unless (waitpid (child, &status, 0) == child && status == 0);
+  gst_harness_play (rig->h);
+}
+GST_END_TEST;
+
+static Suite *
+limits_suite (void)
+{
+  Suite *suite = suite_create ("limits");
+  TCase *tc = add_case (suite);
+
+  tcase_add_loop_test (
+      tc, test_few_threads_are_an_error_or_enough, 0, 6 * N_PATHS);
+  tcase_add_loop_test (
+      tc, test_memory_that_runs_out_for_a_frame_is_an_error, 0, 2);
+  tcase_add_test (tc, test_fork_is_named_at_once);
+  return suite;
+}
+
+GST_CHECK_MAIN (limits);
