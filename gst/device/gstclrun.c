@@ -29,5 +29,5 @@ gboolean
 gst_cl_run_is_in_untrusted_kernel (const GstClRun *self)
 {
   return self->activity.stage == GST_CL_STAGE_KERNEL &&
-      !self->job->task->passes[self->activity.pass].trusted;
+      !self->job->task->passes[atomic_load (&self->activity.pass)].trusted;
 }

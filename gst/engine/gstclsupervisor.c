@@ -75,7 +75,8 @@ carry_out (GstClJudgement judgement, const gchar *reason)
 
   const GstClDeviceInfo *info = attempt->device->info;
   g_autofree gchar *kernel = gst_cl_kernel_describe (
-      attempt->frame->task->kernels[attempt->run->activity.pass]);
+      attempt->frame->task
+          ->kernels[atomic_load (&attempt->run->activity.pass)]);
 
   GST_INFO ("%s: the %s is blamed for that", attempt->stream->name, kernel);
   if (judgement.guilt != GST_CL_GUILT_STRIKE)
@@ -323,7 +324,7 @@ gst_cl_supervisor_adopt (GPtrArray *infos, gchar *warning, GError *error)
   devices->discovery_error = error;
   devices->count = infos ? infos->len : 0;
   devices->all = g_new0 (GstClDevice, devices->count);
-  for (guint i = 0; i < devices->count; i++)
+  for (guint i = 0; infos && i < infos->len; i++)
     devices->all[i] = (GstClDevice){ infos->pdata[i],
       { update_device, &devices->all[i] }, GST_CLOCK_TIME_NONE };
 

@@ -21,12 +21,12 @@ typedef enum
 typedef struct
 {
   guint index;
+  GstClDeviceType type;
   gchar *name;
   gchar *platform;
   gchar *uuid; /* NULL if the driver has none */
   gchar *bus; /* the PCI address, or NULL */
   gchar *problem; /* why the device cannot be used, or NULL */
-  GstClDeviceType type;
   gboolean shares_memory;
   guint compute_units;
   guint64 memory;

@@ -59,8 +59,8 @@ gst_cl_engine_start (GError **error)
 
   GPtrArray *found = g_ptr_array_new ();
   for (guint i = 0; i < WORLD_DEVICES; i++) {
-    infos[i] = (GstClDeviceInfo){ i, "simulated", "none", .memory = G_MAXINT,
-      .max_buffer = G_MAXINT, .platform_id = &infos[i] };
+    infos[i] = (GstClDeviceInfo){ i, .name = "simulated", .platform = "none",
+      .memory = G_MAXINT, .max_buffer = G_MAXINT, .platform_id = &infos[i] };
     g_ptr_array_add (found, &infos[i]);
   }
   signature = gst_cl_signature_new ("simulated", 0);
