@@ -7,6 +7,7 @@ build_packages=(gcc libc6-dev meson ninja-build pkg-config libgstreamer1.0-dev
   ocl-icd-opencl-dev opencl-c-headers pocl-opencl-icd)
 media_packages=(gstreamer1.0-plugins-good gstreamer1.0-libav)
 test_packages=("${media_packages[@]}" gstreamer1.0-plugins-base-apps
+  gstreamer1.0-plugins-bad gstreamer1.0-plugins-ugly
   libjson-glib-dev mesa-opencl-icd oclgrind python3-imageio python3-gi
   python3-numpy gir1.2-gstreamer-1.0)
 bench_packages=(libyuv-dev python3-opencv)

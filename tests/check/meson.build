@@ -1,6 +1,9 @@
 test_env = {
   'GST_PLUGIN_PATH' : plugin_dir,
   'GST_REGISTRY' : meson.current_build_dir() / 'registry.bin',
+  # With every plugin's names, GLib outgrows its table of quarks and leaks the old one.
+  'GST_PLUGIN_LOADING_WHITELIST' :
+    'gstreamer:gst-plugins-base:gst-plugins-good:gst-libav:gst-opencl:bayer,x264',
   'CL_TEST_CLIP' : get_option('test_clip'),
 }
 
