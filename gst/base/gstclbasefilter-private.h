@@ -22,6 +22,7 @@ struct _GstClBaseFilterPrivate
   GstClSettings settings;
   gboolean qos;
   guint64 frames_in, frames_out, frames_dropped;
+  guint64 frames_flushed; /* outside the window */
   GstFlowReturn flow; /* downstream's last answer */
   gboolean flow_reported; /* upstream has been given it */
   guint segments_waiting; /* in the window; stream-starts count too */

@@ -72,7 +72,8 @@ add_device_stats (GstStructure *stats, const GArray *devices)
             "state", G_TYPE_STRING, gst_cl_state_name (device->state), "frames",
             G_TYPE_UINT64, device->frames, "failures", G_TYPE_UINT64,
             device->failures, "frame-time", G_TYPE_UINT64, device->frame_time,
-            NULL));
+            "busy", G_TYPE_DOUBLE, device->busy, "in-flight", G_TYPE_UINT,
+            device->in_flight, NULL));
   }
 
   g_value_take_boxed (g_value_init (&value, g_value_array_get_type ()), array);
@@ -84,13 +85,14 @@ G_GNUC_END_IGNORE_DEPRECATIONS
 static GstStructure *
 create_stats (GstClBaseFilterPrivate *priv)
 {
-  guint64 retried = 0;
-  g_autoptr (GArray) devices =
-      priv->stream ? gst_cl_stream_get_stats (priv->stream, &retried) : NULL;
+  const GstClStats engine =
+      priv->stream ? gst_cl_stream_get_stats (priv->stream) : (GstClStats){ 0 };
+  g_autoptr (GArray) devices = engine.devices;
   GstStructure *stats = gst_structure_new ("application/x-opencl-stats",
       "frames-in", G_TYPE_UINT64, priv->frames_in, "frames-out", G_TYPE_UINT64,
       priv->frames_out, "frames-dropped", G_TYPE_UINT64, priv->frames_dropped,
-      "frames-retried", G_TYPE_UINT64, retried, NULL);
+      "frames-flushed", G_TYPE_UINT64, priv->frames_flushed + engine.flushed,
+      "frames-retried", G_TYPE_UINT64, engine.retried, NULL);
 
   add_device_stats (stats, devices);
   return stats;
@@ -212,7 +214,8 @@ open_stream (GstClBaseFilter *self)
   g_clear_pointer (&priv->stream, gst_cl_stream_unref);
   priv->stream = stream;
   priv->messenger = messenger;
-  priv->frames_in = priv->frames_out = priv->frames_dropped = 0;
+  priv->frames_in = priv->frames_out = 0;
+  priv->frames_dropped = priv->frames_flushed = 0;
   priv->latency = priv->frame_duration = 0;
   priv->latency_queried = FALSE;
   GST_OBJECT_UNLOCK (self);

@@ -191,6 +191,13 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   GstFlowReturn flow =
       accept_frame (GST_CL_BASE_FILTER_CAST (parent), buffer, frame);
 
+  if (flow != GST_FLOW_OK) {
+    GST_OBJECT_LOCK (parent);
+    (*(flow == GST_FLOW_FLUSHING ? &priv->frames_flushed
+                                 : &priv->frames_dropped))++;
+    GST_OBJECT_UNLOCK (parent);
+  }
+
   /* The cause is on the bus before upstream adds its own error. */
   if (flow == GST_FLOW_ERROR)
     gst_cl_messenger_flush (priv->messenger);

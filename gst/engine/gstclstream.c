@@ -43,7 +43,9 @@ flush (GstClStream *self)
   self->flushing = TRUE;
   gst_cl_stream_lose_undone_frames (self, gst_cl_now ());
   while ((frame = (GstClFrame *) gst_cl_window_evict (&self->window))) {
-    if (!frame->entry.is_frame)
+    if (frame->entry.is_frame)
+      self->flushed++;
+    else
       g_queue_push_tail (
           &self->unsent_events, g_steal_pointer (&frame->result.item));
 
@@ -193,18 +195,33 @@ push_entry (GstClStream *self, GstMiniObject *item)
   return NULL;
 }
 
+/* Takes @job. */
+static void
+start_job (GstClStream *self, GstClFrame *frame, GstClJob *job, guint64 unfit)
+{
+  gst_cl_frame_set_job (frame, job, get_task_state (self, job->task));
+  frame->unfit = unfit;
+  gst_cl_update_request (&self->update);
+}
+
+static guint64
+find_unfit (GstClStream *self, const GstClJob *job)
+{
+  return get_flow (self) == GST_FLOW_OK
+      ? gst_cl_report_unfit (self, get_task_state (self, job->task), job->args)
+      : 0;
+}
+
 GstFlowReturn
 gst_cl_stream_submit (GstClStream *self, GstBuffer *buffer, GstClJob *job)
 {
   gst_cl_lock ();
+  const guint64 unfit = find_unfit (self, job);
   GstClFrame *frame = push_entry (self, GST_MINI_OBJECT_CAST (buffer));
-  if (frame) {
-    gst_cl_frame_set_job (frame, job, get_task_state (self, job->task));
-    frame->unfit = gst_cl_report_unfit (self, frame->task, job->args);
-    gst_cl_update_request (&self->update);
-  } else {
+  if (frame)
+    start_job (self, frame, job, unfit);
+  else
     gst_cl_defer (job, (GDestroyNotify) gst_cl_job_unref);
-  }
 
   GstFlowReturn flow = get_flow (self);
   gst_cl_unlock ();
@@ -300,15 +317,21 @@ gst_cl_stream_take_notice (GstClStream *self)
   return notice;
 }
 
-GArray *
-gst_cl_stream_get_stats (GstClStream *self, guint64 *retried)
+GstClStats
+gst_cl_stream_get_stats (GstClStream *self)
 {
-  GArray *stats = g_array_new (FALSE, FALSE, sizeof (GstClDeviceStats));
+  GArray *devices = g_array_new (FALSE, FALSE, sizeof (GstClDeviceStats));
 
   gst_cl_lock ();
-  *retried = self->retried;
-  GST_CL_FOR_EACH_SELECTED (self, i)
-    g_array_append_val (stats, self->devices[i].stats);
+  const GstClStats stats = { self->retried, self->flushed, devices };
+  GST_CL_FOR_EACH_SELECTED (self, i) {
+    GstClDeviceStats device = self->devices[i].stats;
+
+    device.busy =
+        gst_cl_load_get_busy (&gst_cl_devices.all[i].load, gst_cl_now ());
+    device.in_flight = self->devices[i].running;
+    g_array_append_val (devices, device);
+  }
   gst_cl_unlock ();
   return stats;
 }

@@ -64,7 +64,15 @@ typedef struct
   guint64 frames;
   guint64 failures;
   GstClockTime frame_time;
+  gdouble busy;
+  guint in_flight;
 } GstClDeviceStats;
+
+typedef struct
+{
+  guint64 retried, flushed; /* frames */
+  GArray *devices; /* owned: a GstClDeviceStats for each selected one */
+} GstClStats;
 
 /* Starts discovery and the devices in @devices, in the background. */
 GstClStream *gst_cl_stream_open (const gchar *name, const gchar *devices,
@@ -88,7 +96,8 @@ void gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings);
 GstFlowReturn gst_cl_stream_prepare (
     GstClStream *self, GstClTask *task, GPtrArray **signatures);
 
-/* Waits for room in the window, and queues @job for @buffer. Takes both. */
+/* Waits for room in the window, and queues @job for @buffer. Takes both. It
+ * is queued if and only if the result is GST_FLOW_OK. */
 GstFlowReturn gst_cl_stream_submit (
     GstClStream *self, GstBuffer *buffer, GstClJob *job);
 
@@ -114,9 +123,7 @@ GstEvent *gst_cl_stream_take_unsent_event (GstClStream *self);
 GstClNotice *gst_cl_stream_take_notice (GstClStream *self);
 void gst_cl_notice_free (GstClNotice *self);
 
-/* An array of GstClDeviceStats, for the selected devices. */
-GArray *gst_cl_stream_get_stats (GstClStream *self, guint64 *retried);
-
+GstClStats gst_cl_stream_get_stats (GstClStream *self);
 guint gst_cl_stream_get_window_size (GstClStream *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClStream, gst_cl_stream_unref)

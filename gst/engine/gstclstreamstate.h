@@ -29,7 +29,7 @@ struct _GstClStream
   GQueue notices;
   void (*listener) (gpointer data);
   gpointer listener_data;
-  guint64 retried;
+  guint64 retried, flushed; /* frames */
 
   /* Since a frame was last done: */
   GstClStreamRecord record;

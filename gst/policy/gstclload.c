@@ -18,12 +18,33 @@
 #define FIRST_PROBE_GAP_IN_COSTS 4
 #define LAST_PROBE_GAP_IN_COSTS 64
 
+#define TICK (GST_SECOND / (GST_CL_LOAD_TICKS - 1))
+
 static void
 advance_share (GstClLoad *self, GstClockTime now)
 {
-  if (self->running > 0)
+  const guint64 last = now / TICK;
+
+  for (guint64 tick = MAX (
+           self->share_at / TICK + 1, last - MIN (last, GST_CL_LOAD_TICKS - 1));
+       tick <= last; tick++)
+    self->busy_at_tick[tick % GST_CL_LOAD_TICKS] =
+        self->busy + (self->running > 0 ? tick * TICK - self->share_at : 0);
+
+  if (self->running > 0) {
     self->share += (now - self->share_at) / self->running;
+    self->busy += now - self->share_at;
+  }
   self->share_at = now;
+}
+
+gdouble
+gst_cl_load_get_busy (GstClLoad *self, GstClockTime now)
+{
+  advance_share (self, now);
+  return (gdouble) (self->busy -
+             self->busy_at_tick[(now / TICK + 1) % GST_CL_LOAD_TICKS]) /
+      (gdouble) (GST_SECOND + now % TICK);
 }
 
 void

@@ -18,6 +18,8 @@ typedef struct
   guint probes; /* in a row, with no real frame between them */
 } GstClTiming;
 
+#define GST_CL_LOAD_TICKS 11
+
 /* The work of all streams on one device. Starts zeroed. */
 typedef struct
 {
@@ -26,6 +28,9 @@ typedef struct
   GstClockTime free_at;
   GstClockTime share; /* grows by the time passed over the number running */
   GstClockTime share_at;
+  GstClockTime busy; /* in all */
+  GstClockTime
+      busy_at_tick[GST_CL_LOAD_TICKS]; /* a ring, a tenth of a second apart */
 } GstClLoad;
 
 /* One frame's part of a load. */
@@ -43,6 +48,9 @@ void gst_cl_load_start (GstClLoad *self, GstClLoadItem *item,
 /* Returns the frame's share of the time that the device was busy. */
 GstClockTime gst_cl_load_finish (
     GstClLoad *self, const GstClLoadItem *item, GstClockTime now);
+
+/* The part of the last second in which it had work, from 0 to 1. */
+gdouble gst_cl_load_get_busy (GstClLoad *self, GstClockTime now);
 
 void gst_cl_timing_add (
     GstClTiming *self, GstClockTime sample, gboolean probe, GstClockTime now);

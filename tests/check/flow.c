@@ -369,6 +369,46 @@ GST_START_TEST (test_sink_pad_alone_can_be_reactivated)
 }
 GST_END_TEST;
 
+static gdouble
+get_busy (Rig *rig)
+{
+  g_autoptr (GstStructure) device = get_device (rig->h->element, 0);
+
+  return g_value_get_double (gst_structure_get_value (device, "busy"));
+}
+
+static guint
+get_in_flight (Rig *rig)
+{
+  g_autoptr (GstStructure) device = get_device (rig->h->element, 0);
+
+  return g_value_get_uint (gst_structure_get_value (device, "in-flight"));
+}
+
+GST_START_TEST (test_stats_show_the_load_and_account_for_every_frame)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale stall-timeout=0");
+  g_autoptr (Rig) idle = rig_new_rgb ("clgrayscale stall-timeout=0");
+
+  rig_pass (rig, 1);
+  faults_add ("call=clEnqueueNDRangeKernel count=0 fault=late");
+  rig_push (rig, 3);
+  WAIT_UNTIL (get_busy (idle) == 1);
+  fail_unless (get_in_flight (rig) == 2 && get_in_flight (idle) == 0);
+
+  rig_flush (rig);
+  faults_clear ();
+  WAIT_UNTIL (get_busy (rig) == 0);
+  fail_unless_equals_int (get_in_flight (rig), 0);
+  fail_unless_equals_uint64 (get_stat (rig->h->element, "frames-flushed"), 3);
+
+  fail_unless_equals_int (
+      gst_harness_push (rig->h, gst_buffer_new ()), GST_FLOW_ERROR);
+  check_frames_add_up (rig->h->element);
+}
+GST_END_TEST;
+
 static Suite *
 flow_suite (void)
 {
@@ -392,6 +432,7 @@ flow_suite (void)
   tcase_add_test (tc, test_caps_that_a_flush_interrupts_are_no_error);
   tcase_add_test (tc, test_sink_pad_alone_can_be_reactivated);
   tcase_add_test (tc, test_flush_keeps_sticky_events);
+  tcase_add_test (tc, test_stats_show_the_load_and_account_for_every_frame);
   return suite;
 }
 

@@ -232,6 +232,15 @@ get_stat (GstElement *element, const gchar *name)
   return value;
 }
 
+void
+check_frames_add_up (GstElement *element)
+{
+  fail_unless_equals_uint64 (get_stat (element, "frames-out") +
+          get_stat (element, "frames-dropped") +
+          get_stat (element, "frames-flushed"),
+      get_stat (element, "frames-in"));
+}
+
 GstStructure *
 get_device (GstElement *element, guint nth)
 {

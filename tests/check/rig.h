@@ -137,6 +137,9 @@ void check_pixels (GstBuffer *input, const GstVideoInfo *in, GstBuffer *output,
 
 guint64 get_stat (GstElement *element, const gchar *name);
 
+/* Each frame that came has left, was dropped or was flushed. */
+void check_frames_add_up (GstElement *element);
+
 /* Of the @nth selected device; NULL if there is none. */
 GstStructure *get_device (GstElement *element, guint nth);
 guint64 get_device_stat (GstElement *element, guint nth, const gchar *name);

@@ -82,6 +82,7 @@ take_random_steps (gpointer seed)
     take_random_step (rig, dice);
   rig_pull (rig, rig->pushed - rig->pulled);
   rig_expect_eos (rig);
+  check_frames_add_up (rig->h->element);
   fail_unless_equals_int (gst_harness_buffers_in_queue (rig->h), 0);
   fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_ERROR, ""), 0);
   return NULL;
