@@ -76,12 +76,17 @@ engine_sources = files(
 )
 
 base_sources = files(
+  'base/gstclallocation.c',
   'base/gstclbasefilter.c',
   'base/gstclframes.c',
+  'base/gstclhandon.c',
+  'base/gstcljobs.c',
   'base/gstcllatency.c',
   'base/gstclmessenger.c',
   'base/gstclnegotiation.c',
+  'base/gstclplan.c',
   'base/gstclpool.c',
+  'base/gstclrescue.c',
   'base/gstclsinkpad.c',
   'base/gstclsrcpad.c',
   'base/gstcltrace.c',

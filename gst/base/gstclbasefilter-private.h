@@ -32,17 +32,18 @@ struct _GstClBaseFilterPrivate
   GstClockTime earliest_time;
   gdouble proportion;
 
+  GstQuery *allocation; /* downstream's last answer, or NULL */
+  gboolean downstream_changed; /* since the output task last asked it */
+
   /* Streaming thread. */
   GstSegment segment;
   gboolean discont;
-
-  GstCaps *in_caps, *out_caps;
-  GstClPlan plan;
-  GPtrArray *signatures; /* by pass; NULL until the task is prepared */
-  GstAllocationParams out_params;
-  gboolean downstream_has_video_meta;
-  GstMemory *chroma;
+  GstClPlan *plan; /* of the frames that come; NULL before any caps */
+  gboolean upstream_lags; /* it has not yet followed downstream's change */
 
   /* Output task. */
   GstSegment out_segment;
+  GstClPlan *out_plan; /* of the frames that leave */
+  GstClPlan *rescue_plan; /* for those, if downstream no longer takes them */
+  GstBuffer *loan_token; /* see gstclhandon.c */
 };

@@ -2,7 +2,6 @@
 
 #include "gstclbasefilter.h"
 
-#include "gstclnegotiation.h"
 #include "gstclsinkpad.h"
 #include "gstclsrcpad.h"
 
@@ -220,6 +219,7 @@ open_stream (GstClBaseFilter *self)
   priv->latency_queried = FALSE;
   GST_OBJECT_UNLOCK (self);
 
+  priv->loan_token = gst_buffer_new ();
   gst_cl_base_filter_reset_flow (self);
   return TRUE;
 }
@@ -253,7 +253,11 @@ stop (GstClBaseFilter *self)
   gst_cl_stream_close (priv->stream);
   gst_pad_stop_task (priv->srcpad);
   g_clear_pointer (&priv->messenger, gst_cl_messenger_free);
-  gst_cl_base_filter_forget_caps (self);
+  g_clear_pointer (&priv->plan, gst_cl_plan_unref);
+  g_clear_pointer (&priv->out_plan, gst_cl_plan_unref);
+  g_clear_pointer (&priv->rescue_plan, gst_cl_plan_unref);
+  gst_clear_buffer (&priv->loan_token);
+  gst_clear_query (&priv->allocation);
   if (klass->stop)
     klass->stop (self);
 }

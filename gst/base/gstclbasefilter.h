@@ -9,6 +9,7 @@
 #include <gst/video/video.h>
 
 #include "engine/gstclstream.h"
+#include "gstclplan.h"
 
 #define GST_CL_RGB_FORMATS \
   "RGB, BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, ABGR"
@@ -43,25 +44,6 @@ typedef struct
 GType gst_cl_base_filter_get_type (void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClBaseFilter, gst_object_unref)
 
-/* The images that a plan's task starts with. */
-#define GST_CL_INPUT 0
-#define GST_CL_OUTPUT 1
-
-/* How frames of the negotiated formats are processed. */
-typedef struct
-{
-  GstVideoInfo in, out; /* given */
-  const gchar *owner; /* given: the element's name, for its passes */
-
-  /* Given with its two images. If no pass writes the output, the input is
-   * handed on. */
-  GstClTask *task;
-
-  /* The passes only copy the first plane, so they may be skipped. FALSE by
-   * default. */
-  gboolean copies_plane;
-} GstClPlan;
-
 struct _GstClBaseFilterClass
 {
   GstElementClass parent_class;
@@ -78,15 +60,15 @@ struct _GstClBaseFilterClass
   gboolean (*converts) (
       GstClBaseFilter *self, GstVideoFormat in, GstVideoFormat out);
 
-  /* Streaming thread. Optional: narrows @out, whose format is fixed, or
-   * refuses it. */
+  /* This and the next two are called by both streaming threads. Optional:
+   * narrows @out, whose format is fixed, or refuses it. */
   gboolean (*fixate) (
       GstClBaseFilter *self, const GstVideoInfo *in, GstStructure *out);
 
-  /* Streaming thread, after each negotiation. */
+  /* After each negotiation. */
   void (*add_passes) (GstClBaseFilter *self, GstClPlan *plan);
 
-  /* Streaming thread, for each pass of each frame. Returns a reference. */
+  /* For each pass of each frame. Returns a reference. */
   GstClArgs *(*get_args) (GstClBaseFilter *self, const GstClPlan *plan,
       guint pass, GstClSignature *signature, GError **error);
 

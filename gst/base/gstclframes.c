@@ -2,6 +2,8 @@
 
 #include "gstclframes.h"
 
+#include "model/gstclsystem.h"
+
 static gboolean
 check_meta (const GstVideoMeta *meta, const GstVideoInfo *info, GError **error)
 {
@@ -55,71 +57,130 @@ map_plane (GstClInput *input, const GstVideoInfo *info, const GstClPlane *plane,
       hint ? hint : "");
 }
 
-GstClInput *
-gst_cl_frame_map (GstBuffer *buffer, const GstVideoInfo *info,
-    const GstClImage *image, GError **error)
+gboolean
+gst_cl_meta_has_own_map (const GstVideoMeta *meta)
 {
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
-  g_autoptr (GstClInput) input = gst_cl_input_new (buffer);
+  static gsize usual;
 
-  if (meta && !check_meta (meta, info, error))
+  if (g_once_init_enter (&usual)) {
+    g_autoptr (GstBuffer) sample = gst_buffer_new ();
+
+    g_once_init_leave (&usual,
+        (gsize) gst_buffer_add_video_meta (
+            sample, 0, GST_VIDEO_FORMAT_GRAY8, 1, 1)
+            ->map);
+  }
+  return (gsize) meta->map != usual;
+}
+
+/* The usual map function checks only that the top row starts in the buffer. */
+static gboolean
+map_rows (GstVideoMeta *meta, const GstClPlane *plane, guint index,
+    GstMapInfo *map, const guint8 **top, gint *stride, GError **error)
+{
+  if (gst_cl_meta_has_own_map (meta))
+    return gst_video_meta_map (
+               meta, index, map, (gpointer *) top, stride, GST_MAP_READ) ||
+        GST_CL_REFUSE (
+            error, FRAME, "A buffer's GstVideoMeta cannot map it for reading");
+
+  const gsize size = gst_buffer_get_size (meta->buffer),
+              offset = meta->offset[index];
+  const guint64 step = ABS ((gint64) meta->stride[index]);
+  const guint64 above = meta->stride[index] < 0 ? step * (plane->rows - 1) : 0;
+
+  if (step < plane->row || offset < above || offset > size ||
+      gst_cl_plane_get_span (plane, step) - above > size - offset)
+    return GST_CL_REFUSE (error, FRAME,
+        "A buffer's GstVideoMeta has a stride of %d and the offset "
+        "%" G_GSIZE_FORMAT ", but %u rows of %" G_GSIZE_FORMAT
+        " bytes do not lie so in %" G_GSIZE_FORMAT " bytes",
+        meta->stride[index], offset, plane->rows, plane->row, size);
+  if (!gst_buffer_map (meta->buffer, map, GST_MAP_READ))
+    return GST_CL_REFUSE (
+        error, FRAME, "An input buffer cannot be mapped for reading");
+
+  *top = map->data + offset;
+  *stride = meta->stride[index];
+  return TRUE;
+}
+
+static gboolean
+copy_plane (GstVideoMeta *meta, const GstClPlane *plane, guint index,
+    GstBuffer *copy, GError **error)
+{
+  const guint8 *top;
+  GstMapInfo map;
+  gint stride;
+
+  if (!map_rows (meta, plane, index, &map, &top, &stride, error))
+    return FALSE;
+
+  for (guint y = 0; y < plane->rows; y++)
+    gst_buffer_fill (copy, plane->offset + y * plane->stride,
+        top + (gssize) y * stride, plane->row);
+
+  if (gst_cl_meta_has_own_map (meta))
+    gst_video_meta_unmap (meta, index, &map);
+  else
+    gst_buffer_unmap (meta->buffer, &map);
+  return TRUE;
+}
+
+static GstBuffer *
+copy_to_usual_layout (
+    GstVideoMeta *meta, const GstClLayout *layout, guint planes, GError **error)
+{
+  GstMemory *memory = gst_cl_memory_new (layout->size, NULL, error);
+  g_autoptr (GstBuffer) copy = gst_buffer_new ();
+
+  if (!memory)
     return NULL;
 
-  for (guint i = 0; i < image->layout.n_planes; i++) {
-    if (image->planes & GST_CL_PLANE_BIT (i) &&
-        !map_plane (input, info, &image->layout.planes[i], i, error))
+  gst_buffer_append_memory (copy, memory);
+  gst_buffer_memset (copy, 0, 0, layout->size);
+  for (guint i = 0; i < layout->n_planes; i++) {
+    if (planes & GST_CL_PLANE_BIT (i) &&
+        !copy_plane (meta, &layout->planes[i], i, copy, error))
+      return NULL;
+  }
+  return g_steal_pointer (&copy);
+}
+
+static gboolean
+needs_copy (const GstVideoMeta *meta)
+{
+  gboolean upwards = FALSE;
+
+  for (guint i = 0; i < meta->n_planes; i++)
+    upwards |= meta->stride[i] < 0;
+  return upwards || gst_cl_meta_has_own_map (meta);
+}
+
+GstClInput *
+gst_cl_frame_map (GstBuffer *buffer, const GstVideoInfo *info,
+    const GstClLayout *layout, guint planes, GError **error)
+{
+  GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  g_autoptr (GstBuffer) copy = NULL;
+
+  if (meta &&
+      (!check_meta (meta, info, error) ||
+          (needs_copy (meta) &&
+              !(copy = copy_to_usual_layout (meta, layout, planes, error)))))
+    return NULL;
+
+  g_autoptr (GstClInput) input = gst_cl_input_new (copy ? copy : buffer);
+  for (guint i = 0; i < layout->n_planes; i++) {
+    if (planes & GST_CL_PLANE_BIT (i) &&
+        !map_plane (input, info, &layout->planes[i], i, error))
       return NULL;
   }
   return g_steal_pointer (&input);
 }
 
-GstMemory *
-gst_cl_frame_new_chroma (const GstVideoInfo *out)
-{
-  const gsize size = out->size - (gsize) out->stride[0] * out->height;
-
-  if (size == 0)
-    return NULL;
-
-  gpointer data = memset (g_malloc (size), 128, size);
-  return gst_memory_new_wrapped (
-      GST_MEMORY_FLAG_READONLY, data, size, 0, size, data, g_free);
-}
-
-GstBuffer *
-gst_cl_frame_share_plane (GstClInput *input, const GstVideoInfo *out,
-    GstMemory *chroma, gboolean may_add_meta)
-{
-  const GstClInputPlane *plane = &input->planes[0];
-  const gsize size = plane->stride * out->height;
-  const gsize usual_size = (gsize) out->stride[0] * out->height;
-
-  if ((size != usual_size && !may_add_meta) ||
-      plane->data + size > plane->map.data + plane->map.size)
-    return NULL;
-
-  /* The wrapper keeps the whole buffer, so its pool gets it back intact. */
-  GstBuffer *output = gst_buffer_new_wrapped_full (GST_MEMORY_FLAG_READONLY,
-      (gpointer) plane->data, size, 0, size, gst_cl_input_ref (input),
-      (GDestroyNotify) gst_cl_input_unref);
-  if (chroma)
-    gst_buffer_append_memory (output, gst_memory_ref (chroma));
-
-  if (may_add_meta) {
-    GstVideoInfo layout = *out;
-
-    layout.stride[0] = (gint) plane->stride;
-    for (guint i = 1; i < GST_VIDEO_INFO_N_PLANES (out); i++)
-      layout.offset[i] += size - usual_size;
-    gst_buffer_add_video_meta_full (output, GST_VIDEO_FRAME_FLAG_NONE,
-        GST_VIDEO_INFO_FORMAT (out), out->width, out->height,
-        GST_VIDEO_INFO_N_PLANES (out), layout.offset, layout.stride);
-  }
-  return output;
-}
-
-static gboolean
-stays_true (GType api)
+gboolean
+gst_cl_meta_stays_true (GType api)
 {
   static const gchar *const unchanged[] = { GST_META_TAG_VIDEO_STR,
     GST_META_TAG_VIDEO_SIZE_STR, GST_META_TAG_VIDEO_ORIENTATION_STR, NULL };
@@ -137,8 +198,11 @@ stays_true (GType api)
 }
 
 void
-gst_cl_frame_copy_metadata (GstBuffer *output, GstBuffer *input)
+gst_cl_frame_copy_metadata (GstBuffer *output, const GstVideoInfo *out,
+    GstBuffer *input, const GstVideoInfo *in)
 {
+  const gboolean scaled = in->width != out->width || in->height != out->height;
+  GstVideoMetaTransform scale = { (GstVideoInfo *) in, (GstVideoInfo *) out };
   GstMetaTransformCopy whole = { FALSE, 0, -1 };
   gpointer state = NULL;
   GstMeta *meta;
@@ -146,7 +210,16 @@ gst_cl_frame_copy_metadata (GstBuffer *output, GstBuffer *input)
   gst_buffer_copy_into (
       output, input, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   while ((meta = gst_buffer_iterate_meta (input, &state))) {
-    if (meta->info->transform_func && stays_true (meta->info->api))
+    if (!meta->info->transform_func ||
+        !gst_cl_meta_stays_true (meta->info->api))
+      continue;
+
+    if (scaled &&
+        gst_meta_api_type_has_tag (meta->info->api,
+            g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR)))
+      meta->info->transform_func (output, meta, input,
+          gst_video_meta_transform_scale_get_quark (), &scale);
+    else
       meta->info->transform_func (
           output, meta, input, g_quark_from_static_string ("gst-copy"), &whole);
   }

@@ -9,21 +9,19 @@
 
 #include "model/gstcljob.h"
 
-/* Maps the planes of @buffer that @image says are used. Fails with
+/* Maps @planes of @buffer, whose usual layout is @layout. Fails with
  * GST_CL_ERROR_FRAME unless the buffer holds the frame that @info or its
- * GstVideoMeta describes. */
+ * GstVideoMeta describes. A frame whose rows run upwards, or whose meta has a
+ * map function of its own, is copied. */
 GstClInput *gst_cl_frame_map (GstBuffer *buffer, const GstVideoInfo *info,
-    const GstClImage *image, GError **error);
+    const GstClLayout *layout, guint planes, GError **error);
 
-/* A frame of format @out that shares its first plane with @input and has
- * @chroma behind it, or NULL if the layout does not allow that. */
-GstBuffer *gst_cl_frame_share_plane (GstClInput *input, const GstVideoInfo *out,
-    GstMemory *chroma, gboolean may_add_meta);
+gboolean gst_cl_meta_has_own_map (const GstVideoMeta *meta);
 
-/* All of a frame of format @out that follows its first plane, neutral and
- * read-only. NULL if nothing follows. */
-GstMemory *gst_cl_frame_new_chroma (const GstVideoInfo *out);
+/* Whether a change of the pixels' values leaves a meta true. */
+gboolean gst_cl_meta_stays_true (GType api);
 
-/* Copies times, offsets, flags, and the metas that a change of the pixels'
- * values leaves true. */
-void gst_cl_frame_copy_metadata (GstBuffer *output, GstBuffer *input);
+/* Copies times, offsets, flags and such metas. Those that depend on the size
+ * are scaled, or left out if they cannot be. */
+void gst_cl_frame_copy_metadata (GstBuffer *output, const GstVideoInfo *out,
+    GstBuffer *input, const GstVideoInfo *in);

@@ -2,15 +2,11 @@
 
 #include "gstclnegotiation.h"
 
-#include "gstcllatency.h"
-#include "gstclpool.h"
+#include "gstclallocation.h"
 #include "model/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY (
     "clnegotiation", "Caps and allocation of OpenCL filters");
-
-/* Frames that one device and the two ends of the window hold. */
-#define MIN_UPSTREAM_BUFFERS 4
 
 static gboolean
 keeps_caps (GstClBaseFilter *self)
@@ -120,6 +116,30 @@ gst_cl_base_filter_query_caps (
   return TRUE;
 }
 
+/* As GstBaseTransform does: by the template alone, and not asking for fields
+ * that the caps leave out. */
+gboolean
+gst_cl_base_filter_accept_caps (GstPad *pad, GstQuery *query)
+{
+  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (pad);
+  GstCaps *caps;
+
+  gst_query_parse_accept_caps (query, &caps);
+  gst_query_set_accept_caps_result (
+      query, gst_caps_can_intersect (caps, template));
+  return TRUE;
+}
+
+/* A caps query, since a converter accepts caps that it cannot get rid of. */
+gboolean
+gst_cl_base_filter_downstream_takes (GstClBaseFilter *self, GstCaps *caps)
+{
+  g_autoptr (GstCaps) possible =
+      gst_pad_peer_query_caps (self->priv->srcpad, caps);
+
+  return gst_caps_can_intersect (possible, caps);
+}
+
 /* Downstream's order decides between its alternatives, so that a converter
  * there can pass frames through; ours decides within one. */
 static GstCaps *
@@ -129,12 +149,12 @@ choose_output (GstClBaseFilter *self, GstCaps *in_caps, const GstVideoInfo *in)
   GstClBaseFilterPrivate *priv = self->priv;
 
   if (keeps_caps (self))
-    return gst_pad_peer_query_accept_caps (priv->srcpad, in_caps)
+    return gst_cl_base_filter_downstream_takes (self, in_caps)
         ? gst_caps_ref (in_caps)
         : NULL;
 
   g_autoptr (GstCaps) ours = transform_caps (self, priv->sinkpad, in_caps);
-  g_autoptr (GstCaps) theirs = gst_pad_peer_query_caps (priv->srcpad, NULL);
+  g_autoptr (GstCaps) theirs = gst_pad_peer_query_caps (priv->srcpad, ours);
   g_autoptr (GstCaps) common =
       gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
   const GValue *formats = template_formats (priv->srcpad);
@@ -163,165 +183,79 @@ choose_output (GstClBaseFilter *self, GstCaps *in_caps, const GstVideoInfo *in)
   return NULL;
 }
 
-/* Like gst_video_info_from_caps(), but with the colorimetry as written: that
- * function replaces a matrix it finds odd for the format. */
-static gboolean
-parse_caps (GstVideoInfo *info, GstCaps *caps)
-{
-  const gchar *written = gst_structure_get_string (
-      gst_caps_get_structure (caps, 0), "colorimetry");
-  GstVideoColorimetry colorimetry;
-
-  if (!gst_video_info_from_caps (info, caps))
-    return FALSE;
-  if (written && gst_video_colorimetry_from_string (&colorimetry, written))
-    info->colorimetry = colorimetry;
-  return TRUE;
-}
-
-static void
-stop_pool (GstClBaseFilterPrivate *priv)
-{
-  if (priv->plan.task && priv->plan.task->pool)
-    gst_buffer_pool_set_active (priv->plan.task->pool, FALSE);
-}
-
-/* Outputs always come from a pool of our own. An abandoned attempt keeps its
- * output for as long as its device hangs, which would starve downstream's. */
-static GstBufferPool *
-decide_allocation (
-    GstClBaseFilter *self, GstCaps *out_caps, const GstClPlan *plan)
-{
-  GstClBaseFilterPrivate *priv = self->priv;
-  g_autoptr (GstQuery) query = gst_query_new_allocation (out_caps, FALSE);
-  GstAllocationParams params = { 0 };
-
-  if (gst_pad_peer_query (priv->srcpad, query) &&
-      gst_query_get_n_allocation_params (query) > 0)
-    gst_query_parse_nth_allocation_param (query, 0, NULL, &params);
-  priv->downstream_has_video_meta =
-      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-
-  /* A pool that stays keeps its pins. */
-  if (priv->plan.task && priv->plan.task->pool &&
-      gst_caps_is_equal (priv->out_caps, out_caps) &&
-      params.align <= priv->out_params.align &&
-      params.prefix <= priv->out_params.prefix &&
-      params.padding <= priv->out_params.padding)
-    return gst_object_ref (priv->plan.task->pool);
-
-  stop_pool (priv);
-  priv->out_params = params;
-  if (!gst_cl_task_get_output (plan->task))
-    return NULL;
-
-  return gst_cl_pool_new_for_output (out_caps, plan->out.size, &params);
-}
-
-static void
-adopt_plan (GstClBaseFilter *self, GstClPlan *plan, GstBufferPool *pool)
-{
-  GstClBaseFilterPrivate *priv = self->priv;
-  const GstVideoInfo *in = &plan->in;
-
-  plan->task->pool = pool;
-  g_clear_pointer (&priv->plan.task, gst_cl_task_unref);
-  priv->plan = *plan;
-  g_clear_pointer (&priv->signatures, g_ptr_array_unref);
-  g_clear_pointer (&priv->chroma, gst_memory_unref);
-
-  gst_cl_base_filter_set_frame_duration (self,
-      in->fps_n > 0
-          ? gst_util_uint64_scale_int (GST_SECOND, in->fps_d, in->fps_n)
-          : 0);
-}
-
-static void
-add_passes (GstClBaseFilter *self, GstClPlan *plan)
+GstClPlan *
+gst_cl_base_filter_make_plan (
+    GstClBaseFilter *self, GstCaps *in_caps, GstClPlan *current)
 {
   g_autofree gchar *name = gst_element_get_name (self);
-
-  plan->owner = name;
-  plan->task = gst_cl_task_new ();
-  gst_cl_task_add_image (plan->task, GST_CL_IMAGE_INPUT, &plan->in);
-  gst_cl_task_add_image (plan->task, GST_CL_IMAGE_OUTPUT, &plan->out);
-  GST_CL_BASE_FILTER_GET_CLASS (self)->add_passes (self, plan);
-  plan->owner = NULL;
-}
-
-GstFlowReturn
-gst_cl_base_filter_negotiate (GstClBaseFilter *self, GstCaps *in_caps)
-{
-  GstClBaseFilterPrivate *priv = self->priv;
   g_autoptr (GstCaps) out_caps = NULL;
-  GstClPlan plan = { 0 };
+  g_autoptr (GstClPlan) plan = NULL;
+  GstVideoInfo in;
 
-  if (gst_cl_stream_drain (priv->stream) != GST_FLOW_OK)
-    return GST_FLOW_FLUSHING;
-
-  gst_pad_check_reconfigure (priv->srcpad);
-  if (!parse_caps (&plan.in, in_caps) ||
-      !(out_caps = choose_output (self, in_caps, &plan.in)) ||
-      !parse_caps (&plan.out, out_caps) ||
-      !gst_pad_set_caps (priv->srcpad, out_caps)) {
-    gst_pad_mark_reconfigure (priv->srcpad);
-    if (GST_PAD_IS_FLUSHING (priv->srcpad))
-      return GST_FLOW_FLUSHING;
-
-    g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (priv->srcpad, NULL);
-    g_autofree gchar *from = gst_caps_to_string (in_caps);
-    g_autofree gchar *to = gst_caps_to_string (wanted);
-    GST_ELEMENT_WARNING (self, STREAM, FORMAT,
-        ("Downstream accepts no format and colorimetry that these settings can "
-         "make of the input"),
-        ("input: %s; downstream: %s", from, to));
-    return GST_FLOW_NOT_NEGOTIATED;
+  if (!gst_cl_parse_caps (&in, in_caps) ||
+      !(out_caps = choose_output (self, in_caps, &in)) ||
+      !(plan = gst_cl_plan_new (name, in_caps, out_caps))) {
+    GST_DEBUG_OBJECT (self,
+        "downstream takes nothing that can be made of %" GST_PTR_FORMAT,
+        in_caps);
+    return NULL;
   }
 
-  GST_DEBUG_OBJECT (
-      self, "%" GST_PTR_FORMAT " to %" GST_PTR_FORMAT, in_caps, out_caps);
-  add_passes (self, &plan);
-  adopt_plan (self, &plan, decide_allocation (self, out_caps, &plan));
-  gst_caps_replace (&priv->in_caps, in_caps);
-  gst_caps_replace (&priv->out_caps, out_caps);
-  return GST_FLOW_OK;
-}
+  GST_CL_BASE_FILTER_GET_CLASS (self)->add_passes (self, plan);
+  if (current && gst_cl_plan_equal (plan, current) &&
+      gst_cl_base_filter_pool_suits (self, current)) {
+    GST_DEBUG_OBJECT (self, "nothing changes");
+    return gst_cl_plan_ref (current);
+  }
 
-gboolean
-gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
-{
-  GstClBaseFilterPrivate *priv = self->priv;
-  g_autoptr (GstBufferPool) pool = NULL;
-  gboolean need_pool;
-  GstVideoInfo info;
-  GstCaps *caps;
-
-  gst_query_parse_allocation (query, &caps, &need_pool);
-  if (!caps || !gst_video_info_from_caps (&info, caps))
-    return FALSE;
-
-  if (need_pool)
-    pool = gst_cl_pool_new_for_upstream (caps, info.size, GST_ELEMENT (self));
-  gst_query_add_allocation_pool (
-      query, pool, info.size, MIN_UPSTREAM_BUFFERS, 0);
-
-  /* An input that is handed on must suit downstream too. */
-  if (!priv->plan.task || priv->plan.task->pool ||
-      priv->downstream_has_video_meta)
-    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  return TRUE;
+  GST_DEBUG_OBJECT (self,
+      "%u passes make %" GST_PTR_FORMAT
+      ", downstream's first choice for %" GST_PTR_FORMAT,
+      plan->task->n_passes, out_caps, in_caps);
+  gst_cl_base_filter_add_pool (self, plan);
+  return g_steal_pointer (&plan);
 }
 
 void
-gst_cl_base_filter_forget_caps (GstClBaseFilter *self)
+gst_cl_base_filter_warn_of_caps (GstClBaseFilter *self, GstCaps *in_caps)
 {
-  GstClBaseFilterPrivate *priv = self->priv;
+  g_autoptr (GstCaps) wanted =
+      gst_pad_peer_query_caps (self->priv->srcpad, NULL);
+  g_autofree gchar *from = gst_caps_to_string (in_caps);
+  g_autofree gchar *to = gst_caps_to_string (wanted);
 
-  stop_pool (priv);
-  g_clear_pointer (&priv->plan.task, gst_cl_task_unref);
-  g_clear_pointer (&priv->signatures, g_ptr_array_unref);
-  g_clear_pointer (&priv->chroma, gst_memory_unref);
-  gst_clear_caps (&priv->in_caps);
-  gst_clear_caps (&priv->out_caps);
-  priv->plan = (GstClPlan){ 0 };
+  GST_ELEMENT_WARNING (self, STREAM, FORMAT,
+      ("Downstream accepts no format and colorimetry that these settings can "
+       "make of the input"),
+      ("input: %s; downstream: %s", from, to));
+}
+
+GstCaps *
+gst_cl_base_filter_find_other_input (
+    GstClBaseFilter *self, const GstClPlan *plan)
+{
+  g_autoptr (GstCaps) possible = gst_pad_query_caps (self->priv->sinkpad, NULL);
+  g_autoptr (GstCaps) wanted = gst_caps_copy (plan->in_caps);
+  GstStructure *loose = gst_caps_get_structure (wanted, 0);
+
+  gst_structure_remove_fields (
+      loose, "width", "height", "framerate", "pixel-aspect-ratio", NULL);
+  if (!gst_caps_can_intersect (wanted, possible))
+    gst_structure_remove_fields (
+        loose, "format", "colorimetry", "chroma-site", NULL);
+
+  g_autoptr (GstCaps) other = gst_caps_intersect (wanted, possible);
+  if (gst_caps_is_empty (other))
+    return NULL;
+
+  other = gst_caps_make_writable (gst_caps_truncate (other));
+  GstStructure *fields = gst_caps_get_structure (other, 0);
+  gst_structure_fixate_field_nearest_int (fields, "width", plan->in.width);
+  gst_structure_fixate_field_nearest_int (fields, "height", plan->in.height);
+  gst_structure_fixate_field_nearest_fraction (
+      fields, "framerate", plan->in.fps_n, plan->in.fps_d);
+  if (gst_structure_has_field (fields, "pixel-aspect-ratio"))
+    gst_structure_fixate_field_nearest_fraction (
+        fields, "pixel-aspect-ratio", plan->in.par_n, plan->in.par_d);
+  return gst_caps_fixate (g_steal_pointer (&other));
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The base class's caps and allocation. */
+/* The base class's caps, and the plans that follow from them. Any thread. */
 
 #pragma once
 
@@ -9,9 +9,18 @@
 gboolean gst_cl_base_filter_query_caps (
     GstClBaseFilter *self, GstPad *pad, GstQuery *query);
 
-/* Lets all frames leave, and then settles the output for @in_caps. */
-GstFlowReturn gst_cl_base_filter_negotiate (
-    GstClBaseFilter *self, GstCaps *in_caps);
-gboolean gst_cl_base_filter_propose_allocation (
-    GstClBaseFilter *self, GstQuery *query);
-void gst_cl_base_filter_forget_caps (GstClBaseFilter *self);
+gboolean gst_cl_base_filter_accept_caps (GstPad *pad, GstQuery *query);
+gboolean gst_cl_base_filter_downstream_takes (
+    GstClBaseFilter *self, GstCaps *caps);
+
+/* The plan for @in_caps and what downstream wants now, or NULL if there is
+ * none. If that changes nothing it is @current, which may be NULL. */
+GstClPlan *gst_cl_base_filter_make_plan (
+    GstClBaseFilter *self, GstCaps *in_caps, GstClPlan *current);
+
+/* Tells the user that there is none. */
+void gst_cl_base_filter_warn_of_caps (GstClBaseFilter *self, GstCaps *in_caps);
+
+/* The input nearest to that of @plan which downstream allows now, or NULL. */
+GstCaps *gst_cl_base_filter_find_other_input (
+    GstClBaseFilter *self, const GstClPlan *plan);

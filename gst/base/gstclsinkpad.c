@@ -2,7 +2,9 @@
 
 #include "gstclsinkpad.h"
 
-#include "gstclframes.h"
+#include "gstclallocation.h"
+#include "gstcljobs.h"
+#include "gstcllatency.h"
 #include "gstclnegotiation.h"
 #include "gstclsrcpad.h"
 
@@ -72,67 +74,108 @@ fail (GstClBaseFilter *self, const GError *error)
   return GST_FLOW_ERROR;
 }
 
-/* Where the input's first plane already is the output's, no device is needed.
- * @output stays NULL if the input can be handed on as it is. */
-static gboolean
-try_to_share (
-    GstClBaseFilterPrivate *priv, GstClInput *input, GstBuffer **output)
-{
-  const GstClPlan *plan = &priv->plan;
-
-  if (!plan->copies_plane)
-    return FALSE;
-
-  if (plan->in.finfo == plan->out.finfo &&
-      GST_VIDEO_INFO_N_PLANES (&plan->out) == 1 &&
-      (priv->downstream_has_video_meta ||
-          !gst_buffer_get_video_meta (input->buffer)))
-    return TRUE;
-
-  if (!priv->chroma)
-    priv->chroma = gst_cl_frame_new_chroma (&plan->out);
-  *output = gst_cl_frame_share_plane (
-      input, &plan->out, priv->chroma, priv->downstream_has_video_meta);
-  return *output != NULL;
-}
-
 static GstFlowReturn
 process (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
 {
   GstClBaseFilterPrivate *priv = self->priv;
   g_autoptr (GstBuffer) buffer = owned;
-  GstClTask *task = priv->plan.task;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GstClInput) input = gst_cl_frame_map (
-      buffer, &priv->plan.in, &task->images[GST_CL_INPUT], &error);
-  GstBuffer *output = NULL;
+  GstClJob *job = NULL;
+  GstFlowReturn flow = gst_cl_base_filter_make_job (
+      self, priv->plan, buffer, frame, &job, &error);
 
-  if (!input)
-    return fail (self, error);
+  if (flow != GST_FLOW_OK)
+    return error ? fail (self, error) : flow;
+  if (job)
+    return gst_cl_stream_submit (priv->stream, g_steal_pointer (&buffer), job);
+  return gst_cl_stream_append (
+      priv->stream, GST_MINI_OBJECT_CAST (g_steal_pointer (&buffer)));
+}
 
-  if (try_to_share (priv, input, &output)) {
-    g_clear_pointer (&input, gst_cl_input_unref);
-    return gst_cl_stream_append (
-        priv->stream, GST_MINI_OBJECT_CAST (g_steal_pointer (&buffer)), output);
-  }
+/* It holds no picture, which an encoder would take for an error. */
+static GstFlowReturn
+pass_gap (GstClBaseFilter *self, GstBuffer *buffer)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
 
-  GstFlowReturn flow = priv->signatures
-      ? GST_FLOW_OK
-      : gst_cl_stream_prepare (priv->stream, task, &priv->signatures);
+  if (GST_BUFFER_PTS_IS_VALID (buffer))
+    flow = gst_cl_stream_append (self->priv->stream,
+        GST_MINI_OBJECT_CAST (gst_event_new_gap (
+            GST_BUFFER_PTS (buffer), GST_BUFFER_DURATION (buffer))));
+
+  GST_OBJECT_LOCK (self);
+  self->priv->frames_dropped += flow == GST_FLOW_OK;
+  GST_OBJECT_UNLOCK (self);
+  return flow;
+}
+
+/* Frames of the old plan stay in flight, and the output task changes to the new
+ * one after them. */
+static GstFlowReturn
+adopt_plan (GstClBaseFilter *self, GstClPlan *owned)
+{
+  GstClBaseFilterPrivate *priv = self->priv;
+  g_autoptr (GstClPlan) plan = owned;
+  const gboolean first = priv->plan == NULL;
+
+  priv->upstream_lags = FALSE;
+  if (plan == priv->plan)
+    return GST_FLOW_OK;
+
+  GstFlowReturn flow = gst_cl_stream_append (
+      priv->stream, GST_MINI_OBJECT_CAST (gst_cl_plan_to_event (plan)));
   if (flow != GST_FLOW_OK)
     return flow;
 
-  g_autoptr (GstClJob) job =
-      gst_cl_job_new (task, frame, GST_BUFFER_PTS (buffer));
-  job->inputs[GST_CL_INPUT] = g_steal_pointer (&input);
-  for (guint i = 0; i < task->n_passes; i++) {
-    job->args[i] = GST_CL_BASE_FILTER_GET_CLASS (self)->get_args (
-        self, &priv->plan, i, priv->signatures->pdata[i], &error);
-    if (!job->args[i])
-      return fail (self, error);
+  gst_cl_base_filter_set_frame_duration (self,
+      plan->in.fps_n > 0 ? gst_util_uint64_scale_int (
+                               GST_SECOND, plan->in.fps_d, plan->in.fps_n)
+                         : 0);
+  g_clear_pointer (&priv->plan, gst_cl_plan_unref);
+  priv->plan = g_steal_pointer (&plan);
+
+  /* Only then is it known what buffers downstream wants. */
+  return first ? gst_cl_stream_drain (priv->stream) : GST_FLOW_OK;
+}
+
+static GstFlowReturn
+negotiate (GstClBaseFilter *self, GstCaps *in_caps)
+{
+  GstClBaseFilterPrivate *priv = self->priv;
+  GstFlowReturn flow = GST_FLOW_NOT_NEGOTIATED;
+
+  gst_pad_check_reconfigure (priv->srcpad);
+  GstClPlan *plan = gst_cl_base_filter_make_plan (self, in_caps, priv->plan);
+  if (plan)
+    flow = adopt_plan (self, plan);
+  else if (GST_PAD_IS_FLUSHING (priv->srcpad))
+    flow = GST_FLOW_FLUSHING;
+
+  if (flow != GST_FLOW_OK)
+    gst_pad_mark_reconfigure (priv->srcpad);
+  return flow;
+}
+
+/* The output task runs ahead of upstream, which may have made this frame before
+ * it heard that downstream wants another input. That one frame is rescued. */
+static GstFlowReturn
+renegotiate (GstClBaseFilter *self)
+{
+  GstClBaseFilterPrivate *priv = self->priv;
+  g_autoptr (GstCaps) in_caps = gst_caps_ref (priv->plan->in_caps);
+  GstFlowReturn flow = negotiate (self, in_caps);
+
+  if (flow != GST_FLOW_NOT_NEGOTIATED)
+    return flow;
+
+  g_autoptr (GstCaps) possible = gst_pad_query_caps (priv->sinkpad, NULL);
+  if (!priv->upstream_lags && !gst_caps_is_empty (possible) &&
+      !gst_caps_can_intersect (possible, in_caps)) {
+    priv->upstream_lags = TRUE;
+    return GST_FLOW_OK;
   }
-  return gst_cl_stream_submit (
-      priv->stream, g_steal_pointer (&buffer), g_steal_pointer (&job));
+  gst_cl_base_filter_warn_of_caps (self, in_caps);
+  return flow;
 }
 
 static GstFlowReturn
@@ -141,18 +184,22 @@ accept_frame (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
   GstClBaseFilterPrivate *priv = self->priv;
   g_autoptr (GstBuffer) buffer = owned;
 
-  if (!priv->in_caps) {
+  if (!priv->plan) {
     GST_ELEMENT_ERROR (self, CORE, NEGOTIATION,
         ("A buffer arrived before any caps were accepted"), (NULL));
     return GST_FLOW_NOT_NEGOTIATED;
   }
 
   if (gst_pad_needs_reconfigure (priv->srcpad)) {
-    GstFlowReturn flow = gst_cl_base_filter_negotiate (self, priv->in_caps);
+    GstFlowReturn flow = renegotiate (self);
 
     if (flow != GST_FLOW_OK)
       return flow;
   }
+
+  if (GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&
+      gst_buffer_get_size (buffer) == 0)
+    return pass_gap (self, buffer);
 
   if (drop_if_late (self, buffer)) {
     priv->discont = TRUE;
@@ -204,22 +251,28 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   return flow == GST_FLOW_OK ? downstream : flow;
 }
 
-/* With the output task at rest. Of the events that were in the window, the
- * sticky ones still hold. */
+static gboolean
+restore_sticky_event (GstPad *pad, GstEvent **event, gpointer srcpad)
+{
+  const GstEventType type = GST_EVENT_TYPE (*event);
+
+  if (type != GST_EVENT_CAPS && type != GST_EVENT_SEGMENT &&
+      type != GST_EVENT_EOS && type != GST_EVENT_STREAM_GROUP_DONE)
+    gst_pad_store_sticky_event (srcpad, *event);
+  return TRUE;
+}
+
+/* With the output task at rest. The sticky events and the plan still hold,
+ * though they may have been flushed from the window. */
 static void
 restart_output (GstClBaseFilter *self)
 {
   GstClBaseFilterPrivate *priv = self->priv;
-  GstEvent *unsent;
 
-  while ((unsent = gst_cl_stream_take_unsent_event (priv->stream))) {
-    GstEventType type = GST_EVENT_TYPE (unsent);
-
-    if (GST_EVENT_IS_STICKY (unsent) && type != GST_EVENT_SEGMENT &&
-        type != GST_EVENT_EOS && type != GST_EVENT_STREAM_GROUP_DONE)
-      gst_pad_store_sticky_event (priv->srcpad, unsent);
-    gst_event_unref (unsent);
-  }
+  gst_pad_sticky_events_foreach (
+      priv->sinkpad, restore_sticky_event, priv->srcpad);
+  if (priv->plan)
+    gst_cl_base_filter_follow_plan (self, gst_cl_plan_ref (priv->plan));
   gst_cl_base_filter_reset_flow (self);
 
   /* In this order, so that a deactivation meanwhile is not undone. */
@@ -275,7 +328,9 @@ gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
       return flow;
     case GST_EVENT_CAPS:
       gst_event_parse_caps (event, &caps);
-      flow = gst_cl_base_filter_negotiate (self, caps);
+      flow = negotiate (self, caps);
+      if (flow == GST_FLOW_NOT_NEGOTIATED)
+        gst_cl_base_filter_warn_of_caps (self, caps);
       gst_event_unref (event);
       return flow;
     case GST_EVENT_SEGMENT:
@@ -292,8 +347,7 @@ gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   if (!GST_EVENT_IS_SERIALIZED (event))
     return gst_pad_event_default (pad, parent, event) ? GST_FLOW_OK
                                                       : GST_FLOW_ERROR;
-  return gst_cl_stream_append (
-      priv->stream, GST_MINI_OBJECT_CAST (event), NULL);
+  return gst_cl_stream_append (priv->stream, GST_MINI_OBJECT_CAST (event));
 }
 
 static gboolean
@@ -303,11 +357,14 @@ gst_cl_base_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
     return gst_cl_base_filter_query_caps (self, pad, query);
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ACCEPT_CAPS)
+    return gst_cl_base_filter_accept_caps (pad, query);
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
+    return gst_cl_base_filter_propose_allocation (self, query);
   if (GST_QUERY_IS_SERIALIZED (query) &&
       gst_cl_stream_drain (self->priv->stream) != GST_FLOW_OK)
     return FALSE;
-  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    return gst_cl_base_filter_propose_allocation (self, query);
+
   return gst_pad_query_default (pad, parent, query);
 }
 

@@ -2,51 +2,138 @@
 
 #include "gstclsrcpad.h"
 
+#include "gstclallocation.h"
 #include "gstclframes.h"
+#include "gstclhandon.h"
 #include "gstcllatency.h"
 #include "gstclnegotiation.h"
+#include "gstclrescue.h"
 
-static GstBuffer *
-finish_frame (GstClBaseFilter *self, GstClResult *result)
+void
+gst_cl_base_filter_follow_plan (GstClBaseFilter *self, GstClPlan *plan)
 {
-  GstBuffer *input = GST_BUFFER_CAST (g_steal_pointer (&result->item));
-  GstBuffer *output = g_steal_pointer (&result->output);
+  g_clear_pointer (&self->priv->out_plan, gst_cl_plan_unref);
+  self->priv->out_plan = plan;
 
-  if (output) {
-    gst_cl_frame_copy_metadata (output, input);
-    gst_buffer_unref (input);
-  } else {
-    output = input;
-  }
+  GST_OBJECT_LOCK (self);
+  self->priv->downstream_changed = TRUE;
+  GST_OBJECT_UNLOCK (self);
+}
+
+/* Before anything leaves under new caps or to a changed downstream: settles in
+ * which caps it does, and asks what buffers are wanted. */
+static void
+agree_with_downstream (GstClBaseFilter *self)
+{
+  GstClBaseFilterPrivate *priv = self->priv;
+
+  GST_OBJECT_LOCK (self);
+  const gboolean changed = priv->downstream_changed;
+  priv->downstream_changed = FALSE;
+  GST_OBJECT_UNLOCK (self);
+  if (!changed || !priv->out_plan)
+    return;
+
+  g_clear_pointer (&priv->rescue_plan, gst_cl_plan_unref);
+  priv->rescue_plan = gst_cl_rescue_make_plan (self, priv->out_plan);
+
+  const GstClPlan *plan =
+      priv->rescue_plan ? priv->rescue_plan : priv->out_plan;
+  g_autoptr (GstCaps) current = gst_pad_get_current_caps (priv->srcpad);
+  if (!current || !gst_caps_is_equal (current, plan->out_caps))
+    gst_pad_push_event (priv->srcpad, gst_event_new_caps (plan->out_caps));
+
+  gst_cl_base_filter_ask_downstream (self, plan->out_caps);
+  if (!gst_cl_base_filter_pool_suits (self, plan))
+    gst_pad_mark_reconfigure (priv->srcpad);
+}
+
+static GstFlowReturn
+finish_frame (GstClBaseFilter *self, GstClResult *result, GstBuffer **output,
+    GError **error)
+{
+  GstClBaseFilterPrivate *priv = self->priv;
+  GstClPlan *plan = priv->rescue_plan ? priv->rescue_plan : priv->out_plan;
+  GstFlowReturn flow = priv->rescue_plan
+      ? gst_cl_rescue (self, priv->out_plan, plan, result, error)
+      : GST_FLOW_OK;
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  g_autoptr (GstBuffer) input =
+      GST_BUFFER_CAST (g_steal_pointer (&result->item));
+  if ((*output = g_steal_pointer (&result->output)))
+    gst_cl_frame_copy_metadata (*output, &plan->out, input, &plan->in);
+  else if (!(*output = gst_cl_hand_on (
+                 self, plan, g_steal_pointer (&input), error)))
+    return GST_FLOW_ERROR;
 
   if (result->results) {
-    output = gst_buffer_make_writable (output);
+    *output = gst_buffer_make_writable (*output);
     GST_CL_BASE_FILTER_GET_CLASS (self)->add_results (
-        self, output, result, &self->priv->out_segment);
+        self, *output, result, &priv->out_segment);
   }
-  return output;
+  return GST_FLOW_OK;
+}
+
+static void
+count_frame (GstClBaseFilter *self, guint64 *counter)
+{
+  GST_OBJECT_LOCK (self);
+  (*counter)++;
+  GST_OBJECT_UNLOCK (self);
+}
+
+static GstFlowReturn
+push_output (GstClBaseFilter *self, GstBuffer *output)
+{
+  GstClBaseFilterPrivate *priv = self->priv;
+
+  /* Before, so that whoever gets the frame finds it counted. */
+  count_frame (self, &priv->frames_out);
+  GstFlowReturn flow = gst_pad_push (priv->srcpad, output);
+  if (flow != GST_FLOW_NOT_NEGOTIATED)
+    return flow;
+
+  /* Downstream may have changed its mind at just that moment. */
+  GST_OBJECT_LOCK (self);
+  priv->frames_out--;
+  priv->frames_dropped++;
+  flow = priv->downstream_changed ? GST_FLOW_OK : flow;
+  GST_OBJECT_UNLOCK (self);
+  return flow;
 }
 
 static void
 push_frame (GstClBaseFilter *self, GstClResult *result)
 {
   GstClBaseFilterPrivate *priv = self->priv;
+  g_autoptr (GError) error = NULL;
+  GstBuffer *output = NULL;
 
   GST_OBJECT_LOCK (self);
   const gboolean dropped =
       result->lost || priv->flow <= GST_FLOW_NOT_NEGOTIATED;
-  (*(dropped ? &priv->frames_dropped : &priv->frames_out))++;
+  priv->frames_dropped += dropped;
   GST_OBJECT_UNLOCK (self);
   if (dropped)
     return;
 
   gst_cl_base_filter_note_run_time (self, result->run_time);
-  GstFlowReturn flow = gst_pad_push (priv->srcpad, finish_frame (self, result));
+  agree_with_downstream (self);
 
-  /* Downstream has changed its mind while this frame was in flight. */
-  if (flow == GST_FLOW_NOT_NEGOTIATED &&
-      gst_pad_needs_reconfigure (priv->srcpad))
-    flow = GST_FLOW_OK;
+  GstFlowReturn flow = finish_frame (self, result, &output, &error);
+  if (flow == GST_FLOW_CUSTOM_SUCCESS)
+    return;
+  if (flow == GST_FLOW_OK)
+    flow = push_output (self, output);
+  else
+    count_frame (self,
+        flow == GST_FLOW_FLUSHING ? &priv->frames_flushed
+                                  : &priv->frames_dropped);
+  if (error)
+    gst_cl_post_error (GST_ELEMENT (self), error);
 
   GST_OBJECT_LOCK (self);
   /* An EOS that a waiting segment will undo is not upstream's business. */
@@ -60,6 +147,15 @@ push_event (GstClBaseFilter *self, GstEvent *event)
 {
   GstClBaseFilterPrivate *priv = self->priv;
   const GstEventType type = GST_EVENT_TYPE (event);
+
+  if (type == GST_EVENT_CAPS)
+    gst_cl_base_filter_follow_plan (self, gst_cl_plan_take_from_event (event));
+  if (type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT)
+    agree_with_downstream (self);
+  if (type == GST_EVENT_CAPS) {
+    gst_event_unref (event);
+    return;
+  }
 
   GST_OBJECT_LOCK (self);
   const GstFlowReturn unreported =
@@ -170,10 +266,11 @@ gst_cl_base_filter_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
     priv->earliest_time = GST_CLOCK_TIME_IS_VALID (timestamp)
         ? timestamp + lateness
         : GST_CLOCK_TIME_NONE;
-  } else if (GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE &&
-      priv->flow != GST_FLOW_ERROR) {
+  } else if (GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE) {
     /* There may be a new peer, which has not answered yet. */
-    priv->flow = GST_FLOW_OK;
+    priv->downstream_changed = TRUE;
+    if (priv->flow != GST_FLOW_ERROR)
+      priv->flow = GST_FLOW_OK;
   }
   GST_OBJECT_UNLOCK (parent);
   return gst_pad_event_default (pad, parent, event);
@@ -186,6 +283,8 @@ gst_cl_base_filter_src_query (GstPad *pad, GstObject *parent, GstQuery *query)
     case GST_QUERY_CAPS:
       return gst_cl_base_filter_query_caps (
           GST_CL_BASE_FILTER_CAST (parent), pad, query);
+    case GST_QUERY_ACCEPT_CAPS:
+      return gst_cl_base_filter_accept_caps (pad, query);
     case GST_QUERY_LATENCY:
       return gst_cl_base_filter_query_latency (
           GST_CL_BASE_FILTER_CAST (parent), query);

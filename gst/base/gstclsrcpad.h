@@ -12,3 +12,7 @@ gboolean gst_cl_base_filter_start_output (GstClBaseFilter *self);
 
 /* Drops all frames, and wakes both streaming threads. */
 void gst_cl_base_filter_interrupt (GstClBaseFilter *self);
+
+/* Output task, or while it rests. The frames to leave are of @plan, which it
+ * takes. */
+void gst_cl_base_filter_follow_plan (GstClBaseFilter *self, GstClPlan *plan);

@@ -180,6 +180,11 @@ gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
   g_autoptr (GString) text = g_string_new (NULL);
   gdouble kr = 0, kb = 0;
 
+  plan->copies_plane = GST_VIDEO_INFO_COMP_PSTRIDE (&plan->in, 0) == 1 &&
+      limited_in == limited_out;
+  if (plan->copies_plane)
+    return;
+
   if (GST_VIDEO_INFO_IS_RGB (&plan->in)) {
     if (!names_weights (colorimetry.matrix) &&
         !get_standard (filter, &plan->in, &colorimetry))
@@ -207,8 +212,6 @@ gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
       ->trusted = TRUE;
   gst_cl_task_read (plan->task, GST_CL_INPUT, GST_CL_PLANE_BIT (0));
   gst_cl_task_write (plan->task, GST_CL_OUTPUT, GST_CL_PLANE_BIT (0));
-  plan->copies_plane = GST_VIDEO_INFO_COMP_PSTRIDE (&plan->in, 0) == 1 &&
-      limited_in == limited_out;
 }
 
 static GstClArgs *

@@ -43,11 +43,7 @@ flush (GstClStream *self)
   self->flushing = TRUE;
   gst_cl_stream_lose_undone_frames (self, gst_cl_now ());
   while ((frame = (GstClFrame *) gst_cl_window_evict (&self->window))) {
-    if (frame->entry.is_frame)
-      self->flushed++;
-    else
-      g_queue_push_tail (
-          &self->unsent_events, g_steal_pointer (&frame->result.item));
+    self->flushed += frame->entry.is_frame;
 
     /* An abandoned attempt may keep the frame, but not its buffers. */
     gst_cl_defer (g_steal_pointer (&frame->result.item),
@@ -70,24 +66,11 @@ gst_cl_stream_set_flushing (GstClStream *self, gboolean flushing)
   gst_cl_unlock ();
 }
 
-GstEvent *
-gst_cl_stream_take_unsent_event (GstClStream *self)
-{
-  gst_cl_lock ();
-  GstEvent *event = g_queue_pop_head (&self->unsent_events);
-  gst_cl_unlock ();
-  return event;
-}
-
 void
 gst_cl_stream_close (GstClStream *self)
 {
   gst_cl_lock ();
   flush (self);
-  while (self->unsent_events.length > 0)
-    gst_cl_defer (g_queue_pop_head (&self->unsent_events),
-        (GDestroyNotify) gst_mini_object_unref);
-
   self->closed = TRUE;
   g_queue_clear_full (&self->tasks, (GDestroyNotify) gst_cl_task_state_free);
   GST_CL_FOR_EACH_SELECTED (self, i)
@@ -177,15 +160,18 @@ gst_cl_stream_prepare (
 
 /* Takes @item. Events pass after an error too, so that EOS arrives. */
 static GstClFrame *
-push_entry (GstClStream *self, GstMiniObject *item)
+push_entry (GstClStream *self, GstMiniObject *item, gboolean first)
 {
   const gboolean is_frame = GST_IS_BUFFER (item);
 
   while (!self->flushing && !(self->failed && is_frame)) {
-    if (gst_cl_window_has_room (&self->window, is_frame)) {
+    if (first || gst_cl_window_has_room (&self->window, is_frame)) {
       GstClFrame *frame = gst_cl_frame_new (item);
 
-      gst_cl_window_push (&self->window, &frame->entry);
+      if (first)
+        gst_cl_window_push_first (&self->window, &frame->entry);
+      else
+        gst_cl_window_push (&self->window, &frame->entry);
       return frame;
     }
     gst_cl_wait (&self->feed_cond, GST_CLOCK_TIME_NONE);
@@ -195,33 +181,21 @@ push_entry (GstClStream *self, GstMiniObject *item)
   return NULL;
 }
 
-/* Takes @job. */
-static void
-start_job (GstClStream *self, GstClFrame *frame, GstClJob *job, guint64 unfit)
-{
-  gst_cl_frame_set_job (frame, job, get_task_state (self, job->task));
-  frame->unfit = unfit;
-  gst_cl_update_request (&self->update);
-}
-
-static guint64
-find_unfit (GstClStream *self, const GstClJob *job)
-{
-  return get_flow (self) == GST_FLOW_OK
-      ? gst_cl_report_unfit (self, get_task_state (self, job->task), job->args)
-      : 0;
-}
-
-GstFlowReturn
-gst_cl_stream_submit (GstClStream *self, GstBuffer *buffer, GstClJob *job)
+static GstFlowReturn
+submit (GstClStream *self, GstBuffer *buffer, GstClJob *job, gboolean first)
 {
   gst_cl_lock ();
-  const guint64 unfit = find_unfit (self, job);
-  GstClFrame *frame = push_entry (self, GST_MINI_OBJECT_CAST (buffer));
-  if (frame)
-    start_job (self, frame, job, unfit);
-  else
+  const guint64 unfit = get_flow (self) == GST_FLOW_OK
+      ? gst_cl_report_unfit (self, get_task_state (self, job->task), job->args)
+      : 0;
+  GstClFrame *frame = push_entry (self, GST_MINI_OBJECT_CAST (buffer), first);
+  if (frame) {
+    gst_cl_frame_set_job (frame, job, get_task_state (self, job->task));
+    frame->unfit = unfit;
+    gst_cl_update_request (&self->update);
+  } else {
     gst_cl_defer (job, (GDestroyNotify) gst_cl_job_unref);
+  }
 
   GstFlowReturn flow = get_flow (self);
   gst_cl_unlock ();
@@ -229,16 +203,26 @@ gst_cl_stream_submit (GstClStream *self, GstBuffer *buffer, GstClJob *job)
 }
 
 GstFlowReturn
-gst_cl_stream_append (GstClStream *self, GstMiniObject *item, GstBuffer *output)
+gst_cl_stream_submit (GstClStream *self, GstBuffer *buffer, GstClJob *job)
+{
+  return submit (self, buffer, job, FALSE);
+}
+
+GstFlowReturn
+gst_cl_stream_submit_first (GstClStream *self, GstBuffer *buffer, GstClJob *job)
+{
+  return submit (self, buffer, job, TRUE);
+}
+
+GstFlowReturn
+gst_cl_stream_append (GstClStream *self, GstMiniObject *item)
 {
   gst_cl_lock ();
-  GstClFrame *frame = push_entry (self, item);
+  GstClFrame *frame = push_entry (self, item, FALSE);
   if (frame) {
-    frame->result.output = output;
+
     frame->entry.done = TRUE;
     g_cond_signal (&self->pop_cond);
-  } else {
-    gst_cl_defer (output, (GDestroyNotify) gst_mini_object_unref);
   }
 
   GstFlowReturn flow = frame ? GST_FLOW_OK : get_flow (self);

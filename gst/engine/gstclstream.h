@@ -4,9 +4,10 @@
  * and gives them back in order.
  *
  * One thread feeds it (_prepare, _submit, _append, _drain), and one takes from
- * it (_pop). Any thread may call the rest. No function calls a driver, and
- * each wait ends when the stream is set flushing. GST_FLOW_ERROR means that a
- * GST_CL_NOTICE_ERROR has been queued. */
+ * it (_pop, and _prepare and _submit_first to run a frame anew). Any thread may
+ * call the rest. No function calls a driver, and each wait ends when the stream
+ * is set flushing. GST_FLOW_ERROR means that a GST_CL_NOTICE_ERROR has been
+ * queued. */
 
 #pragma once
 
@@ -29,7 +30,7 @@ typedef struct
 {
   GstMiniObject *item; /* the input buffer, or an event */
   gboolean lost; /* the stream failed before this frame was done */
-  GstBuffer *output;
+  GstBuffer *output; /* NULL if no pass writes one */
   GPtrArray *results; /* as in GstClRun */
   guint64 frame;
   GstClockTime run_time; /* NONE if it says nothing of usual frames */
@@ -101,10 +102,12 @@ GstFlowReturn gst_cl_stream_prepare (
 GstFlowReturn gst_cl_stream_submit (
     GstClStream *self, GstBuffer *buffer, GstClJob *job);
 
-/* The same for what needs no device: an event, or a buffer whose @output
- * (which may be NULL) is known already. Takes both. */
-GstFlowReturn gst_cl_stream_append (
-    GstClStream *self, GstMiniObject *item, GstBuffer *output);
+/* The same for what needs no device: an event, or a buffer to hand on. */
+GstFlowReturn gst_cl_stream_append (GstClStream *self, GstMiniObject *item);
+
+/* The same for the thread that takes: @job is the next to leave. */
+GstFlowReturn gst_cl_stream_submit_first (
+    GstClStream *self, GstBuffer *buffer, GstClJob *job);
 
 /* Waits until all was taken, and the taker has come back for more. */
 GstFlowReturn gst_cl_stream_drain (GstClStream *self);
@@ -113,11 +116,8 @@ GstFlowReturn gst_cl_stream_drain (GstClStream *self);
 gboolean gst_cl_stream_pop (GstClStream *self, GstClResult *result);
 void gst_cl_result_clear (GstClResult *self);
 
-/* Setting it drops all frames. */
+/* Setting it drops all frames and events. */
 void gst_cl_stream_set_flushing (GstClStream *self, gboolean flushing);
-
-/* The next event that a flush has kept from leaving, or NULL. */
-GstEvent *gst_cl_stream_take_unsent_event (GstClStream *self);
 
 /* NULL if there is none. */
 GstClNotice *gst_cl_stream_take_notice (GstClStream *self);

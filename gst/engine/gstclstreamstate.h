@@ -25,7 +25,6 @@ struct _GstClStream
 
   GstClScheduler scheduler;
   GstClWindow window;
-  GQueue unsent_events;
   GQueue notices;
   void (*listener) (gpointer data);
   gpointer listener_data;

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define PAGE_MASK 4095
-
 gboolean
 gst_cl_start_thread (
     const gchar *name, GThreadFunc func, gpointer data, GError **error)
@@ -36,7 +34,7 @@ gst_cl_memory_new (
 {
   const GstAllocationParams wanted =
       params ? *params : (GstAllocationParams){ 0 };
-  const gsize align = wanted.align | PAGE_MASK,
+  const gsize align = wanted.align | GST_CL_PAGE_MASK,
               total = wanted.prefix + size + wanted.padding;
   guint8 *block = g_try_malloc (total + align);
 

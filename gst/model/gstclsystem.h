@@ -9,6 +9,8 @@
 
 #include "gstclerror.h"
 
+#define GST_CL_PAGE_MASK 4095
+
 /* The thread is never joined. */
 gboolean gst_cl_start_thread (
     const gchar *name, GThreadFunc func, gpointer data, GError **error);

@@ -52,7 +52,8 @@ typedef struct
   guint n_images, n_passes;
   GstClImage *images;
   GstClPass *passes;
-  GstBufferPool *pool; /* owned, and never blocks; NULL if nothing is output */
+  GstBufferPool
+      *pool; /* owned, and never blocks; it may be NULL if nothing is output */
 } GstClTask;
 
 GstClTask *gst_cl_task_new (void);

@@ -19,6 +19,14 @@ gst_cl_window_push (GstClWindow *self, GstClEntry *entry)
     self->frames++;
 }
 
+void
+gst_cl_window_push_first (GstClWindow *self, GstClEntry *entry)
+{
+  gst_cl_window_push (self, entry);
+  g_queue_push_head_link (
+      &self->entries, g_queue_pop_tail_link (&self->entries));
+}
+
 GstClEntry *
 gst_cl_window_pop (GstClWindow *self)
 {

@@ -28,6 +28,9 @@ typedef struct
 gboolean gst_cl_window_has_room (const GstClWindow *self, gboolean for_frame);
 void gst_cl_window_push (GstClWindow *self, GstClEntry *entry);
 
+/* Ahead of all others, whether there is room or not. */
+void gst_cl_window_push_first (GstClWindow *self, GstClEntry *entry);
+
 /* The oldest entry if it is done, else NULL. */
 GstClEntry *gst_cl_window_pop (GstClWindow *self);
 

@@ -340,7 +340,10 @@ GST_START_TEST (test_caps_that_a_flush_interrupts_are_no_error)
   g_autoptr (GstEvent) event = gst_event_new_caps (caps);
   gint arrived = 0;
 
+  /* Caps wait only where the window has no room for another event. */
   rig_push (rig, 1);
+  for (guint i = 0; i < 256; i++)
+    gst_harness_push_event (rig->h, gst_event_new_gap (0, 0));
   gst_pad_store_sticky_event (rig->h->srcpad, event);
   gst_pad_add_probe (rig->h->element->sinkpads->data,
       GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, count_item, &arrived, NULL);
@@ -409,6 +412,68 @@ GST_START_TEST (test_stats_show_the_load_and_account_for_every_frame)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_empty_gap_buffer_goes_on_as_a_gap)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
+  GstBuffer *gap = gst_buffer_new ();
+  GstClockTime time = 0;
+  GstEvent *event;
+
+  rig_pass (rig, 1);
+  GST_BUFFER_PTS (gap) = FRAME_TIME;
+  GST_BUFFER_FLAG_SET (gap, GST_BUFFER_FLAG_GAP);
+  fail_unless_equals_int (gst_harness_push (rig->h, gap), GST_FLOW_OK);
+  rig_pass (rig, 1);
+
+  while ((event = gst_harness_try_pull_event (rig->h))) {
+    if (GST_EVENT_TYPE (event) == GST_EVENT_GAP)
+      gst_event_parse_gap (event, &time, NULL);
+    gst_event_unref (event);
+  }
+  fail_unless_equals_uint64 (time, FRAME_TIME);
+  check_frames_add_up (rig->h->element);
+}
+GST_END_TEST;
+
+/* No frame ends, so whatever waits for the window to empty fails the test. */
+GST_START_TEST (test_new_caps_and_reconfigures_wait_for_no_frame)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig =
+      rig_new_rgb ("clgrayscale frames-per-device=3 stall-timeout=0");
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&rig->in);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  guint count = 1;
+
+  rig_pass (rig, 1);
+  gst_pad_add_probe (rig->h->sinkpad, GST_PAD_PROBE_TYPE_BUFFER,
+      check_against_caps, &count, NULL);
+  faults_add ("call=clEnqueueNDRangeKernel count=0 fault=late");
+  rig_push (rig, 1);
+  gst_harness_push_upstream_event (rig->h, gst_event_new_reconfigure ());
+  fail_unless (gst_pad_peer_query (rig->h->srcpad, query));
+  rig_push (rig, 1);
+  rig_set_input (rig, "RGB", 33, 7);
+  rig_push (rig, 1);
+
+  WAIT_UNTIL (faults_get_counts ().struck == 3);
+  faults_clear ();
+  rig_expect_eos (rig);
+  fail_unless_equals_int (count, 4);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_caps_with_no_frame_rate_are_accepted)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new ("clgrayscale");
+
+  rig_set_caps (rig, "video/x-raw,format=RGB,width=8,height=8");
+  rig_pass (rig, 1);
+}
+GST_END_TEST;
+
 static Suite *
 flow_suite (void)
 {
@@ -433,6 +498,9 @@ flow_suite (void)
   tcase_add_test (tc, test_sink_pad_alone_can_be_reactivated);
   tcase_add_test (tc, test_flush_keeps_sticky_events);
   tcase_add_test (tc, test_stats_show_the_load_and_account_for_every_frame);
+  tcase_add_test (tc, test_empty_gap_buffer_goes_on_as_a_gap);
+  tcase_add_test (tc, test_new_caps_and_reconfigures_wait_for_no_frame);
+  tcase_add_test (tc, test_caps_with_no_frame_rate_are_accepted);
   return suite;
 }
 

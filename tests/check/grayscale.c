@@ -152,7 +152,8 @@ static const struct
   { 3863, 0, 966, { "3863", "3864" } },
   { 4000, G_MAXSIZE - 100, 966, { "4000", "offset" } },
   { 4000, 0, 965, { "stride of 965", "966" } },
-  { 4000, 3000, -968, { "stride of -968" } },
+  { 4000, 2903, -968, { "stride of -968" } },
+  { 4000, 3035, -968, { "stride of -968", "4000 bytes" } },
 };
 
 GST_START_TEST (test_bad_buffer_is_the_streams_error)
@@ -386,7 +387,49 @@ GST_START_TEST (test_padded_luma_is_shared_only_with_a_video_meta)
         rig->h, GST_VIDEO_META_API_TYPE, NULL);
   rig_set_input (rig, "GRAY8", 33, 5);
   pass_buffer (rig, make_frame_with_layout (&rig->in, 400, 7, 64));
-  fail_unless_equals_int (faults_get_counts ().launches, __i__ ? 0 : 1);
+  g_autoptr (GstBuffer) output = gst_harness_push_and_pull (
+      rig->h, make_frame_with_layout (&rig->in, 400, 7, 64));
+  fail_unless_equals_int (gst_buffer_get_size (output), __i__ ? 400 : 180);
+  fail_unless_equals_int (faults_get_counts ().launches, 0);
+}
+GST_END_TEST;
+
+/* The bytes are elsewhere, as a decoder's surface may be. */
+static gboolean
+map_elsewhere (GstVideoMeta *meta, guint plane, GstMapInfo *map, gpointer *data,
+    gint *stride, GstMapFlags flags)
+{
+  GstBuffer *real = gst_buffer_get_parent_buffer_meta (meta->buffer)->buffer;
+
+  fail_unless (gst_buffer_map (real, map, flags));
+  *data = map->data;
+  *stride = meta->stride[plane];
+  return TRUE;
+}
+
+static gboolean
+unmap_elsewhere (GstVideoMeta *meta, guint plane, GstMapInfo *map)
+{
+  gst_buffer_unmap (
+      gst_buffer_get_parent_buffer_meta (meta->buffer)->buffer, map);
+  return TRUE;
+}
+
+GST_START_TEST (test_rows_that_run_upwards_and_a_metas_own_map_are_followed)
+{
+  use_path (__i__ % N_PATHS, 1, "");
+  g_autoptr (Rig) rig = rig_new ("clgrayscale");
+
+  rig_set_input (rig, __i__ < N_PATHS ? "RGB" : "GRAY8", 322, 4);
+  pass_buffer (rig, make_frame_with_layout (&rig->in, 3870, 2904, -968));
+
+  g_autoptr (GstBuffer) real = make_frame (&rig->in, 7);
+  GstBuffer *input =
+      make_frame_with_layout (&rig->in, 4000, 0, rig->in.stride[0]);
+  gst_buffer_add_parent_buffer_meta (input, real);
+  gst_buffer_get_video_meta (input)->map = map_elsewhere;
+  gst_buffer_get_video_meta (input)->unmap = unmap_elsewhere;
+  pass_buffer (rig, input);
 }
 GST_END_TEST;
 
@@ -418,6 +461,9 @@ grayscale_suite (void)
       tc, test_nothing_moves_where_the_input_is_the_output, 0, 2);
   tcase_add_loop_test (
       tc, test_padded_luma_is_shared_only_with_a_video_meta, 0, 2);
+  tcase_add_loop_test (tc,
+      test_rows_that_run_upwards_and_a_metas_own_map_are_followed, 0,
+      2 * N_PATHS);
   return suite;
 }
 

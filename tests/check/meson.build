@@ -9,20 +9,21 @@ test_env = {
 
 rig_dep = declare_dependency(
   sources : get_option('b_sanitize') == 'thread' ? files('../sanitizers/glib-sync.c') : [],
-  link_with : static_library('rig', 'drivers.c', 'leaks.c', 'log.c', 'rig.c',
+  link_with : static_library('rig', 'camera.c', 'drivers.c', 'leaks.c', 'log.c', 'rig.c',
     c_args : [
       '-DFAULT_LAYER="@0@"'.format(faults.full_path()),
       '-DTWO_VENDORS="@0@"'.format(meson.current_source_dir() / 'vendors'),
     ],
-    dependencies : [check_dep, faults_dep, reference_dep]),
+    dependencies : [check_dep, faults_dep, reference_dep, app_dep]),
   dependencies : [check_dep, faults_dep, reference_dep, json_dep, app_dep, system_deps])
 
 # The longest first.
-foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'arguments',
+foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame',
+    'neighbours', 'arguments',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true),
     # Others' plugins leak as they load. The leaks tracer still watches.
-    env : test_env + (name == 'pipelines' ? {'LSAN_OPTIONS' : 'detect_leaks=0'} : {}),
+    env : test_env + (name in ['pipelines', 'neighbours'] ? {'LSAN_OPTIONS' : 'detect_leaks=0'} : {}),
     depends : plugin, timeout : 900)
 endforeach
 

@@ -370,3 +370,9 @@ rig_push_from_pool (Rig *rig, GstBufferPool *pool)
   GST_BUFFER_OFFSET (buffer) = rig->pushed++;
   fail_unless_equals_int (gst_harness_push (rig->h, buffer), GST_FLOW_OK);
 }
+
+guint
+from_environment (const gchar *name, guint usual)
+{
+  return g_getenv (name) ? g_ascii_strtoull (g_getenv (name), NULL, 10) : usual;
+}

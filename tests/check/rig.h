@@ -149,6 +149,8 @@ gboolean device_is (GstElement *element, guint nth, const gchar *state);
 void run_to_eos (GstElement *pipeline);
 GstElement *launch (const gchar *line, ...) G_GNUC_PRINTF (1, 2);
 
+guint from_environment (const gchar *name, guint usual);
+
 TCase *add_case (Suite *suite);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)

@@ -12,12 +12,6 @@
   " fault=lose ms=20; chance=" often " fault=status;" \
   "chance=" often " fault=late ms=60; chance=" rare " fault=block ms=60"
 
-static guint
-from_environment (const gchar *name, guint usual)
-{
-  return g_getenv (name) ? g_ascii_strtoull (g_getenv (name), NULL, 10) : usual;
-}
-
 /* With @filter a clfilter, and else a clgrayscale. */
 static Rig *
 start_element (gboolean filter, const gchar *settings)

@@ -11,7 +11,7 @@ typedef struct
 {
   const GstVideoInfo *info;
   const guint8 *data;
-  gsize stride;
+  gssize stride;
 } Picture;
 
 /* Red, green, blue and the fourth byte; gray and luma are three equal channels.
