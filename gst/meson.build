@@ -52,6 +52,7 @@ device_sources = files(
 kernel_sources = files(
   'kernel/gstclbinding.c',
   'kernel/gstclkernelsource.c',
+  'kernel/gstclluma.c',
   'kernel/gstclpixels.c',
   'kernel/gstclresults.c',
   'kernel/gstclvalues.c',

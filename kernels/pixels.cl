@@ -30,13 +30,18 @@ gst_read (global const uchar *src, int stride, int x, int y)
 #endif
 }
 
-/* A gray output gets the pixel's luma. */
+/* A gray output gets the pixel's luma, with the weights and range of its caps.
+ */
 void
 gst_write (global uchar *dst, int stride, int x, int y, uint4 pixel)
 {
   global uchar *out = dst + (long) y * stride + (long) x * DST_PIXEL_SIZE;
 
-#if DST_PIXEL_SIZE == 1
+#if defined(GST_GRAY_WEIGHTS)
+  int4 weights = (int4) (GST_GRAY_WEIGHTS);
+  int4 terms = weights * convert_int4 (pixel >> (SRC_PIXEL_SIZE == 2 ? 8 : 0));
+  out[0] = clamp ((terms.x + terms.y + terms.z + weights.w) >> 15, 0, 255);
+#elif DST_PIXEL_SIZE == 1
   out[0] = gst_luma (pixel) >> (SRC_PIXEL_SIZE == 2 ? 8 : 0);
 #elif DST_PIXEL_SIZE == 2
   out[0] = gst_luma (pixel);

@@ -161,6 +161,7 @@ gst_cl_filter_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
   g_autoptr (GString) text = g_string_new (NULL);
 
   gst_cl_pixels_define (text, &plan->in, &plan->out);
+  gst_cl_pixels_define_gray (text, &plan->in, &plan->out);
 
   GST_OBJECT_LOCK (self);
   GstClSource source = self->source;

@@ -18,13 +18,9 @@
 
 #include "gstclgrayscale.h"
 
-#include <math.h>
-
 #include "gstclkernels.h"
+#include "kernel/gstclluma.h"
 #include "kernel/gstclpixels.h"
-
-/* The kernel's unit. */
-#define ONE 32768
 
 enum
 {
@@ -82,13 +78,6 @@ get_standard (GstClBaseFilter *filter, const GstVideoInfo *in,
 }
 
 static gboolean
-names_weights (GstVideoColorMatrix matrix)
-{
-  return matrix != GST_VIDEO_COLOR_MATRIX_UNKNOWN &&
-      matrix != GST_VIDEO_COLOR_MATRIX_RGB;
-}
-
-static gboolean
 gst_cl_grayscale_converts (
     GstClBaseFilter *filter, GstVideoFormat in, GstVideoFormat out)
 {
@@ -113,7 +102,7 @@ default_colorimetry (
     out.colorimetry.matrix = standard.matrix;
   } else if (GST_VIDEO_INFO_IS_GRAY (in) ? GST_VIDEO_INFO_IS_GRAY (&out)
                                          : GST_VIDEO_INFO_IS_YUV (in) &&
-              names_weights (in->colorimetry.matrix)) {
+              gst_cl_matrix_names_weights (in->colorimetry.matrix)) {
     /* Luma keeps its meaning; only its range changes. */
     GstVideoColorRange range = out.colorimetry.range;
 
@@ -147,7 +136,7 @@ gst_cl_grayscale_fixate (
     if (!G_VALUE_HOLDS_STRING (offer) ||
         !gst_video_colorimetry_from_string (
             &colorimetry, g_value_get_string (offer)) ||
-        (constrained && names_weights (colorimetry.matrix) &&
+        (constrained && gst_cl_matrix_names_weights (colorimetry.matrix) &&
             colorimetry.matrix != standard.matrix))
       continue;
     if (!chosen || gst_video_colorimetry_is_equal (&colorimetry, &wanted)) {
@@ -161,48 +150,27 @@ gst_cl_grayscale_fixate (
   return chosen || !offers;
 }
 
-static gboolean
-has_limited_range (const GstVideoInfo *info)
-{
-  if (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
-    return GST_VIDEO_INFO_IS_YUV (info);
-  return info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
-}
-
 static void
 gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
 {
-  const gboolean limited_in = has_limited_range (&plan->in),
-                 limited_out = has_limited_range (&plan->out);
-  const gdouble scale =
-      ONE * (limited_out ? 219.0 : 255.0) / (limited_in ? 219.0 : 255.0);
   GstVideoColorimetry colorimetry = plan->out.colorimetry;
   g_autoptr (GString) text = g_string_new (NULL);
-  gdouble kr = 0, kb = 0;
 
-  plan->copies_plane = GST_VIDEO_INFO_COMP_PSTRIDE (&plan->in, 0) == 1 &&
-      limited_in == limited_out;
+  if (!gst_cl_matrix_names_weights (colorimetry.matrix))
+    get_standard (filter, &plan->in, &colorimetry);
+
+  const GstClLuma luma =
+      gst_cl_luma_find (&plan->in, &plan->out, colorimetry.matrix);
+  plan->copies_plane =
+      GST_VIDEO_INFO_COMP_PSTRIDE (&plan->in, 0) == 1 && !luma.changes_range;
   if (plan->copies_plane)
     return;
 
-  if (GST_VIDEO_INFO_IS_RGB (&plan->in)) {
-    if (!names_weights (colorimetry.matrix) &&
-        !get_standard (filter, &plan->in, &colorimetry))
-      colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
-    gst_video_color_matrix_get_Kr_Kb (colorimetry.matrix, &kr, &kb);
-  }
-
-  /* Blue takes what rounding leaves, so that white stays white. */
-  const glong total = lround (scale), red = lround (kr * scale),
-              green = lround ((1 - kr - kb) * scale);
-  const glong bias =
-      (limited_out ? 16 * ONE : 0) - (limited_in ? 16 * total : 0) + ONE / 2;
-
   gst_cl_pixels_define (text, &plan->in, &plan->out);
   g_string_append_printf (text,
-      "#define WEIGHT_R %ld\n#define WEIGHT_G %ld\n#define WEIGHT_B "
-      "%ld\n#define BIAS (%ld)\n#define NEEDS_CLAMP %d\n%s",
-      red, green, total - red - green, bias, limited_in && !limited_out,
+      "#define WEIGHT_R %d\n#define WEIGHT_G %d\n#define WEIGHT_B %d\n#define "
+      "BIAS (%d)\n#define NEEDS_CLAMP %d\n%s",
+      luma.red, luma.green, luma.blue, luma.bias, luma.bias < 0,
       GST_CL_KERNEL_GRAYSCALE);
 
   const GstClSource source = { .text = text->str,

@@ -2,6 +2,8 @@
 
 #include "gstclpixels.h"
 
+#include "gstclluma.h"
+
 static void
 define_pixel (GString *text, const gchar *side, const GstVideoInfo *info)
 {
@@ -19,4 +21,19 @@ gst_cl_pixels_define (
 {
   define_pixel (text, "SRC", in);
   define_pixel (text, "DST", out);
+}
+
+void
+gst_cl_pixels_define_gray (
+    GString *text, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  const GstVideoColorMatrix matrix = out->colorimetry.matrix;
+  const GstClLuma luma = gst_cl_luma_find (in, out, matrix);
+  const gboolean other_weights = GST_VIDEO_INFO_IS_RGB (in) &&
+      gst_cl_matrix_names_weights (matrix) &&
+      matrix != GST_VIDEO_COLOR_MATRIX_BT601;
+
+  if (GST_VIDEO_INFO_IS_GRAY (out) && (luma.changes_range || other_weights))
+    g_string_append_printf (text, "#define GST_GRAY_WEIGHTS %d, %d, %d, %d\n",
+        luma.red, luma.green, luma.blue, luma.bias);
 }

@@ -433,6 +433,18 @@ GST_START_TEST (test_rows_that_run_upwards_and_a_metas_own_map_are_followed)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_filters_gray_output_is_what_its_caps_say)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig =
+      rig_new ("clfilter kernel=blur parameters=p,radius=0 output=gray8");
+
+  want_output (rig, "GRAY8", colorimetries[__i__].asked);
+  rig_set_input (rig, "RGB", 40, 1);
+  expect_primaries (rig, colorimetries[__i__].values);
+}
+GST_END_TEST;
+
 static Suite *
 grayscale_suite (void)
 {
@@ -464,6 +476,7 @@ grayscale_suite (void)
   tcase_add_loop_test (tc,
       test_rows_that_run_upwards_and_a_metas_own_map_are_followed, 0,
       2 * N_PATHS);
+  tcase_add_loop_test (tc, test_filters_gray_output_is_what_its_caps_say, 0, 3);
   return suite;
 }
 
