@@ -82,6 +82,35 @@ take_random_steps (gpointer seed)
   return NULL;
 }
 
+static gint compiling; /* atomic */
+
+static gpointer
+compile_kernels (gpointer unused)
+{
+  do {
+    g_autoptr (Rig) rig = rig_new_uncached_filter ();
+
+    rig_pass (rig, 2);
+    g_usleep (G_TIME_SPAN_SECOND);
+  } while (g_atomic_int_get (&compiling));
+  return NULL;
+}
+
+/* Neighbours that start one after the other, each with a kernel to compile. */
+static GThread *
+start_compiling (void)
+{
+  g_atomic_int_set (&compiling, TRUE);
+  return g_thread_new ("compiler", compile_kernels, NULL);
+}
+
+static void
+stop_compiling (GThread *thread)
+{
+  g_atomic_int_set (&compiling, FALSE);
+  g_thread_join (thread);
+}
+
 GST_START_TEST (test_faults_flushes_caps_and_states_mix)
 {
   const guint seed = from_environment ("CL_TEST_SEED", 1);
@@ -93,6 +122,7 @@ GST_START_TEST (test_faults_flushes_caps_and_states_mix)
   /* Faults begin after discovery. */
   rig_pass (first, 1);
   faults_add (RANDOM_FAULTS ("6000", "600"));
+  GThread *compiler = start_compiling ();
 
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
     threads[i] = g_thread_new (
@@ -101,6 +131,7 @@ GST_START_TEST (test_faults_flushes_caps_and_states_mix)
     g_thread_join (threads[i]);
   fail_unless (faults_get_counts ().struck > 5);
   faults_clear ();
+  stop_compiling (compiler);
 }
 GST_END_TEST;
 
@@ -187,13 +218,22 @@ GST_END_TEST;
 GST_START_TEST (test_many_frames_with_faults_stay_flat)
 {
   g_autoptr (Rig) rig = start_warm (__i__, "stall-timeout=30");
+  const guint frames = from_environment ("CL_TEST_SOAK_FRAMES", 25000);
+
+  /* PoCL keeps megabytes for each kernel that it has compiled, so the heap is
+   * watched from after that. */
+  faults_add (RANDOM_FAULTS ("400000", "40000"));
+  if (__i__) {
+    GThread *compiler = start_compiling ();
+
+    pass_and_forget (rig, frames / 4);
+    stop_compiling (compiler);
+  }
   const Usage before = get_usage ();
 
-  faults_add (RANDOM_FAULTS ("400000", "40000"));
-  pass_and_forget (rig,
-      from_environment ("CL_TEST_SOAK_FRAMES", 100000) /
-          (g_getenv ("CL_TEST_SOAK_FRAMES") ? 1 : 4));
+  pass_and_forget (rig, frames);
   faults_clear ();
+
   rig_pass_until_used (rig, 0);
   rig_pass_until_used (rig, 1);
   expect_flat (before, 4096);
