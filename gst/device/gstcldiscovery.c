@@ -8,11 +8,17 @@
 
 #include "gstclsignals.h"
 #include "model/gstcldebug.h"
+#include "model/gstclsystem.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("cldiscovery", "OpenCL device discovery");
 
 #define MAX_PLATFORMS 32
 #define MAX_SCANS 3
+
+/* PoCL starts a thread for each core, and aborts if it cannot. To ask for all
+ * of them would shut out a machine with many cores, a tight limit and no PoCL.
+ */
+#define MAX_SPARE_THREADS 8
 #define INSTALL_HINT \
   "Install your GPU vendor's OpenCL driver, or PoCL to run on the CPU " \
   "(the package pocl-opencl-icd on Debian and Ubuntu, pocl elsewhere)"
@@ -245,6 +251,10 @@ gst_cl_discover (GstClActivity *activity, gchar **warning, GError **error)
   Scan scan = { activity, devices, empty, faults };
 
   gst_cl_activity_enter (activity, GST_CL_STAGE_DISCOVERY);
+  if (!gst_cl_check_spare_threads (
+          MIN (g_get_num_processors (), MAX_SPARE_THREADS) + 2, error))
+    return NULL;
+
   gst_cl_signals_guard_begin ();
   /* Applications often install their handlers right after a state change.
    * Loading a driver can hold them up until just before it installs its own,

@@ -17,6 +17,7 @@
 #include "gstclprogram-private.h"
 #include "gstclsignals.h"
 #include "model/gstcllayout.h"
+#include "model/gstclsystem.h"
 
 #define CPU_GROUP_WIDTH 64
 #define GPU_GROUP_WIDTH 256
@@ -298,7 +299,9 @@ gst_cl_program_build (GstClContext *context, const GstClSource *source,
 
   gst_cl_activity_enter (activity, GST_CL_STAGE_BUILD);
   gst_cl_signals_guard_begin ();
-  gboolean ok = compile (self, source, activity, error) &&
+  /* PoCL runs the linker, and aborts if it cannot. */
+  gboolean ok = gst_cl_check_spare_threads (1, error) &&
+      compile (self, source, activity, error) &&
       warm_up (self, activity, error);
   gst_cl_signals_guard_end ();
 

@@ -13,7 +13,7 @@
 typedef struct _GstClProgram GstClProgram;
 
 /* Runs none of a user's code. Fails with GST_CL_ERROR_BUILD if the source is
- * at fault, else with GST_CL_ERROR_DEVICE. */
+ * at fault, else with GST_CL_ERROR_DEVICE or GST_CL_ERROR_SYSTEM. */
 GstClProgram *gst_cl_program_build (GstClContext *context,
     const GstClSource *source, GstClActivity *activity, GError **error);
 GstClProgram *gst_cl_program_ref (GstClProgram *self);

@@ -77,8 +77,9 @@ accept_outcome (GstClBuild *self, GstClProgram **program, const GError *error)
     there->refusal =
         check_signature (self->kernel, gst_cl_program_get_signature (*program));
   else if (error->code == GST_CL_ERROR_BUILD ||
-      gst_cl_blame_build (&there->faults, self->kernel->trusted,
-          device->health.state == GST_CL_STATE_READY))
+      (error->code == GST_CL_ERROR_DEVICE &&
+          gst_cl_blame_build (&there->faults, self->kernel->trusted,
+              device->health.state == GST_CL_STATE_READY)))
     there->refusal = g_strdup (error->message);
   else
     return FALSE;

@@ -131,7 +131,7 @@ gst_cl_update_stream (gpointer data, GstClockTime now)
     return;
 
   if (!stream->selected && gst_cl_devices.discovery_error)
-    gst_cl_stream_fail (stream, GST_CL_ERROR_NO_DEVICE, "%s",
+    gst_cl_stream_fail (stream, gst_cl_devices.discovery_error->code, "%s",
         gst_cl_devices.discovery_error->message);
   else if (!stream->selected && !stream->failed && gst_cl_devices.infos)
     select_devices (stream);

@@ -4,18 +4,54 @@
 
 #include <string.h>
 
+static GThread *
+try_thread (const gchar *name, GThreadFunc func, gpointer data, GError **error)
+{
+  g_autoptr (GError) reason = NULL;
+  GThread *thread = g_thread_try_new (name, func, data, &reason);
+
+  if (!thread)
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_SYSTEM,
+        "No thread can be started (%s). Raise the limit on processes or on "
+        "memory (ulimit -u, ulimit -v)",
+        reason->message);
+  return thread;
+}
+
 gboolean
 gst_cl_start_thread (
     const gchar *name, GThreadFunc func, gpointer data, GError **error)
 {
-  g_autoptr (GError) reason = NULL;
-  g_autoptr (GThread) thread = g_thread_try_new (name, func, data, &reason);
+  g_autoptr (GThread) thread = try_thread (name, func, data, error);
 
-  return thread ||
-      GST_CL_REFUSE (error, SYSTEM,
-          "No thread can be started (%s). Raise the limit on processes or on "
-          "memory (ulimit -u, ulimit -v)",
-          reason->message);
+  return thread != NULL;
+}
+
+typedef struct
+{
+  guint count;
+  GError **error;
+} Check;
+
+static gpointer
+start_next (gpointer data)
+{
+  const Check *check = data;
+
+  return GINT_TO_POINTER (
+      gst_cl_check_spare_threads (check->count - 1, check->error));
+}
+
+gboolean
+gst_cl_check_spare_threads (guint count, GError **error)
+{
+  Check check = { count, error };
+
+  if (count == 0)
+    return TRUE;
+
+  GThread *thread = try_thread ("spare", start_next, &check, error);
+  return thread && g_thread_join (thread);
 }
 
 gboolean

@@ -15,6 +15,10 @@
 gboolean gst_cl_start_thread (
     const gchar *name, GThreadFunc func, gpointer data, GError **error);
 
+/* Whether @count more could run at once. Some drivers abort if theirs cannot.
+ */
+gboolean gst_cl_check_spare_threads (guint count, GError **error);
+
 /* Page-aligned system memory. @params may be NULL. */
 GstMemory *gst_cl_memory_new (
     gsize size, const GstAllocationParams *params, GError **error);

@@ -9,6 +9,7 @@
 
 #include "rig.h"
 
+static const gchar *limited = "cl-"; /* what their names start with */
 static gint threads_left = G_MAXINT; /* atomic */
 
 /* Stands in front of GLib's. A real limit would not hold for root, and PoCL
@@ -20,7 +21,7 @@ g_thread_try_new (
   __typeof__ (g_thread_try_new) *real =
       (__typeof__ (real)) dlsym (RTLD_NEXT, "g_thread_try_new");
 
-  if (!g_str_has_prefix (name, "cl-") ||
+  if (!g_str_has_prefix (name, limited) ||
       g_atomic_int_add (&threads_left, -1) > 0)
     return real (name, func, data, error);
 
@@ -125,6 +126,18 @@ GST_START_TEST (test_fork_is_named_at_once)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_no_driver_is_loaded_without_threads_to_spare)
+{
+  use_pocl (1, "");
+  limited = "spare";
+  g_atomic_int_set (&threads_left, 2);
+  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
+
+  rig_expect_refusal (rig, "No thread can be started", "ulimit -u");
+  fail_unless_equals_int (faults_get_counts ().calls, 0);
+}
+GST_END_TEST;
+
 static Suite *
 limits_suite (void)
 {
@@ -136,6 +149,7 @@ limits_suite (void)
   tcase_add_loop_test (
       tc, test_memory_that_runs_out_for_a_frame_is_an_error, 0, 2);
   tcase_add_test (tc, test_fork_is_named_at_once);
+  tcase_add_test (tc, test_no_driver_is_loaded_without_threads_to_spare);
   return suite;
 }
 
