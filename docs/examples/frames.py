@@ -41,11 +41,19 @@ def next_results(bus: Gst.Bus) -> NDArray[np.uint32]:
             return np.frombuffer(data.get_data(), np.uint32)
 
 
+def print_devices(element: Gst.Element) -> None:
+    # PyGObject does not copy the entries, so `stats` must stay in a variable.
+    stats = element.get_property("stats")
+    devices = stats.get_value("devices")
+    for device in devices:
+        print(device.get_value("name"), device.get_value("frames"), "frames")
+
+
 def main() -> None:
     Gst.init(None)
     pipeline = Gst.parse_launch(
         "appsrc name=in format=time caps=video/x-raw,format=RGB,"
-        f"width={WIDTH},height={HEIGHT},framerate=0/1 ! clgrayscale"
+        f"width={WIDTH},height={HEIGHT},framerate=0/1 ! clgrayscale name=gray"
         " ! clfilter kernel=histogram post-results=true"
         " ! appsink name=out sync=false"
     )
@@ -62,6 +70,7 @@ def main() -> None:
             assert (gray == (rgb @ [9798, 19235, 3735] + 16384) >> 15).all()
             assert (histogram == np.bincount(gray.flat, minlength=256)).all()
             print(f"mean {gray.mean():.1f}, most common {histogram.argmax()}")
+        print_devices(pipeline.get_by_name("gray"))
     finally:
         pipeline.set_state(Gst.State.NULL)
 
