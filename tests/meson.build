@@ -23,6 +23,7 @@ endif
 yuv_dep = cc.find_library('yuv', required : get_option('benchmarks'))
 if yuv_dep.found()
   executable('measure',
-    'benchmarks/measure.c', 'benchmarks/peers.c', 'benchmarks/pipeline.c',
-    dependencies : [reference_dep, dependency('gstreamer-base-1.0'), opencl_dep, yuv_dep])
+    'benchmarks/measure.c', 'benchmarks/peers.c', 'benchmarks/pictures.c',
+    'benchmarks/pipeline.c',
+    dependencies : [reference_dep, app_dep, opencl_dep, yuv_dep])
 endif

@@ -44,6 +44,7 @@ def format_row(name: str, samples: list[Sample]) -> str:
         f"{max(sample['max'] for sample in samples):.1f}",
         f"{max(sample['gap'] for sample in samples):.1f}",
         f"{median(samples, 'mib'):.0f}",
+        f"{max(sample.get('stop', 0) for sample in samples):.0f}",
     ]
     if median(samples, "least_fps") != rate:
         cells[0] += f" (slowest: {median(samples, 'least_fps'):.1f})"
@@ -54,7 +55,7 @@ def print_tables(results: dict[str, dict[str, list[Sample]]]) -> None:
     for table, rows in results.items():
         print(
             f"\n{table}\n\n| | frames/s | ± | cores | delay ms | p99 ms "
-            "| max ms | gap ms | MiB |\n" + "| --- " * 9 + "|"
+            "| max ms | gap ms | MiB | stop ms |\n" + "| --- " * 10 + "|"
         )
         for name, samples in rows.items():
             print(format_row(name, samples))

@@ -81,7 +81,7 @@ def gray(table: str, machine: Machine) -> Iterator[Case]:
 
     if "gpu" in machine.types:
         yield case("limit: pinned upload", peer="upload")
-    yield case("limit: reading memory", peer="memory", threads=machine.cores)
+    yield case("limit: memory", peer="memory", threads=machine.cores)
 
 
 def sources(machine: Machine) -> Iterator[Case]:
@@ -165,6 +165,8 @@ def scheduling(machine: Machine) -> Iterator[Case]:
     yield case("5 and 300 ms", [5, 300])
     yield case("four pipelines on 10, 20 and 40 ms", [10, 20, 40], pipelines=4)
 
+    yield case("100 sizes on 3 x 30 ms (sum: 100)", [30] * 3, pictures=100)
+
     hang = "device=0 call=clEnqueueNDRangeKernel nth=200 fault=late"
     for buffers in (40, 2):
         yield case(
@@ -176,9 +178,61 @@ def scheduling(machine: Machine) -> Iterator[Case]:
         )
 
 
+def streams(machine: Machine) -> Iterator[Case]:
+    """The same bytes in rotation, over more and more pipelines."""
+    for count in (1, 16, 64):
+        yield Case(
+            "Pipelines at 720p, in all",
+            str(count),
+            machine.command(
+                (1280, 720),
+                element="clgrayscale",
+                pipelines=count,
+                buffers=512 // count,
+                warm_up=1.5,
+                seconds=2,
+            ),
+        )
+
+
+def cameras(machine: Machine) -> Iterator[Case]:
+    peer = "videoconvert ! video/x-raw,format=GRAY8,colorimetry=1:4:0:0 ! queue"
+    for label, element, check in (
+        ("clgrayscale", "clgrayscale", "gray"),
+        ("videoconvert ! queue", peer, "near-gray"),
+    ):
+        for count in (10, 100, 1000):
+            yield Case(
+                "Live 64x48 streams, 3000 frames/s in all",
+                f"{label}, {count}",
+                machine.command(
+                    (64, 48),
+                    element=element,
+                    check=check,
+                    pipelines=count,
+                    rate=3000 // count,
+                    buffers=4,
+                    seconds=3,
+                ),
+            )
+
+
+def start(machine: Machine) -> Iterator[Case]:
+    table, size = "First frame, with no cache", SIZES["480p"]
+    cold = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1"}
+    ours = machine.command(size, element="clgrayscale devices=0", first_frame=1)
+    bare = machine.command(size, peer="launch")
+
+    yield Case(table, "clgrayscale", ours, cold)
+    yield Case(table, "a bare program", bare, cold)
+
+
 GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
     **{size: partial(gray, size) for size in SIZES},
     "sources": sources,
+    "streams": streams,
+    "cameras": cameras,
+    "start": start,
     "kernels": kernels,
     "scheduling": scheduling,
 }

@@ -7,7 +7,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define MAX_STREAMS 64
 #define SAMPLES_PER_FRAME 4
 
 /* The inputs in rotation are far more than the caches hold. */
@@ -100,6 +99,19 @@ meter_print (guint streams, const gchar *extra)
 }
 
 void
+meter_print_one (gint64 start)
+{
+  const gint64 delay = g_get_monotonic_time () - start;
+
+  delays = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_array_append_val (delays, delay);
+  frames[0] = 1;
+  elapsed = (gdouble) delay / 1e6;
+  cpu = cpu_seconds ();
+  meter_print (1, "");
+}
+
+void
 check_frame (
     const gchar *kind, const Picture *in, const Picture *out, gboolean whole)
 {
@@ -155,7 +167,7 @@ main (int argc, char **argv)
     { "element", 0, 0, G_OPTION_ARG_STRING, &options.element,
         "What to measure, as a launch line" },
     { "peer", 0, 0, G_OPTION_ARG_STRING, &options.peer,
-        "Or: libyuv, memory, upload" },
+        "Or: libyuv, memory, upload, launch" },
     { "source", 0, 0, G_OPTION_ARG_STRING, &options.source,
         "pool (the element's), foreign (recurring), fresh (never recurring)" },
     { "check", 0, 0, G_OPTION_ARG_STRING, &options.check,
@@ -169,6 +181,10 @@ main (int argc, char **argv)
         "Input frames in rotation" },
     { "rate", 0, 0, G_OPTION_ARG_INT, &options.rate,
         "Frames a second of a live source" },
+    { "pictures", 0, 0, G_OPTION_ARG_INT, &options.pictures,
+        "Push this many of as many sizes through appsrc" },
+    { "first-frame", 0, 0, G_OPTION_ARG_INT, &options.first_frame,
+        "1: time the start, up to the first frame" },
     { "whole-checks", 0, 0, G_OPTION_ARG_INT, &options.whole_checks,
         "Frames to check in every pixel, after measuring" },
     { "warm-up", 0, 0, G_OPTION_ARG_DOUBLE, &options.warm_up,
@@ -193,7 +209,11 @@ main (int argc, char **argv)
     options.buffers =
         CLAMP ((gint) (ROTATION_SIZE / options.info.size), 12, 480);
 
-  if (options.element)
+  if (options.pictures)
+    measure_pictures (&options);
+  else if (options.first_frame)
+    measure_first_frame (&options);
+  else if (options.element)
     measure_pipelines (&options);
   else if (options.peer)
     measure_peer (&options);

@@ -6,6 +6,8 @@
 
 #include "reference.h"
 
+#define MAX_STREAMS 1000
+
 typedef struct
 {
   gchar *element; /* a launch line */
@@ -17,6 +19,8 @@ typedef struct
   gint buffers;
   gint rate;
   gint whole_checks;
+  gint pictures;
+  gboolean first_frame;
   gdouble warm_up, seconds;
   GstVideoInfo info;
 } Options;
@@ -30,9 +34,19 @@ void meter_stop (void);
 /* Prints the figures as a line of JSON, with @extra members. */
 void meter_print (guint streams, const gchar *extra);
 
+/* In place of all those: prints the figures of one frame that began at @start.
+ */
+void meter_print_one (gint64 start);
+
 /* Ends the process if @out is wrong: anywhere if @whole, else in a sample. */
 void check_frame (
     const gchar *kind, const Picture *in, const Picture *out, gboolean whole);
 
+/* Appends each device's frames so far to @frames, unless that is NULL. FALSE
+ * while a device is starting. */
+gboolean read_stats (GstObject *element, GString *frames);
+
 void measure_pipelines (const Options *options);
+void measure_pictures (const Options *options);
+void measure_first_frame (const Options *options);
 void measure_peer (const Options *options);

@@ -11,6 +11,9 @@
 /* Transfers kept in flight by the upload loop. */
 #define UPLOAD_SLOTS 3
 
+/* The hardware's own prefetching stops at each page's end. */
+#define PREFETCH_LINES 32
+
 typedef struct
 {
   const Options *options;
@@ -53,22 +56,29 @@ run_libyuv (gpointer data)
   return NULL;
 }
 
+/* Reads three bytes and writes one, as gray does, with no work to speak of. */
 static gpointer
 run_memory (gpointer data)
 {
+  typedef guint64 Line __attribute__ ((vector_size (64)));
   Work *work = data;
+  const gsize lines = work->options->info.size / 3 / sizeof (Line);
+  Line *out = g_aligned_alloc (lines, sizeof (Line), 4096);
   const guint8 *frame;
 
   while ((frame = next_frame (work))) {
+    const Line *in = (const Line *) frame;
     gint64 start = g_get_monotonic_time ();
-    guint64 sum = 0;
 
-    /* One byte brings in its whole cache line. */
-    for (gsize i = 0; i < work->options->info.size; i += 64)
-      sum += frame[i];
-    __atomic_store_n (&work->sink, sum, __ATOMIC_RELAXED);
+    for (gsize i = 0; i < lines; i++, in += 3) {
+      for (guint j = 0; j < 3; j++)
+        __builtin_prefetch (in + PREFETCH_LINES + j);
+      out[i] = in[0] ^ in[1] ^ in[2];
+    }
+    __atomic_store_n (&work->sink, out[lines / 2][0], __ATOMIC_RELAXED);
     meter_add (0, g_get_monotonic_time () - start);
   }
+  g_aligned_free (out);
   return NULL;
 }
 
@@ -76,11 +86,11 @@ static void
 check_code (cl_int code)
 {
   if (code != CL_SUCCESS)
-    g_error ("the upload loop met OpenCL error %d", code);
+    g_error ("a bare loop met OpenCL error %d", code);
 }
 
 static cl_device_id
-find_gpu (void)
+find_device (cl_device_type type)
 {
   cl_platform_id platforms[16];
   cl_device_id device;
@@ -88,11 +98,10 @@ find_gpu (void)
 
   check_code (clGetPlatformIDs (G_N_ELEMENTS (platforms), platforms, &count));
   for (guint i = 0; i < MIN (count, G_N_ELEMENTS (platforms)); i++) {
-    if (clGetDeviceIDs (platforms[i], CL_DEVICE_TYPE_GPU, 1, &device, NULL) ==
-        CL_SUCCESS)
+    if (clGetDeviceIDs (platforms[i], type, 1, &device, NULL) == CL_SUCCESS)
       return device;
   }
-  g_error ("there is no GPU");
+  g_error ("there is no such device");
 }
 
 static gpointer
@@ -100,7 +109,7 @@ run_upload (gpointer data)
 {
   Work *work = data;
   const gsize size = work->options->info.size;
-  cl_device_id device = find_gpu ();
+  cl_device_id device = find_device (CL_DEVICE_TYPE_GPU);
   cl_event events[UPLOAD_SLOTS] = { NULL };
   gint64 starts[UPLOAD_SLOTS] = { 0 };
   const guint8 *frame;
@@ -132,9 +141,47 @@ run_upload (gpointer data)
   return NULL;
 }
 
+/* All that any program must do before its first frame is gray. */
+static void
+measure_launch (const GstVideoInfo *in)
+{
+  const gchar *text =
+      "kernel void gray (global const uchar *in, global uchar *out) {"
+      "  size_t i = get_global_id (0);"
+      "  out[i] = (9798 * in[3 * i] + 19235 * in[3 * i + 1] + 3735 * in[3 * i "
+      "+ 2] + 16384) >> 15; }";
+  const size_t pixels = (size_t) in->width * in->height;
+  g_autofree guint8 *frame = g_malloc0 (in->size);
+  const gint64 start = g_get_monotonic_time ();
+  cl_device_id device = find_device (CL_DEVICE_TYPE_ALL);
+  cl_int code;
+
+  cl_context context = clCreateContext (NULL, 1, &device, NULL, NULL, &code);
+  cl_command_queue queue = clCreateCommandQueue (context, device, 0, &code);
+  cl_program program =
+      clCreateProgramWithSource (context, 1, &text, NULL, &code);
+  check_code (clBuildProgram (program, 1, &device, NULL, NULL, NULL));
+  cl_kernel kernel = clCreateKernel (program, "gray", &code);
+  const cl_mem buffers[] = {
+    clCreateBuffer (context, CL_MEM_USE_HOST_PTR, in->size, frame, &code),
+    clCreateBuffer (context, CL_MEM_WRITE_ONLY, pixels, NULL, &code),
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (buffers); i++)
+    check_code (clSetKernelArg (kernel, i, sizeof (cl_mem), &buffers[i]));
+  check_code (clEnqueueNDRangeKernel (
+      queue, kernel, 1, NULL, &pixels, NULL, 0, NULL, NULL));
+  check_code (clFinish (queue));
+  meter_print_one (start);
+}
+
 void
 measure_peer (const Options *options)
 {
+  if (g_str_equal (options->peer, "launch")) {
+    measure_launch (&options->info);
+    return;
+  }
   GThreadFunc run = g_str_equal (options->peer, "libyuv") ? run_libyuv
       : g_str_equal (options->peer, "memory")             ? run_memory
                                                           : run_upload;

@@ -8,7 +8,6 @@
 #include "measure.h"
 
 #define MAX_IN_FLIGHT 1024
-#define MAX_SOURCES 64
 
 G_DECLARE_FINAL_TYPE (BenchSrc, bench_src, BENCH, SRC, GstPushSrc)
 
@@ -27,6 +26,8 @@ struct _BenchSrc
   GstMemory **memories; /* unless the element's pool is used */
   guint64 n_sent, n_received;
   gint64 next_due;
+  GCond wake;
+  gboolean flushing; /* object lock */
   GstVideoInfo out_info;
   Sent sent[MAX_IN_FLIGHT];
   gint rounds; /* atomic: through all buffers */
@@ -96,7 +97,12 @@ bench_src_create (GstPushSrc *src, GstBuffer **buffer)
     self->next_due = self->n_sent > 0 && g_atomic_int_get (&self->checked)
         ? self->next_due + G_USEC_PER_SEC / options->rate
         : g_get_monotonic_time () + G_USEC_PER_SEC / options->rate;
-    g_usleep (MAX (self->next_due - g_get_monotonic_time (), 0));
+    GST_OBJECT_LOCK (self);
+    while (!self->flushing &&
+        g_cond_wait_until (
+            &self->wake, GST_OBJECT_GET_LOCK (self), self->next_due))
+      continue;
+    GST_OBJECT_UNLOCK (self);
   }
   const gint64 asked = g_get_monotonic_time ();
 
@@ -127,6 +133,16 @@ bench_src_create (GstPushSrc *src, GstBuffer **buffer)
   return GST_FLOW_OK;
 }
 
+static gboolean
+bench_src_unlock (GstBaseSrc *src)
+{
+  GST_OBJECT_LOCK (src);
+  BENCH_SRC (src)->flushing = TRUE;
+  g_cond_signal (&BENCH_SRC (src)->wake);
+  GST_OBJECT_UNLOCK (src);
+  return TRUE;
+}
+
 static void
 bench_src_init (BenchSrc *self)
 {
@@ -142,6 +158,7 @@ bench_src_class_init (BenchSrcClass *klass)
       GST_ELEMENT_CLASS (klass), &template);
   GST_BASE_SRC_CLASS (klass)->negotiate = bench_src_negotiate;
   GST_BASE_SRC_CLASS (klass)->decide_allocation = bench_src_decide_allocation;
+  GST_BASE_SRC_CLASS (klass)->unlock = bench_src_unlock;
   GST_PUSH_SRC_CLASS (klass)->create = bench_src_create;
 }
 
@@ -240,12 +257,9 @@ start_pipeline (const Options *options, guint index)
 }
 
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
-/* Appends each device's frames so far. FALSE while one is starting. */
-static gboolean
-read_stats (BenchSrc *src, GString *frames)
+gboolean
+read_stats (GstObject *element, GString *frames)
 {
-  GstObject *element =
-      GST_OBJECT_PARENT (GST_PAD_PEER (GST_BASE_SRC_PAD (src)));
   g_autoptr (GstStructure) stats = NULL;
   gboolean started = TRUE;
 
@@ -268,12 +282,18 @@ read_stats (BenchSrc *src, GString *frames)
 }
 G_GNUC_END_IGNORE_DEPRECATIONS
 
+static GstObject *
+element_of (BenchSrc *src)
+{
+  return GST_OBJECT_PARENT (GST_PAD_PEER (GST_BASE_SRC_PAD (src)));
+}
+
 void
 measure_pipelines (const Options *options)
 {
-  const guint count = CLAMP (options->pipelines, 1, MAX_SOURCES);
+  const guint count = CLAMP (options->pipelines, 1, MAX_STREAMS);
   g_autoptr (GString) extra = g_string_new (", \"devices\": [");
-  BenchSrc *sources[MAX_SOURCES];
+  BenchSrc *sources[MAX_STREAMS];
 
   for (guint i = 0; i < count; i++)
     sources[i] = start_pipeline (options, i);
@@ -281,7 +301,7 @@ measure_pipelines (const Options *options)
   /* Until each input has been written, and each device has joined. */
   for (guint i = 0; i < count; i++) {
     while (!g_atomic_int_get (&sources[i]->checked) ||
-        !read_stats (sources[i], NULL) ||
+        !read_stats (element_of (sources[i]), NULL) ||
         g_atomic_int_get (&sources[i]->rounds) < 2)
       g_usleep (10000);
   }
@@ -291,13 +311,29 @@ measure_pipelines (const Options *options)
   g_usleep ((gulong) (options->seconds * G_USEC_PER_SEC));
   meter_stop ();
 
-  read_stats (sources[0], extra);
+  read_stats (element_of (sources[0]), extra);
   g_string_append_c (extra, ']');
   g_atomic_int_set (&sources[0]->whole_checks, options->whole_checks);
   while (g_atomic_int_get (&sources[0]->whole_checks) > 0)
     g_usleep (1000);
-  meter_print (count, extra->str);
-
+  const gint64 stop = g_get_monotonic_time ();
   for (guint i = 0; i < count; i++)
     gst_element_set_state (GST_ELEMENT_PARENT (sources[i]), GST_STATE_NULL);
+  g_string_append_printf (extra, ", \"stop\": %f",
+      (gdouble) (g_get_monotonic_time () - stop) / 1e3);
+  meter_print (count, extra->str);
+}
+
+void
+measure_first_frame (const Options *options)
+{
+  /* Loading GStreamer's own plugins is not the element's time. */
+  gst_object_unref (gst_element_factory_make ("fakesink", NULL));
+
+  const gint64 start = g_get_monotonic_time ();
+  BenchSrc *source = start_pipeline (options, 0);
+  while (!g_atomic_int_get (&source->checked))
+    g_usleep (1000);
+  meter_print_one (start);
+  gst_element_set_state (GST_ELEMENT_PARENT (source), GST_STATE_NULL);
 }
