@@ -10,9 +10,6 @@
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clpins", "Pinning of recurring memory");
 
-/* Below this, a driver's staging copy costs less than a pin saves. */
-#define MIN_SIZE (64 << 10)
-#define MAX_PINS 512
 #define MAX_SIZE (G_GUINT64_CONSTANT (4) << 30)
 #define SHARE_OF_RAM 4
 
@@ -34,7 +31,7 @@ struct _GstClPin
   const guint8 *data;
   gsize size;
   cl_mem wrapper; /* NULL while pending, or if the driver refused */
-  gboolean pending;
+  gboolean pending; /* it waits for the driver, or is in it */
   gint transfers;
   gint64 last_use;
 };
@@ -46,7 +43,9 @@ struct _GstClPins
 
   GMutex lock; /* never held across a driver call */
   GCond cond;
-  GPtrArray *pins;
+  GTree *by_address; /* no two overlap */
+  GHashTable *by_memory;
+  GQueue pending;
   guint64 size;
   gboolean running;
   gboolean closed;
@@ -64,6 +63,15 @@ root_of (GstMemory *memory)
   return memory->parent ? memory->parent : memory;
 }
 
+/* Ranges that overlap are equal. */
+static gint
+compare_ranges (gconstpointer first, gconstpointer second)
+{
+  const GstClPin *a = first, *b = second;
+
+  return (a->data >= b->data + b->size) - (b->data >= a->data + a->size);
+}
+
 GstClPins *
 gst_cl_pins_new (GstClContext *context)
 {
@@ -72,7 +80,8 @@ gst_cl_pins_new (GstClContext *context)
 
   self->context = gst_cl_context_ref (context);
   self->max_size = MIN (MAX_SIZE, ram / SHARE_OF_RAM);
-  self->pins = g_ptr_array_new ();
+  self->by_address = g_tree_new (compare_ranges);
+  self->by_memory = g_hash_table_new (NULL, NULL);
   g_mutex_init (&self->lock);
   g_cond_init (&self->cond);
   return self;
@@ -89,7 +98,8 @@ pins_clear (gpointer data)
 {
   GstClPins *self = data;
 
-  g_ptr_array_unref (self->pins);
+  g_tree_unref (self->by_address);
+  g_hash_table_unref (self->by_memory);
   g_mutex_clear (&self->lock);
   g_cond_clear (&self->cond);
   gst_cl_context_unref (self->context);
@@ -108,22 +118,27 @@ is_orphan (const GstClPin *pin)
       g_atomic_int_get (&pin->mark->holders);
 }
 
-/* Drops the lock meanwhile. */
 static void
-unpin (GstClPins *self, guint index)
+forget (GstClPins *self, GstClPin *pin)
 {
-  GstClPin *pin = g_ptr_array_steal_index_fast (self->pins, index);
-
+  g_tree_remove (self->by_address, pin);
+  g_hash_table_remove (self->by_memory, pin->memory);
+  if (pin->pending)
+    g_queue_remove (&self->pending, pin);
   self->size -= pin->size;
-  g_mutex_unlock (&self->lock);
+}
 
-  /* The memory must outlive its wrapper. */
+/* Without the lock. The memory must outlive its wrapper. */
+static void
+unpin (gpointer data)
+{
+  GstClPin *pin = data;
+
   GST_DEBUG ("unpinning %p", pin->data);
   g_clear_pointer (&pin->wrapper, clReleaseMemObject);
   g_atomic_int_add (&pin->mark->holders, -1);
   gst_memory_unref (pin->memory);
   g_free (pin);
-  g_mutex_lock (&self->lock);
 }
 
 /* Drops the lock meanwhile. */
@@ -146,28 +161,27 @@ pin_now (GstClPins *self, GstClPin *pin)
   pin->pending = FALSE;
 }
 
-/* Does one piece of work, if there is any. */
-static gboolean
-tend_one (GstClPins *self)
+/* Drops the lock meanwhile. */
+static void
+sweep (GstClPins *self)
 {
-  gint64 now = g_get_monotonic_time ();
-  GstClPin *pending = NULL;
+  const gint64 now = g_get_monotonic_time ();
+  GHashTableIter iter;
+  GSList *unused = NULL;
+  GstClPin *pin;
 
-  for (guint i = 0; i < self->pins->len; i++) {
-    GstClPin *pin = self->pins->pdata[i];
-
+  g_hash_table_iter_init (&iter, self->by_memory);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &pin)) {
     if (g_atomic_int_get (&pin->transfers) == 0 &&
-        (self->closed || is_orphan (pin) || now - pin->last_use > IDLE_TIME)) {
-      unpin (self, i);
-      return TRUE;
-    }
-    if (pin->pending && !pending && !self->closed)
-      pending = pin;
+        (self->closed || is_orphan (pin) || now - pin->last_use > IDLE_TIME))
+      unused = g_slist_prepend (unused, pin);
   }
+  for (GSList *link = unused; link; link = link->next)
+    forget (self, link->data);
 
-  if (pending)
-    pin_now (self, pending);
-  return pending != NULL;
+  g_mutex_unlock (&self->lock);
+  g_slist_free_full (unused, unpin);
+  g_mutex_lock (&self->lock);
 }
 
 static gpointer
@@ -175,11 +189,19 @@ tend (gpointer data)
 {
   GstClPins *self = data;
 
+  gint64 sweep_at = 0;
+
   g_mutex_lock (&self->lock);
-  while (self->pins->len > 0) {
-    if (!tend_one (self))
-      g_cond_wait_until (
-          &self->cond, &self->lock, g_get_monotonic_time () + SWEEP_INTERVAL);
+  while (g_hash_table_size (self->by_memory) > 0) {
+    if (g_get_monotonic_time () >= sweep_at) {
+      sweep (self);
+      sweep_at = g_get_monotonic_time () + SWEEP_INTERVAL;
+    } else if (self->pending.length > 0 && !self->closed) {
+      pin_now (self, g_queue_pop_head (&self->pending));
+    } else if (g_cond_wait_until (&self->cond, &self->lock, sweep_at) &&
+        self->closed) {
+      sweep_at = 0;
+    }
   }
   self->running = FALSE;
   g_mutex_unlock (&self->lock);
@@ -204,7 +226,7 @@ note_use (GstClPins *self, GstMemory *memory)
   GstMiniObject *root = GST_MINI_OBJECT_CAST (root_of (memory));
   const guint64 device = GST_CL_DEVICE_BIT (self->context->info->index);
 
-  if (memory->size < MIN_SIZE ||
+  if (memory->size < GST_CL_MIN_PINNED_SIZE ||
       !gst_memory_is_type (memory, GST_ALLOCATOR_SYSMEM))
     return FALSE;
 
@@ -233,18 +255,22 @@ add_pin (GstClPins *self, GstMemory *memory)
     return;
 
   /* System memory stays where it is after it is unmapped. */
-  GstClPin *pin = g_new0 (GstClPin, 1);
-  pin->data = map.data - memory->offset;
+  const GstClPin range = { .data = map.data - memory->offset,
+    .size = memory->maxsize };
   gst_memory_unmap (memory, &map);
+  if (g_tree_lookup (self->by_address, &range))
+    return;
 
+  GstClPin *pin = g_memdup2 (&range, sizeof range);
   pin->memory = gst_memory_ref (root_of (memory));
   pin->mark = gst_mini_object_get_qdata (
       GST_MINI_OBJECT_CAST (pin->memory), mark_quark ());
   g_atomic_int_inc (&pin->mark->holders);
-  pin->size = memory->maxsize;
   pin->pending = TRUE;
   pin->last_use = g_get_monotonic_time ();
-  g_ptr_array_add (self->pins, pin);
+  g_tree_insert (self->by_address, pin, pin);
+  g_hash_table_insert (self->by_memory, pin->memory, pin);
+  g_queue_push_tail (&self->pending, pin);
   self->size += pin->size;
 
   g_cond_signal (&self->cond);
@@ -253,24 +279,18 @@ add_pin (GstClPins *self, GstMemory *memory)
 void
 gst_cl_pins_offer (GstClPins *self, GstMemory *memory)
 {
-  if (!note_use (self, memory))
-    return;
-
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
       g_mutex_locker_new (&self->lock);
+  GstClPin *pin = g_hash_table_lookup (self->by_memory, root_of (memory));
 
-  for (guint i = 0; i < self->pins->len; i++) {
-    GstClPin *pin = self->pins->pdata[i];
-
-    if (pin->memory == root_of (memory)) {
-      pin->last_use = g_get_monotonic_time ();
-      return;
-    }
+  if (pin) {
+    pin->last_use = g_get_monotonic_time ();
+    return;
   }
 
   /* A full cache keeps what it has. Were the oldest to go, a rotation larger
    * than the cache would pay for a pin on every frame and never use one. */
-  if (!self->closed && self->pins->len < MAX_PINS &&
+  if (note_use (self, memory) && !self->closed &&
       self->size + memory->maxsize <= self->max_size &&
       memory->maxsize <= self->context->info->max_buffer)
     add_pin (self, memory);
@@ -281,28 +301,24 @@ gst_cl_pins_hold (GstClPins *self, gconstpointer data, gsize size)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
       g_mutex_locker_new (&self->lock);
-  const guint8 *start = data;
-  guint i = 0;
+  const GstClPin range = { .data = data, .size = size };
+  GstClPin *pin;
 
-  while (i < self->pins->len) {
-    GstClPin *pin = self->pins->pdata[i++];
-
-    if (start >= pin->data + pin->size || start + size <= pin->data)
-      continue;
-
-    /* Whoever wrapped an orphan's address may have freed it and got it back
-     * with other pages, and the driver would read the old ones. */
-    if (!pin->pending && g_atomic_int_get (&pin->transfers) == 0 &&
-        is_orphan (pin)) {
-      unpin (self, i - 1);
-      i = 0;
-      continue;
-    }
-
-    g_atomic_int_inc (&pin->transfers);
-    return pin;
+  /* Whoever wrapped an orphan's address may have freed it and got it back with
+   * other pages, and the driver would read the old ones. */
+  while ((pin = g_tree_lookup (self->by_address, &range)) && !pin->pending &&
+      g_atomic_int_get (&pin->transfers) == 0 && is_orphan (pin)) {
+    forget (self, pin);
+    g_mutex_unlock (&self->lock);
+    unpin (pin);
+    g_mutex_lock (&self->lock);
   }
-  return NULL;
+
+  if (!pin || !pin->wrapper || range.data < pin->data ||
+      range.data + size > pin->data + pin->size)
+    return NULL;
+  g_atomic_int_inc (&pin->transfers);
+  return pin;
 }
 
 void

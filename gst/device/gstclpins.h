@@ -11,6 +11,9 @@
 
 #include "gstclcontext.h"
 
+/* Below this, a driver's own staging copy costs less than a pin saves. */
+#define GST_CL_MIN_PINNED_SIZE (64 << 10)
+
 typedef struct _GstClPins GstClPins;
 typedef struct _GstClPin GstClPin;
 
@@ -25,6 +28,6 @@ void gst_cl_pins_close (GstClPins *self);
  * offered before is pinned in the background, or stays so. */
 void gst_cl_pins_offer (GstClPins *self, GstMemory *memory);
 
-/* Call before a transfer. Keeps the pin that covers it, if there is one. */
+/* Call before a transfer. If its bytes are pinned, keeps them so. */
 GstClPin *gst_cl_pins_hold (GstClPins *self, gconstpointer data, gsize size);
 void gst_cl_pin_release (GstClPin *pin);

@@ -236,6 +236,18 @@ GST_START_TEST (test_start_that_the_trace_fails_leaves_nothing_behind)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_pins_are_limited_by_bytes_and_not_by_count)
+{
+  g_autoptr (Rig) rig = start_large ();
+  g_autoptr (GstBufferPool) pool = make_pool (&rig->in, 600);
+
+  gst_harness_set_drop_buffers (rig->h, TRUE);
+  WAIT_UNTIL ((rig_push_from_pool (rig, pool), rig_push_from_pool (rig, pool),
+      faults_get_counts ().wrappers == 600));
+  gst_buffer_pool_set_active (pool, FALSE);
+}
+GST_END_TEST;
+
 static Suite *
 transfers_suite (void)
 {
@@ -251,6 +263,7 @@ transfers_suite (void)
   tcase_add_test (tc, test_no_times_are_read_without_a_trace);
   tcase_add_test (tc, test_trace_pipe_whose_reader_leaves_is_a_warning);
   tcase_add_test (tc, test_start_that_the_trace_fails_leaves_nothing_behind);
+  tcase_add_test (tc, test_pins_are_limited_by_bytes_and_not_by_count);
   return suite;
 }
 
