@@ -2,41 +2,32 @@
 
 #include "gstclbuffers.h"
 
+#include "gstclcopy.h"
+#include "gstclstores.h"
 #include "model/gstclsystem.h"
-
-/* A buffer in the device's memory, kept from run to run. */
-typedef struct
-{
-  cl_mem handle;
-  gsize size;
-} Store;
 
 struct _GstClBuffers
 {
   GstClContext *context;
   GstClPins *pins;
-  GArray *stores;
+  GstClStores stores, staging;
 
   /* The current run. */
   GstClRun *run;
   GstClCommands *commands;
-  guint stores_used;
+
   GArray *planes; /* GST_CL_MAX_PLANES of GstClDevicePlane for each image */
   GArray *results; /* a cl_mem for each pass */
   GArray *borrowed; /* of cl_mem: wrappers and tables */
   GPtrArray *held; /* of GstClPin */
   GstMapInfo output;
+  guint8 *
+      staged[GST_CL_MAX_PLANES]; /* where the output's planes arrive, or NULL */
 };
 
 #define PLANE(self, image, plane) \
   (&g_array_index ( \
       (self)->planes, GstClDevicePlane, (image) *GST_CL_MAX_PLANES + (plane)))
-
-static void
-store_clear (gpointer store)
-{
-  g_clear_pointer (&((Store *) store)->handle, clReleaseMemObject);
-}
 
 GstClBuffers *
 gst_cl_buffers_new (GstClContext *context, GstClPins *pins)
@@ -45,8 +36,8 @@ gst_cl_buffers_new (GstClContext *context, GstClPins *pins)
 
   self->context = context;
   self->pins = pins;
-  self->stores = g_array_new (FALSE, TRUE, sizeof (Store));
-  g_array_set_clear_func (self->stores, store_clear);
+  self->stores = (GstClStores){ context };
+  self->staging = (GstClStores){ context, .staging = TRUE };
   self->planes = g_array_new (FALSE, TRUE, sizeof (GstClDevicePlane));
   self->results = g_array_new (FALSE, TRUE, sizeof (cl_mem));
   self->borrowed = g_array_new (FALSE, FALSE, sizeof (cl_mem));
@@ -58,7 +49,8 @@ gst_cl_buffers_new (GstClContext *context, GstClPins *pins)
 void
 gst_cl_buffers_free (GstClBuffers *self)
 {
-  g_array_unref (self->stores);
+  gst_cl_stores_clear (&self->stores);
+  gst_cl_stores_clear (&self->staging);
   g_array_unref (self->planes);
   g_array_unref (self->results);
   g_array_unref (self->borrowed);
@@ -66,24 +58,10 @@ gst_cl_buffers_free (GstClBuffers *self)
   g_free (self);
 }
 
-/* Runs of one task ask in the same order, so each gets the store it had. */
 static cl_mem
 reserve (GstClBuffers *self, gsize size, GError **error)
 {
-  GstClActivity *activity = &self->run->activity;
-
-  if (self->stores_used == self->stores->len)
-    g_array_set_size (self->stores, self->stores_used + 1);
-
-  Store *store = &g_array_index (self->stores, Store, self->stores_used++);
-  if (store->handle && store->size == size)
-    return store->handle;
-
-  GST_CL_CLEAR (activity, store->handle, clReleaseMemObject);
-  store->size = size;
-  GST_CL_CREATE (activity, error, store->handle, clCreateBuffer,
-      self->context->handle, CL_MEM_READ_WRITE, size, NULL);
-  return store->handle;
+  return gst_cl_stores_take (&self->stores, size, self->commands, error);
 }
 
 static cl_mem
@@ -101,13 +79,23 @@ wrap (GstClBuffers *self, cl_mem_flags access, gconstpointer data, gsize size,
   return wrapper;
 }
 
-static void
-hold_pin (GstClBuffers *self, gconstpointer data, gsize size)
+/* A driver takes unpinned memory through a buffer of its own, on one thread and
+ * at a tenth of the bus's speed. So @plane, whose @span bytes lie at @data,
+ * gets
+ * @staged room of ours. That stays NULL where it needs none. */
+static gboolean
+pin_or_stage (GstClBuffers *self, const GstClPlane *plane, gconstpointer data,
+    gsize span, guint8 **staged, GError **error)
 {
-  GstClPin *pin = self->pins ? gst_cl_pins_hold (self->pins, data, size) : NULL;
+  GstClPin *pin = self->pins ? gst_cl_pins_hold (self->pins, data, span) : NULL;
 
+  *staged = NULL;
   if (pin)
     g_ptr_array_add (self->held, pin);
+  else if (self->pins && span >= GST_CL_MIN_PINNED_SIZE)
+    return (*staged = gst_cl_stores_take (&self->staging,
+                gst_cl_plane_get_size (plane), self->commands, error)) != NULL;
+  return TRUE;
 }
 
 static gboolean
@@ -136,13 +124,19 @@ upload_plane (GstClBuffers *self, const GstClPlane *plane,
     return target->handle != NULL;
   }
 
-  if (!(target->handle = reserve (self, gst_cl_plane_get_size (plane), error)))
+  guint8 *staged;
+  if (!(target->handle =
+              reserve (self, gst_cl_plane_get_size (plane), error)) ||
+      !pin_or_stage (self, plane, input->data, span, &staged, error))
     return FALSE;
-  hold_pin (self, input->data, span);
 
-  if (input->stride == plane->stride)
+  if (staged)
+    gst_cl_copy_rows (plane, staged, plane->stride, input->data, input->stride);
+  if (staged || input->stride == plane->stride)
     return GST_CL_ENQUEUE (self->commands, error, clEnqueueWriteBuffer,
-        target->handle, CL_FALSE, 0, span, input->data);
+        target->handle, CL_FALSE, 0,
+        gst_cl_plane_get_span (plane, plane->stride),
+        staged ? staged : input->data);
 
   const size_t origin[3] = { 0 }, region[3] = { plane->row, plane->rows, 1 };
   return GST_CL_ENQUEUE (self->commands, error, clEnqueueWriteBufferRect,
@@ -169,7 +163,11 @@ prepare_plane (GstClBuffers *self, guint image, guint index, GError **error)
         self->output.data + plane->offset, size, error);
   else
     target->handle = reserve (self, size, error);
-  return target->handle != NULL;
+
+  return target->handle &&
+      (role != GST_CL_IMAGE_OUTPUT ||
+          pin_or_stage (self, plane, self->output.data + plane->offset, size,
+              &self->staged[index], error));
 }
 
 static gboolean
@@ -220,7 +218,8 @@ gst_cl_buffers_upload (
 
   self->run = run;
   self->commands = commands;
-  self->stores_used = 0;
+  gst_cl_stores_begin (&self->stores);
+  gst_cl_stores_begin (&self->staging);
   g_array_set_size (self->planes, task->n_images * GST_CL_MAX_PLANES);
   g_array_set_size (self->results, task->n_passes);
   if (!acquire_output (self, error))
@@ -238,8 +237,6 @@ gst_cl_buffers_upload (
       return FALSE;
   }
 
-  /* What an earlier task needed beyond this one's is given back. */
-  g_array_set_size (self->stores, self->stores_used);
   return TRUE;
 }
 
@@ -270,15 +267,12 @@ gst_cl_buffers_get_table (GstClBuffers *self, GBytes *bytes, GError **error)
  * buffer into its own host pointer, which copies nothing where there is none.
  */
 static gboolean
-download_plane (
-    GstClBuffers *self, const GstClPlane *plane, cl_mem handle, GError **error)
+download_plane (GstClBuffers *self, const GstClPlane *plane, cl_mem handle,
+    guint8 *staged, GError **error)
 {
-  const gsize size = gst_cl_plane_get_size (plane);
-  guint8 *data = self->output.data + plane->offset;
-
-  hold_pin (self, data, size);
   return GST_CL_ENQUEUE (self->commands, error, clEnqueueReadBuffer, handle,
-      CL_FALSE, 0, size, data);
+      CL_FALSE, 0, gst_cl_plane_get_size (plane),
+      staged ? staged : self->output.data + plane->offset);
 }
 
 gboolean
@@ -301,7 +295,8 @@ gst_cl_buffers_download (GstClBuffers *self, GError **error)
   for (guint i = 0; output && i < output->layout.n_planes; i++) {
     if (output->planes & GST_CL_PLANE_BIT (i) &&
         !download_plane (self, &output->layout.planes[i],
-            PLANE (self, output - run->job->task->images, i)->handle, error))
+            PLANE (self, output - run->job->task->images, i)->handle,
+            self->staged[i], error))
       return FALSE;
   }
   return TRUE;
@@ -312,9 +307,17 @@ gst_cl_buffers_complete (GstClBuffers *self)
 {
   const GstClImage *output = gst_cl_task_get_output (self->run->job->task);
 
-  if (output)
-    gst_cl_layout_fill_rest (
-        &output->layout, output->planes, self->output.data);
+  if (!output)
+    return;
+
+  for (guint i = 0; i < output->layout.n_planes; i++) {
+    const GstClPlane *plane = &output->layout.planes[i];
+
+    if (output->planes & GST_CL_PLANE_BIT (i) && self->staged[i])
+      gst_cl_copy_rows (plane, self->output.data + plane->offset, plane->stride,
+          self->staged[i], plane->stride);
+  }
+  gst_cl_layout_fill_rest (&output->layout, output->planes, self->output.data);
 }
 
 void

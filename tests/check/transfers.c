@@ -65,6 +65,7 @@ GST_START_TEST (test_memory_that_never_recurs_is_not_pinned)
   g_autoptr (Rig) rig = start_large ();
 
   rig_pass (rig, 30);
+  fail_unless_equals_int (faults_get_counts ().staged_uploads, 30);
   fail_unless_equals_int (faults_get_counts ().pinned_uploads, 0);
   fail_unless_equals_int (faults_get_counts ().wrappers, 0);
 }
@@ -248,6 +249,30 @@ GST_START_TEST (test_pins_are_limited_by_bytes_and_not_by_count)
 }
 GST_END_TEST;
 
+/* Large enough for several threads, in both directions. */
+GST_START_TEST (test_staging_is_exact_at_any_size_and_stride)
+{
+  static const gint sizes[][2] = { { 1999, 1201 }, { 331, 700 },
+    { 2600, 1000 } };
+  g_autoptr (Rig) rig = start_large ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (sizes); i++) {
+    rig_set_input (rig, "RGB", sizes[i][0], sizes[i][1]);
+    rig_pass (rig, 2);
+
+    const gint stride = rig->in.stride[0] + 13;
+    g_autoptr (GstBuffer) input = make_frame_with_layout (
+        &rig->in, (gsize) stride * rig->in.height, 5, stride);
+    g_autoptr (GstBuffer) output =
+        gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
+    const GstVideoInfo out = rig_get_output (rig);
+    check_pixels (input, &rig->in, output, &out, reference_gray, NULL);
+  }
+  fail_unless_equals_int (
+      faults_get_counts ().staged_uploads, faults_get_counts ().uploads);
+}
+GST_END_TEST;
+
 static Suite *
 transfers_suite (void)
 {
@@ -264,6 +289,7 @@ transfers_suite (void)
   tcase_add_test (tc, test_trace_pipe_whose_reader_leaves_is_a_warning);
   tcase_add_test (tc, test_start_that_the_trace_fails_leaves_nothing_behind);
   tcase_add_test (tc, test_pins_are_limited_by_bytes_and_not_by_count);
+  tcase_add_test (tc, test_staging_is_exact_at_any_size_and_stride);
   return suite;
 }
 

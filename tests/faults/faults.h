@@ -46,6 +46,7 @@ typedef struct
   guint tables; /* ever created with CL_MEM_COPY_HOST_PTR */
   guint uploads;
   guint pinned_uploads; /* from inside a wrapper */
+  guint staged_uploads; /* from a mapped buffer */
   guint64 uploaded; /* bytes */
   guint launches; /* that have an event, so no warm-up */
   guint calls;

@@ -173,6 +173,8 @@ COMMAND (clEnqueueWriteBufferRect,
 COMMAND (clEnqueueReadBuffer,
     (cl_mem buffer, cl_bool block, size_t offset, size_t size, void *data),
     (buffer, block, offset, size, data), FALSE)
+COMMAND (clEnqueueUnmapMemObject,
+    (cl_mem buffer, void *data), (buffer, data), FALSE)
 COMMAND (clEnqueueFillBuffer,
     (cl_mem buffer, const void *fill, size_t unit, size_t offset, size_t size),
     (buffer, fill, unit, offset, size), FALSE)
@@ -266,6 +268,24 @@ wrap_clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size,
   faults_counts.tables += (flags & CL_MEM_COPY_HOST_PTR) != 0;
   g_mutex_unlock (&faults_lock);
   return buffer;
+}
+
+static void *
+wrap_clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool block,
+    cl_map_flags flags, size_t offset, size_t size, EVENT_PARAMS, cl_int *code)
+{
+  Fault fault = objects_enter ("clEnqueueMapBuffer", queue, TRUE);
+
+  /* It blocks, so a command that fails or is late shows in the call. */
+  if (fault.kind == FAULT_ERROR || fault.kind == FAULT_STATUS)
+    return *code = fault.code, NULL;
+  if (fault.kind == FAULT_LATE)
+    wait_out (fault.spell);
+
+  void *data = driver->clEnqueueMapBuffer (
+      queue, buffer, block, flags, offset, size, n_waits, waits, event, code);
+  objects_note_mapping (buffer, data);
+  return data;
 }
 
 static cl_int
@@ -385,6 +405,8 @@ clInitLayer (cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
     WRAP (clEnqueueWriteBufferRect),
     WRAP (clEnqueueReadBuffer),
     WRAP (clEnqueueFillBuffer),
+    WRAP (clEnqueueMapBuffer),
+    WRAP (clEnqueueUnmapMemObject),
     WRAP (clFlush),
     WRAP (clFinish),
     WRAP (clWaitForEvents),

@@ -153,11 +153,27 @@ wraps (gpointer handle, gpointer value, gpointer data)
 }
 
 void
+objects_note_mapping (cl_mem buffer, gconstpointer data)
+{
+  g_mutex_lock (&faults_lock);
+  find (buffer)->mapping = data;
+  g_mutex_unlock (&faults_lock);
+}
+
+static gboolean
+is_mapped_at (gpointer handle, gpointer object, gpointer data)
+{
+  return ((Object *) object)->mapping == data;
+}
+
+void
 objects_count_upload (gconstpointer data, gsize size)
 {
   g_mutex_lock (&faults_lock);
   faults_counts.uploads++;
   faults_counts.uploaded += size;
+  faults_counts.staged_uploads +=
+      g_hash_table_find (objects, is_mapped_at, (gpointer) data) != NULL;
   faults_counts.pinned_uploads +=
       g_hash_table_find (objects, wraps, (gpointer) data) != NULL;
   g_mutex_unlock (&faults_lock);

@@ -15,6 +15,7 @@ typedef struct
   guint refs;
   const gchar *host; /* what a buffer wraps */
   gsize size;
+  gconstpointer mapping;
   Spell busy; /* a queue's or an event's pretended work */
   gboolean failed; /* an event's pretended status */
 } Object;
@@ -42,3 +43,4 @@ void objects_add_command (cl_command_queue queue, cl_event event,
     gboolean starts_frame, gboolean failed);
 
 void objects_count_upload (gconstpointer data, gsize size);
+void objects_note_mapping (cl_mem buffer, gconstpointer data);
