@@ -222,16 +222,20 @@ invent_downstream (GRand *dice, GString *line, Scene *scene, gboolean gray)
                                     : PICK (dice, "delayed", "immediate"));
   }
   g_string_append (line, " ! identity name=watch");
-  if (g_rand_boolean (dice))
-    g_string_append (line,
-        PICK (dice, " ! tee name=t t. ! queue ! fakesink t. ! queue",
-            " ! tee name=t t. ! queue ! appsink sync=false wait-on-eos=false "
-            "t. ! queue"));
+
+  /* A query that waits behind a branch in preroll would deadlock any element.
+   */
+  const gboolean branches = g_rand_boolean (dice);
+  if (branches)
+    g_string_append_printf (line,
+        " ! tee name=t t. ! queue ! %s async=false t. ! queue",
+        PICK (dice, "fakesink", "appsink sync=false wait-on-eos=false"));
   if (encodes)
     g_string_append (line,
         " ! videoconvert ! video/x-raw,format=I420 ! x264enc "
         "speed-preset=superfast threads=1 rc-lookahead=12");
   g_string_append (line, PICK (dice, OUT, " ! " KEEPER));
+  g_string_append (line, branches ? " async=false" : "");
 }
 
 GST_START_TEST (test_random_pipelines_deliver_what_videoconvert_does)
