@@ -28,19 +28,21 @@ convert (global const uchar *restrict in, global uchar *restrict out)
 #endif
 }
 
+#ifndef GST_CL_ROWS
 /* For GPUs. */
 kernel void
 gst_cl_pixels (global const uchar *restrict src, global uchar *restrict dst,
-    int src_stride, int dst_stride, int width)
+    int src_stride, int dst_stride, int width, int top)
 {
   int x = get_global_id (0);
-  size_t y = get_global_id (1);
+  size_t y = get_global_id (1) + top;
 
   if (x < width)
     convert (src + y * src_stride + x * SRC_PIXEL_SIZE,
         dst + y * dst_stride + x * DST_PIXEL_SIZE);
 }
 
+#else
 /* Compilers vectorise convert() with 32-bit multiplications and many shuffles.
  * With x86's multiply-add of pairs, memory is the only limit. */
 #if defined(__AVX2__) && SRC_PIXEL_SIZE >= 3 && DST_PIXEL_SIZE == 1
@@ -106,9 +108,9 @@ convert_block (global const uchar *in, global uchar *out)
 /* For CPUs, at any width and stride. */
 kernel void
 gst_cl_rows (global const uchar *restrict src, global uchar *restrict dst,
-    int src_stride, int dst_stride, int width)
+    int src_stride, int dst_stride, int width, int top)
 {
-  size_t y = get_global_id (1);
+  size_t y = get_global_id (1) + top;
 
   src += y * src_stride;
   dst += y * dst_stride;
@@ -127,3 +129,4 @@ gst_cl_rows (global const uchar *restrict src, global uchar *restrict dst,
   for (long x = 0; x < width; x++)
     convert (src + x * SRC_PIXEL_SIZE, dst + x * DST_PIXEL_SIZE);
 }
+#endif

@@ -57,29 +57,28 @@ read_log (const gchar *text, cl_program program, cl_device_id device,
 }
 
 cl_program
-gst_cl_compile (GstClContext *context, const GstClSource *source,
-    const gchar *epilogue, GstClActivity *activity, GError **error)
+gst_cl_compile (GstClContext *context, const gchar *text, const gchar *options,
+    GstClActivity *activity, GError **error)
 {
-  g_autofree gchar *text = g_strconcat (source->text, epilogue, NULL);
-  g_autofree gchar *options =
-      g_strstrip (g_strconcat ("-cl-kernel-arg-info ", source->options, NULL));
+  g_autofree gchar *all_options =
+      g_strstrip (g_strconcat ("-cl-kernel-arg-info ", options, NULL));
   cl_device_id device = context->info->device_id;
   cl_program program;
 
   if (!GST_CL_CREATE (activity, error, program, clCreateProgramWithSource,
-          context->handle, 1, (const char **) &text, NULL))
+          context->handle, 1, &text, NULL))
     return NULL;
 
   activity->call = "clBuildProgram";
-  cl_int code = clBuildProgram (program, 1, &device, options, NULL, NULL);
+  cl_int code = clBuildProgram (program, 1, &device, all_options, NULL, NULL);
   if (code == CL_SUCCESS)
     return program;
 
   if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS ||
       code == CL_COMPILER_NOT_AVAILABLE) {
     g_autofree gchar *log = read_log (text, program, device, activity);
-    g_autofree gchar *with = source->options
-        ? g_strdup_printf (" with build-options \"%s\"", source->options)
+    g_autofree gchar *with = options
+        ? g_strdup_printf (" with build-options \"%s\"", options)
         : g_strdup ("");
 
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,

@@ -6,12 +6,11 @@
 
 #include "gstclcontext-private.h"
 #include "model/gstclsignature.h"
-#include "model/gstclsource.h"
 
-/* Builds @source followed by @epilogue. A refusal is GST_CL_ERROR_BUILD, with
+/* @options may be NULL. A refusal is GST_CL_ERROR_BUILD, with
  * the compiler's log. The caller releases the result. */
-cl_program gst_cl_compile (GstClContext *context, const GstClSource *source,
-    const gchar *epilogue, GstClActivity *activity, GError **error);
+cl_program gst_cl_compile (GstClContext *context, const gchar *text,
+    const gchar *options, GstClActivity *activity, GError **error);
 
 /* The signature of kernel @name, or of the only one if @name is NULL. */
 GstClSignature *gst_cl_inspect (cl_program program, const gchar *name,

@@ -8,10 +8,14 @@
  *                  compiler from vectorising; for whole work groups only
  *   gst_cl_rows    one work item a row
  *
- * A source with its own entries defines the first and the last. For a per-pixel
- * kernel the first two are generated. So the work-group size never varies,
- * which spares PoCL a compilation for each, and a width of 0 warms a driver up
- * without running any of the user's code. */
+ * A source with its own entries defines the first for a GPU, or the last where
+ * GST_CL_ROWS is defined. They take the band's top row after the width, and are
+ * launched with no offset, for which PoCL would compile them again.
+ *
+ * For a per-pixel kernel the first is generated, and for a CPU the second too.
+ * So the work-group size never varies, which spares PoCL a compilation for
+ * each, and a width of 0 warms a driver up without running any of the user's
+ * code. */
 
 #include "gstclcompiler.h"
 #include "gstclprogram-private.h"
@@ -37,6 +41,7 @@ struct _GstClProgram
   Shape shape;
   gsize group_width;
   guint width_index;
+  gboolean takes_top; /* as an argument, in place of an offset */
   GAsyncQueue *launchers;
 };
 
@@ -123,12 +128,15 @@ gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue,
   const gsize group = program->group_width;
   const gsize whole = width / group * group;
   const gsize edge = whole < width ? group : 0;
-  const cl_int width_arg = (cl_int) width;
+  const cl_int width_arg = (cl_int) width, top_arg = (cl_int) top;
   gsize main_width = whole + edge;
 
   *launch = (GstClLaunch){ 0 };
   if (!gst_cl_launcher_set_arg (
-          self, program->width_index, sizeof width_arg, &width_arg, error))
+          self, program->width_index, sizeof width_arg, &width_arg, error) ||
+      (program->takes_top &&
+          !gst_cl_launcher_set_arg (
+              self, program->width_index + 1, sizeof top_arg, &top_arg, error)))
     return FALSE;
 
   if (program->shape == SHAPE_ROWS)
@@ -138,8 +146,9 @@ gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue,
 
   if (main_width > 0) {
     if (!enqueue_range (self, queue, self->main,
-            (Range){ { 0, top }, { main_width, rows } }, &launch->events[0],
-            error))
+            (Range){
+                { 0, program->takes_top ? 0 : top }, { main_width, rows } },
+            &launch->events[0], error))
       return FALSE;
     launch->n_events++;
   }
@@ -154,8 +163,9 @@ gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue,
 }
 
 static gchar *
-generate_entry_points (const GstClSignature *signature)
+generate_entry_points (const GstClSignature *signature, Shape shape)
 {
+  GString *text = g_string_new ("\n\n#line 1 \"generated entry points\"\n");
   g_autoptr (GString) declared = g_string_new (NULL);
   g_autoptr (GString) passed = g_string_new (NULL);
 
@@ -165,44 +175,62 @@ generate_entry_points (const GstClSignature *signature)
     g_string_append_printf (passed, "%sgst_cl_%u", i ? ", " : "", i);
   }
 
-  return g_strdup_printf (
-      "\n\n#line 1 \"generated entry points\"\n"
+  g_string_append_printf (text,
       "kernel void gst_cl_pixels (%sint gst_cl_width)\n"
-      "{ if ((int) get_global_id (0) < gst_cl_width) %s (%s); }\n"
-      "kernel void gst_cl_groups (%sint gst_cl_width)\n"
-      "{ if (gst_cl_width > 0) %s (%s); }\n",
-      declared->str, signature->kernel, passed->str, declared->str,
-      signature->kernel, passed->str);
+      "{ if ((int) get_global_id (0) < gst_cl_width) %s (%s); }\n",
+      declared->str, signature->kernel, passed->str);
+  if (shape == SHAPE_GROUPS_AND_EDGE)
+    g_string_append_printf (text,
+        "kernel void gst_cl_groups (%sint gst_cl_width)\n"
+        "{ if (gst_cl_width > 0) %s (%s); }\n",
+        declared->str, signature->kernel, passed->str);
+  return g_string_free (text, FALSE);
 }
 
 static gboolean
-compile (GstClProgram *self, const GstClSource *source, GstClActivity *activity,
-    GError **error)
+compile_own_entries (GstClProgram *self, const GstClSource *source,
+    GstClActivity *activity, GError **error)
 {
   const gboolean cpu = self->context->info->type == GST_CL_DEVICE_CPU;
-  const gboolean per_pixel = source->shape == GST_CL_LAUNCH_PER_PIXEL;
+  g_autofree gchar *text =
+      g_strconcat (cpu ? "#define GST_CL_ROWS\n" : "", source->text, NULL);
 
-  if (!(self->handle =
-              gst_cl_compile (self->context, source, NULL, activity, error)) ||
-      !(self->signature = gst_cl_inspect (self->handle,
-            per_pixel ? source->kernel : "gst_cl_pixels", activity, error)))
+  self->shape = cpu ? SHAPE_ROWS : SHAPE_PIXELS;
+  self->group_width = cpu ? 1 : GPU_GROUP_WIDTH;
+  self->takes_top = TRUE;
+  if (!(self->handle = gst_cl_compile (
+            self->context, text, source->options, activity, error)) ||
+      !(self->signature = gst_cl_inspect (self->handle, NULL, activity, error)))
     return FALSE;
 
-  self->group_width = cpu ? CPU_GROUP_WIDTH : GPU_GROUP_WIDTH;
-  if (!per_pixel) {
-    self->width_index = self->signature->n_params - 1;
-    self->shape = cpu ? SHAPE_ROWS : SHAPE_PIXELS;
-    if (cpu)
-      self->group_width = 1;
-    return TRUE;
-  }
+  /* The entry's name differs from device to device, and must not show. */
+  g_free (self->signature->kernel);
+  self->signature->kernel = g_strdup (source->origin);
+  self->width_index = self->signature->n_params - 2;
+  return TRUE;
+}
 
-  g_autofree gchar *entry_points = generate_entry_points (self->signature);
-  self->width_index = self->signature->n_params;
+static gboolean
+compile_per_pixel (GstClProgram *self, const GstClSource *source,
+    GstClActivity *activity, GError **error)
+{
+  const gboolean cpu = self->context->info->type == GST_CL_DEVICE_CPU;
+
   self->shape = cpu ? SHAPE_GROUPS_AND_EDGE : SHAPE_PIXELS;
+  self->group_width = cpu ? CPU_GROUP_WIDTH : GPU_GROUP_WIDTH;
+  if (!(self->handle = gst_cl_compile (
+            self->context, source->text, source->options, activity, error)) ||
+      !(self->signature =
+              gst_cl_inspect (self->handle, source->kernel, activity, error)))
+    return FALSE;
+
+  g_autofree gchar *entry_points =
+      generate_entry_points (self->signature, self->shape);
+  g_autofree gchar *text = g_strconcat (source->text, entry_points, NULL);
+  self->width_index = self->signature->n_params;
   GST_CL_CLEAR (activity, self->handle, clReleaseProgram);
   self->handle =
-      gst_cl_compile (self->context, source, entry_points, activity, error);
+      gst_cl_compile (self->context, text, source->options, activity, error);
   return self->handle != NULL;
 }
 
@@ -231,8 +259,9 @@ warm_up_kernel (GstClLauncher *launcher, cl_command_queue queue,
   /* PoCL loads a kernel anew for a grid larger than all before, or for the
    * first offset that is not zero. That takes seconds, and version 3 aborts if
    * it happens while the kernel is running. So the widest case goes first. */
-  return enqueue_range (launcher, queue, kernel,
-             (Range){ { 0, 1 }, { GST_CL_MAX_SIDE, 1 } }, NULL, error) &&
+  return (launcher->program->takes_top ||
+             enqueue_range (launcher, queue, kernel,
+                 (Range){ { 0, 1 }, { GST_CL_MAX_SIDE, 1 } }, NULL, error)) &&
       enqueue_range (launcher, queue, kernel,
           (Range){ { 0, 0 }, { GST_CL_MAX_SIDE, 1 } }, NULL, error) &&
       GST_CL_CALL (launcher->activity, error, clFinish, queue);
@@ -254,7 +283,10 @@ set_idle_args (GstClLauncher *launcher, cl_mem scratch, GError **error)
       return FALSE;
   }
   return gst_cl_launcher_set_arg (
-      launcher, self->width_index, sizeof (cl_int), &zero, error);
+             launcher, self->width_index, sizeof (cl_int), &zero, error) &&
+      (!self->takes_top ||
+          gst_cl_launcher_set_arg (
+              launcher, self->width_index + 1, sizeof (cl_int), &zero, error));
 }
 
 static gboolean
@@ -301,7 +333,9 @@ gst_cl_program_build (GstClContext *context, const GstClSource *source,
   gst_cl_signals_guard_begin ();
   /* PoCL runs the linker, and aborts if it cannot. */
   gboolean ok = gst_cl_check_spare_threads (1, error) &&
-      compile (self, source, activity, error) &&
+      (source->shape == GST_CL_LAUNCH_PER_PIXEL
+              ? compile_per_pixel
+              : compile_own_entries) (self, source, activity, error) &&
       warm_up (self, activity, error);
   gst_cl_signals_guard_end ();
 
