@@ -8,6 +8,8 @@
 struct _GstClMessenger
 {
   GstClStream *stream;
+  gint wakes; /* atomic: since its thread last found none, so it has one at most
+               */
 
   GRecMutex lock; /* keeps the notices in order, and guards the rest */
   GstElement *element; /* NULL once it has stopped */
@@ -118,9 +120,15 @@ messenger_clear (gpointer data)
 }
 
 static void
-run (gpointer self, gpointer unused)
+run (gpointer data, gpointer unused)
 {
-  deliver (self, FALSE);
+  GstClMessenger *self = data;
+  gint wakes;
+
+  do {
+    wakes = g_atomic_int_get (&self->wakes);
+    deliver (self, FALSE);
+  } while (g_atomic_int_add (&self->wakes, -wakes) != wakes);
   g_atomic_rc_box_release_full (self, messenger_clear);
 }
 
@@ -132,7 +140,8 @@ wake (gpointer self)
 
   if (!threads)
     threads = g_thread_pool_new (run, NULL, MAX_THREADS, FALSE, NULL);
-  g_thread_pool_push (threads, g_atomic_rc_box_acquire (self), NULL);
+  if (g_atomic_int_add (&((GstClMessenger *) self)->wakes, 1) == 0)
+    g_thread_pool_push (threads, g_atomic_rc_box_acquire (self), NULL);
 }
 
 GstClMessenger *

@@ -174,11 +174,13 @@ queue_for_room (const Round *round)
 
   GST_CL_FOR_EACH_SELECTED (round->stream, i) {
     GstClStreamDevice *own = &round->stream->devices[i];
+    const gboolean wanted = (scheduler->full & GST_CL_DEVICE_BIT (i)) != 0;
 
-    if (!scheduler->saturated || !scheduler->candidates[i].usable ||
-        (round->had_room & GST_CL_DEVICE_BIT (i)))
+    if ((round->had_room & GST_CL_DEVICE_BIT (i)) ||
+        (!wanted &&
+            (!scheduler->saturated || !scheduler->candidates[i].usable)))
       gst_cl_stream_device_stop_waiting (own);
-    if (scheduler->full & GST_CL_DEVICE_BIT (i))
+    if (wanted)
       gst_cl_stream_device_start_waiting (
           own, scheduler->candidates[i].timing.cost);
   }

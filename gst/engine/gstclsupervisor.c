@@ -163,10 +163,13 @@ on_ran (gpointer data, const GError *error)
       error->message);
 }
 
-static void
+static gboolean
 on_released (gpointer attempt)
 {
+  const gboolean last = ((GstClAttempt *) attempt)->frame->refs == 1;
+
   gst_cl_attempt_free (attempt);
+  return last;
 }
 
 static void

@@ -163,11 +163,11 @@ run_job (Thread *thread, const Chore *chore)
     gst_cl_slot_settle (thread->slot);
     gst_cl_lock ();
   }
-  callbacks->released (chore->data);
+  const gboolean may_block = callbacks->released (chore->data);
 
   /* Before the updates, so that the next frame needs no thread woken. Freeing
    * the run calls the driver only if its program has been discarded. */
-  set_idle (thread, done);
+  set_idle (thread, done && !may_block);
   gst_cl_unlock ();
   gst_cl_run_free (run);
   gst_cl_lock ();

@@ -22,8 +22,9 @@ typedef struct
   /* The run has ended. After a GST_CL_ERROR_DEVICE, the device may go on using
    * the job's memory until it is released. */
   void (*ran) (gpointer attempt, const GError *error);
-  /* The worker frees the run after this. */
-  void (*released) (gpointer attempt);
+  /* The worker frees the run after this. Returns TRUE if that leaves buffers to
+   * be released, which may run anyone's code. */
+  gboolean (*released) (gpointer attempt);
   /* It was retired, and has left the driver for good. */
   void (*ended) (gpointer owner);
 } GstClWorkerCallbacks;
