@@ -255,8 +255,10 @@ static gboolean
 restore_sticky_event (GstPad *pad, GstEvent **event, gpointer srcpad)
 {
   const GstEventType type = GST_EVENT_TYPE (*event);
+  g_autoptr (GstEvent) held = gst_pad_get_sticky_event (srcpad, type, 0);
 
-  if (type != GST_EVENT_CAPS && type != GST_EVENT_SEGMENT &&
+  /* To store the stream-start again would have the tags sent again. */
+  if (held != *event && type != GST_EVENT_CAPS && type != GST_EVENT_SEGMENT &&
       type != GST_EVENT_EOS && type != GST_EVENT_STREAM_GROUP_DONE)
     gst_pad_store_sticky_event (srcpad, *event);
   return TRUE;

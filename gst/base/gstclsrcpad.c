@@ -150,7 +150,8 @@ push_event (GstClBaseFilter *self, GstEvent *event)
 
   if (type == GST_EVENT_CAPS)
     gst_cl_base_filter_follow_plan (self, gst_cl_plan_take_from_event (event));
-  if (type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT)
+  if (type == GST_EVENT_CAPS ||
+      (type == GST_EVENT_SEGMENT && !gst_pad_has_current_caps (priv->srcpad)))
     agree_with_downstream (self);
   if (type == GST_EVENT_CAPS) {
     gst_event_unref (event);

@@ -474,6 +474,23 @@ GST_START_TEST (test_caps_with_no_frame_rate_are_accepted)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_flush_sends_no_sticky_event_again)
+{
+  use_pocl (1, "");
+  g_autoptr (GString) order = g_string_new (NULL);
+  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
+
+  gst_harness_push_event (rig->h,
+      gst_event_new_tag (gst_tag_list_new (GST_TAG_TITLE, "once", NULL)));
+  rig_pass (rig, 1);
+  gst_pad_add_probe (rig->h->sinkpad, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM,
+      note_item, order, NULL);
+  rig_flush (rig);
+  rig_pass (rig, 1);
+  fail_unless_equals_string (order->str, "segment frame ");
+}
+GST_END_TEST;
+
 static Suite *
 flow_suite (void)
 {
@@ -501,6 +518,7 @@ flow_suite (void)
   tcase_add_test (tc, test_empty_gap_buffer_goes_on_as_a_gap);
   tcase_add_test (tc, test_new_caps_and_reconfigures_wait_for_no_frame);
   tcase_add_test (tc, test_caps_with_no_frame_rate_are_accepted);
+  tcase_add_test (tc, test_flush_sends_no_sticky_event_again);
   return suite;
 }
 
