@@ -44,6 +44,7 @@ struct _GstClBaseFilterPrivate
   /* Output task. */
   GstSegment out_segment;
   GstClPlan *out_plan; /* of the frames that leave */
-  GstClPlan *rescue_plan; /* for those, if downstream no longer takes them */
+  gboolean outdated; /* downstream no longer takes those */
+  GstClPlan *rescue_plan; /* for them then, if there is one */
   GstBuffer *loan_token; /* see gstclhandon.c */
 };

@@ -10,12 +10,10 @@
 GstClPlan *
 gst_cl_rescue_make_plan (GstClBaseFilter *self, const GstClPlan *plan)
 {
-  if (gst_cl_base_filter_downstream_takes (self, plan->out_caps))
-    return NULL;
-
   GstClPlan *rescue = gst_cl_base_filter_make_plan (self, plan->in_caps, NULL);
   g_autoptr (GstCaps) other =
       rescue ? NULL : gst_cl_base_filter_find_other_input (self, plan);
+
   return other ? gst_cl_base_filter_make_plan (self, other, NULL) : rescue;
 }
 

@@ -35,7 +35,10 @@ agree_with_downstream (GstClBaseFilter *self)
     return;
 
   g_clear_pointer (&priv->rescue_plan, gst_cl_plan_unref);
-  priv->rescue_plan = gst_cl_rescue_make_plan (self, priv->out_plan);
+  priv->outdated =
+      !gst_cl_base_filter_downstream_takes (self, priv->out_plan->out_caps);
+  if (priv->outdated)
+    priv->rescue_plan = gst_cl_rescue_make_plan (self, priv->out_plan);
 
   const GstClPlan *plan =
       priv->rescue_plan ? priv->rescue_plan : priv->out_plan;
@@ -93,15 +96,12 @@ push_output (GstClBaseFilter *self, GstBuffer *output)
   /* Before, so that whoever gets the frame finds it counted. */
   count_frame (self, &priv->frames_out);
   GstFlowReturn flow = gst_pad_push (priv->srcpad, output);
-  if (flow != GST_FLOW_NOT_NEGOTIATED)
-    return flow;
-
-  /* Downstream may have changed its mind at just that moment. */
-  GST_OBJECT_LOCK (self);
-  priv->frames_out--;
-  priv->frames_dropped++;
-  flow = priv->downstream_changed ? GST_FLOW_OK : flow;
-  GST_OBJECT_UNLOCK (self);
+  if (flow == GST_FLOW_NOT_NEGOTIATED) {
+    GST_OBJECT_LOCK (self);
+    priv->frames_out--;
+    priv->frames_dropped++;
+    GST_OBJECT_UNLOCK (self);
+  }
   return flow;
 }
 
@@ -136,6 +136,12 @@ push_frame (GstClBaseFilter *self, GstClResult *result)
     gst_cl_post_error (GST_ELEMENT (self), error);
 
   GST_OBJECT_LOCK (self);
+  /* Downstream has changed its mind. If upstream cannot follow, the streaming
+   * thread finds that out. */
+  if (flow == GST_FLOW_NOT_NEGOTIATED &&
+      (priv->downstream_changed || (priv->outdated && !priv->rescue_plan)))
+    flow = GST_FLOW_OK;
+
   /* An EOS that a waiting segment will undo is not upstream's business. */
   priv->flow =
       flow == GST_FLOW_EOS && priv->segments_waiting > 0 ? GST_FLOW_OK : flow;

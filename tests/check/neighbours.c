@@ -285,6 +285,42 @@ GST_START_TEST (test_random_pipelines_deliver_what_videoconvert_does)
 }
 GST_END_TEST;
 
+static GstPadProbeReturn
+refuse_progressive (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  if (GST_BUFFER_OFFSET (info->data) != 1)
+    return GST_PAD_PROBE_OK;
+
+  GST_PAD_PROBE_INFO_FLOW_RETURN (info) = GST_FLOW_NOT_NEGOTIATED;
+  gst_buffer_unref (info->data);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+GST_START_TEST (test_frame_that_cannot_be_made_again_is_counted_and_no_error)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new ("clgrayscale stall-timeout=0");
+
+  rig_set_caps (rig,
+      "video/x-raw,format=RGB,width=8,height=8,interlace-mode=progressive");
+  rig_pass (rig, 1);
+  gst_pad_add_probe (rig->h->sinkpad, GST_PAD_PROBE_TYPE_BUFFER,
+      refuse_progressive, NULL, NULL);
+  faults_add ("call=clEnqueueNDRangeKernel fault=late");
+  rig_push (rig, 1);
+  gst_harness_set_sink_caps_str (
+      rig->h, "video/x-raw,interlace-mode=interleaved");
+  faults_clear ();
+  WAIT_UNTIL (get_stat (rig->h->element, "frames-dropped") == 1);
+
+  rig->pulled++;
+  rig_set_caps (rig,
+      "video/x-raw,format=RGB,width=8,height=8,interlace-mode=interleaved");
+  rig_pass (rig, 2);
+  check_frames_add_up (rig->h->element);
+}
+GST_END_TEST;
+
 static Suite *
 neighbours_suite (void)
 {
@@ -295,6 +331,8 @@ neighbours_suite (void)
       tc, test_every_frame_is_delivered, 0, G_N_ELEMENTS (scenes));
   tcase_add_test (tc, test_frames_in_flight_are_made_again_for_new_caps);
   tcase_add_test (tc, test_random_pipelines_deliver_what_videoconvert_does);
+  tcase_add_test (
+      tc, test_frame_that_cannot_be_made_again_is_counted_and_no_error);
   return suite;
 }
 
