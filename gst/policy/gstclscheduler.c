@@ -53,6 +53,22 @@ find_weakest (GstClScheduler *self, guint64 useful)
     self->left_out = weakest;
 }
 
+/* Where many streams queue for the fast devices, a slow one delays no frame. */
+static gboolean
+is_too_slow (const GstClScheduler *self, guint device, guint64 measured)
+{
+  const guint ratio = self->useful & GST_CL_DEVICE_BIT (device)
+      ? MAX_RATIO_TO_STAY
+      : MAX_RATIO_TO_JOIN;
+
+  FOR_EACH_DEVICE (self, i, measured) {
+    if (cost_of (self, device) > MAX (cost_of (self, i) * ratio,
+                                     self->candidates[i].free_at - self->now))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 void
 gst_cl_scheduler_begin (GstClScheduler *self, GstClockTime now)
 {
@@ -65,7 +81,6 @@ void
 gst_cl_scheduler_rank (GstClScheduler *self)
 {
   guint64 healthy = 0, measured = 0, suspect = 0;
-  GstClockTime best = GST_CLOCK_TIME_NONE;
 
   for (guint i = 0; i < self->n_candidates; i++) {
     GstClCandidate *candidate = &self->candidates[i];
@@ -74,10 +89,8 @@ gst_cl_scheduler_rank (GstClScheduler *self)
     if (!candidate->usable)
       continue;
     *(candidate->suspect ? &suspect : &healthy) |= GST_CL_DEVICE_BIT (i);
-    if (!candidate->suspect && candidate->timing.samples > 0) {
+    if (!candidate->suspect && candidate->timing.samples > 0)
       measured |= GST_CL_DEVICE_BIT (i);
-      best = MIN (best, cost_of (self, i));
-    }
   }
 
   self->slow = self->left_out = 0;
@@ -86,9 +99,7 @@ gst_cl_scheduler_rank (GstClScheduler *self)
 
   if (self->policy == GST_CL_POLICY_LEAST_LOADED) {
     FOR_EACH_DEVICE (self, i, measured) {
-      if (cost_of (self, i) > best *
-              (self->useful & GST_CL_DEVICE_BIT (i) ? MAX_RATIO_TO_STAY
-                                                    : MAX_RATIO_TO_JOIN))
+      if (is_too_slow (self, i, measured))
         self->slow |= GST_CL_DEVICE_BIT (i);
     }
     self->useful = measured & ~self->slow;
