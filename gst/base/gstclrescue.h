@@ -7,8 +7,8 @@
 
 #include "gstclbasefilter-private.h"
 
-/* The plan by which the frames of @plan are made again; NULL if downstream
- * takes them as they are, or takes nothing that can be made of them. */
+/* The plan by which the frames of @plan are made again, or NULL if downstream
+ * takes nothing that can be made of them. */
 GstClPlan *gst_cl_rescue_make_plan (
     GstClBaseFilter *self, const GstClPlan *plan);
 

@@ -92,11 +92,12 @@ play (Scene *scene, gint64 patience)
   add_probes (scene);
   if (scene->seek_at) {
     gst_element_set_state (pipeline, GST_STATE_PAUSED);
-    if (gst_element_get_state (pipeline, NULL, NULL, patience * GST_USECOND) ==
-        GST_STATE_CHANGE_SUCCESS)
-      gst_element_seek (pipeline, 1, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
-          GST_SEEK_TYPE_SET, scene->seek_at * FRAME_TIME, GST_SEEK_TYPE_SET,
-          (scene->seek_at + 40) * FRAME_TIME);
+    while (g_atomic_int_get (&scene->frames) == 0 &&
+        g_get_monotonic_time () < deadline)
+      g_usleep (500);
+    gst_element_seek (pipeline, 1, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
+        GST_SEEK_TYPE_SET, scene->seek_at * FRAME_TIME, GST_SEEK_TYPE_SET,
+        (scene->seek_at + 40) * FRAME_TIME);
   }
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
