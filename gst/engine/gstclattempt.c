@@ -4,6 +4,7 @@
 
 #include "gstcltimer.h"
 #include "model/gstcldebug.h"
+#include "policy/gstclbands.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clattempt", "Runs of frames on OpenCL devices");
 
@@ -24,6 +25,7 @@ add_to_device (GstClAttempt *self, GstClockTime now)
   gst_cl_load_start (&device->load, &self->item, &timing, now);
   device->footprint += self->frame->footprint;
   device->untrusted += !self->trusted;
+  device->brief += self->brief = timing.cost < GST_CL_BAND_TIME;
   self->stream->devices[index].running++;
 
   device->check_at = MIN (device->check_at, now + FIRST_CHECK);
@@ -70,6 +72,7 @@ gst_cl_attempt_settle (GstClAttempt *self, GstClockTime now)
   device->footprint -= self->frame->footprint;
   device->untrusted -= !self->trusted;
   device->overdue -= self->overdue;
+  device->brief -= self->brief;
   self->stream->devices[device->info->index].running--;
 
   if (device->health.state == GST_CL_STATE_STALLED || device->health.silent)

@@ -18,6 +18,7 @@ typedef struct
   gboolean trusted;
   gboolean probe; /* a duplicate, only to time the device */
   gboolean overdue;
+  gboolean brief; /* it is expected to end soon, and is not overdue */
   gboolean stalled; /* so its time says nothing of the device's speed */
 } GstClAttempt;
 

@@ -6,6 +6,11 @@
 
 #define MAX_FOOTPRINT (G_GUINT64_CONSTANT (2) << 30)
 
+/* That many fill a GPU's bus. More queues only slow its driver, and their
+ * polling the host. Long frames don't count, so that they keep no brief ones
+ * out. */
+#define MAX_BRIEF_ATTEMPTS 4
+
 GstClDevices gst_cl_devices;
 
 guint
@@ -94,8 +99,8 @@ is_next (const GstClStreamDevice *self)
 }
 
 guint
-gst_cl_stream_device_get_room (
-    const GstClStreamDevice *self, guint64 footprint, gboolean trusted)
+gst_cl_stream_device_get_room (const GstClStreamDevice *self, guint depth,
+    guint64 footprint, gboolean trusted)
 {
   const GstClDevice *device = self->device;
   const guint64 budget =
@@ -108,6 +113,11 @@ gst_cl_stream_device_get_room (
       device->footprint + footprint <= device->info->memory)
     room = MAX (room, 1);
   room = MIN (room, GST_CL_MAX_ATTEMPTS - device->attempts.length);
+  if (!gst_cl_device_is_on_host (device)) {
+    const guint most = MAX (depth, MAX_BRIEF_ATTEMPTS);
+
+    room = MIN (room, most - MIN (most, device->brief));
+  }
 
   /* Streams that wait take turns, a frame at a time. */
   if (!is_next (self))

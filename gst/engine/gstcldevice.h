@@ -31,7 +31,7 @@ typedef struct
   GstClLoad load;
   GQueue attempts; /* oldest first */
   guint64 footprint; /* of those */
-  guint overdue, untrusted; /* how many of them are */
+  guint overdue, untrusted, brief; /* how many of them are */
 
   GQueue users; /* of GstClStreamDevice */
   GstClockTime stall_timeout; /* the smallest of theirs; 0: off */
@@ -94,9 +94,10 @@ void gst_cl_stream_device_join (
     GstClStreamDevice *self, GstClockTime stall_timeout);
 void gst_cl_stream_device_leave (GstClStreamDevice *self);
 
-/* How many more frames of @footprint bytes the stream may start there now. */
-guint gst_cl_stream_device_get_room (
-    const GstClStreamDevice *self, guint64 footprint, gboolean trusted);
+/* How many more frames of @footprint bytes the stream may start there now, if
+ * it wants to have @depth. */
+guint gst_cl_stream_device_get_room (const GstClStreamDevice *self, guint depth,
+    guint64 footprint, gboolean trusted);
 
 /* When the device would get to a frame of the stream's. */
 GstClockTime gst_cl_stream_device_get_free_time (

@@ -48,16 +48,17 @@ begin_round (Round *round)
   GST_CL_FOR_EACH_SELECTED (stream, i) {
     const GstClStreamDevice *own = &stream->devices[i];
     const GstClDevice *device = own->device;
+    const guint depth = stream->settings.depth
+        ? stream->settings.depth
+        : gst_cl_device_get_default_depth (device);
 
     scheduler->candidates[i] = (GstClCandidate){
       .suspect = device->overdue > 0,
       .on_host = gst_cl_device_is_on_host (device),
-      .depth = stream->settings.depth
-          ? stream->settings.depth
-          : gst_cl_device_get_default_depth (device),
+      .depth = depth,
       .running = own->running,
-      .room =
-          gst_cl_stream_device_get_room (own, round->footprint, round->trusted),
+      .room = gst_cl_stream_device_get_room (
+          own, depth, round->footprint, round->trusted),
       .free_at = gst_cl_stream_device_get_free_time (own, round->now),
     };
     if (scheduler->candidates[i].room > 0)

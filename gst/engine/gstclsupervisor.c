@@ -205,6 +205,8 @@ find_overdue (GstClDevice *self, GstClockTime now, GstClockTime *next)
           attempt->stream->name, attempt->frame->job->frame, self->info->index);
       attempt->overdue = TRUE;
       self->overdue++;
+      self->brief -= attempt->brief;
+      attempt->brief = FALSE;
     }
   }
   if (self->overdue == before)
@@ -213,6 +215,8 @@ find_overdue (GstClDevice *self, GstClockTime now, GstClockTime *next)
   wake_streams_with_attempts (self);
   if (before == 0)
     gst_cl_device_wake_waiters (self);
+  else
+    gst_cl_device_wake_next_waiter (self);
 }
 
 static gboolean

@@ -26,7 +26,7 @@ GST_START_TEST (test_random_worlds_keep_order_and_bounds)
     g_autoptr (GRand) dice = g_rand_new_with_seed (seed);
     World world = {
       .n_devices = g_rand_int_range (dice, 1, WORLD_DEVICES + 1),
-      .n_streams = g_rand_int_range (dice, 1, WORLD_STREAMS + 1),
+      .n_streams = g_rand_int_range (dice, 1, 5),
       .policy = g_rand_boolean (dice),
       .depth = g_rand_int_range (dice, 1, 17),
       .frames = 60,
@@ -295,6 +295,22 @@ GST_START_TEST (test_cost_carries_over_to_other_sizes)
 }
 GST_END_TEST;
 
+/* The last device would be too slow for any one of them. */
+GST_START_TEST (test_many_streams_share_all_devices_fairly)
+{
+  World world = { 3, { 1, 1.5, 12 }, WORLD_STREAMS, .depth = 3, .frames = 300,
+    .jitter = 0.2 };
+  const gdouble total = 1000 / 1.0 + 1000 / 1.5 + 1000 / 12.0;
+
+  for (guint seed = 0; seed < 3; seed++) {
+    fail_unless (run_rate (&world, seed) >= 0.97 * total, "seed %u: %f", seed,
+        world.rate);
+    fail_unless (world.least_rate >= 0.8 * world.rate / WORLD_STREAMS,
+        "seed %u: %f of %f", seed, world.least_rate, world.rate);
+  }
+}
+GST_END_TEST;
+
 static Suite *
 simulation_suite (void)
 {
@@ -317,6 +333,7 @@ simulation_suite (void)
       tc, test_stall_is_blamed_on_the_first_launch_not_the_oldest_attempt);
   tcase_add_test (tc, test_one_reset_of_two_devices_convicts_no_kernel);
   tcase_add_test (tc, test_cost_carries_over_to_other_sizes);
+  tcase_add_test (tc, test_many_streams_share_all_devices_fairly);
   return suite;
 }
 

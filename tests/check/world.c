@@ -310,8 +310,10 @@ close_stream (Stream *self, guint index)
   gst_cl_stream_close (self->stream);
   while ((notice = gst_cl_stream_take_notice (self->stream))) {
     if (notice->type == GST_CL_NOTICE_ERROR) {
-      world->failed |= 1U << index;
-      world->blamed |= notice->code == GST_CL_ERROR_KERNEL ? 1U << index : 0;
+      world->failed |= G_GUINT64_CONSTANT (1) << index;
+      world->blamed |= notice->code == GST_CL_ERROR_KERNEL
+          ? G_GUINT64_CONSTANT (1) << index
+          : 0;
     }
     gst_cl_notice_free (notice);
   }

@@ -10,7 +10,7 @@
 #include "policy/gstclscheduler.h"
 
 #define WORLD_DEVICES 5
-#define WORLD_STREAMS 4
+#define WORLD_STREAMS 64
 
 typedef enum
 {
