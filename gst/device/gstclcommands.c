@@ -52,26 +52,26 @@ pause_between_polls (GstClCommands *self)
   const gulong waited_us = (gst_cl_now () - self->wait_start) / GST_USECOND;
 
   g_usleep (CLAMP (
-      waited_us / (self->overlapped ? 6 : 64), MIN_POLL_US, MAX_POLL_US));
+      waited_us / (self->overlapped ? 8 : 64), MIN_POLL_US, MAX_POLL_US));
   self->polled = TRUE;
 }
 
+/* It grows by steps: after one slow frame, a long sleep in each slot would
+ * leave the device idle for many. */
 static void
 adjust_estimate (const GstClCommands *self, GstClWaitEstimate *estimate)
 {
   if (self->polled) {
     const GstClockTime waited = gst_cl_now () - self->wait_start;
 
-    estimate->length = MIN (self->overlapped
-            ? waited
-            : MIN (waited * 3 / 4, estimate->length + waited / 8),
+    estimate->length = MIN (MIN (waited - waited / (self->overlapped ? 8 : 4),
+                                estimate->length + waited / 8),
         MAX_SLEEP);
     estimate->overslept = 0;
   } else {
-    estimate->overslept =
-        MIN (estimate->overslept + 1, self->overlapped ? 80 : 16);
+    estimate->overslept = MIN (estimate->overslept + 1, 16);
     estimate->length -=
-        estimate->length * estimate->overslept / (self->overlapped ? 160 : 16);
+        estimate->length * estimate->overslept / (self->overlapped ? 32 : 16);
   }
 }
 
