@@ -129,7 +129,7 @@ win (GstClAttempt *self, GstClockTime now)
   gst_cl_stream_forget_trouble (stream);
   gst_cl_scheduler_frame_done (&stream->scheduler, now);
   if (frame == g_queue_peek_head (&stream->window.entries))
-    g_cond_signal (&stream->pop_cond);
+    gst_cl_wake (&stream->pop_cond);
 }
 
 static void

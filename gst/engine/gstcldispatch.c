@@ -198,7 +198,7 @@ size_window (const Round *round)
   if (capacity != stream->window.capacity)
     GST_LOG ("%s: the window holds %u frames", stream->name, capacity);
   if (capacity > stream->window.capacity)
-    g_cond_broadcast (&stream->feed_cond);
+    gst_cl_wake (&stream->feed_cond);
   stream->window.capacity = capacity;
 }
 

@@ -8,7 +8,7 @@
 #include "gstcltimer.h"
 #include "model/gstclsystem.h"
 
-static GCond discovered;
+static GstClCond discovered;
 static gboolean discovering, timing;
 
 static gpointer
@@ -24,7 +24,7 @@ run_discovery (gpointer unused)
   gst_cl_exit_end_setup (0);
 
   discovering = FALSE;
-  g_cond_broadcast (&discovered);
+  gst_cl_wake (&discovered);
   gst_cl_supervisor_adopt (infos, warning, error);
   gst_cl_unlock ();
   return NULL;

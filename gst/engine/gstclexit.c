@@ -14,7 +14,7 @@
 #define IDLE_PATIENCE GST_SECOND
 #define BUSY_PATIENCE (20 * GST_SECOND)
 
-static GCond never;
+static GstClCond never;
 static gboolean exiting;
 static guint setting_up;
 static _Atomic pid_t owner;

@@ -41,18 +41,28 @@ gst_cl_unlock (void)
 }
 
 gboolean
-gst_cl_wait (GCond *cond, GstClockTime deadline)
+gst_cl_wait (GstClCond *cond, GstClockTime deadline)
 {
   if (pending.length > 0 || deferred.length > 0) {
     gst_cl_unlock ();
     gst_cl_lock ();
-  } else if (GST_CLOCK_TIME_IS_VALID (deadline)) {
-    return g_cond_wait_until (
-        cond, &lock, (gint64) (deadline / GST_USECOND) + 1);
-  } else {
-    g_cond_wait (cond, &lock);
+    return TRUE;
   }
+
+  cond->awaited = TRUE;
+  if (GST_CLOCK_TIME_IS_VALID (deadline))
+    return g_cond_wait_until (
+        &cond->cond, &lock, (gint64) (deadline / GST_USECOND) + 1);
+  g_cond_wait (&cond->cond, &lock);
   return TRUE;
+}
+
+void
+gst_cl_wake (GstClCond *cond)
+{
+  if (cond->awaited)
+    g_cond_broadcast (&cond->cond);
+  cond->awaited = FALSE;
 }
 
 void

@@ -24,13 +24,24 @@ typedef struct
   GstClockTime at; /* while there is a timer */
 } GstClUpdate;
 
+/* A GCond makes a system call for each signal, and with thousands of sleeping
+ * threads the kernel takes long over it. This knows when nobody sleeps. */
+typedef struct
+{
+  GCond cond;
+  gboolean awaited; /* since it was last woken */
+} GstClCond;
+
 void gst_cl_lock (void);
 
 /* First runs the pending updates, and then what was deferred. */
 void gst_cl_unlock (void);
 
 /* Returns FALSE at @deadline, which may be NONE. It may wake early. */
-gboolean gst_cl_wait (GCond *cond, GstClockTime deadline);
+gboolean gst_cl_wait (GstClCond *cond, GstClockTime deadline);
+
+/* Wakes all that wait. */
+void gst_cl_wake (GstClCond *cond);
 
 /* Calls @destroy once the lock is released, unless @data is NULL. */
 void gst_cl_defer (gpointer data, GDestroyNotify destroy);

@@ -24,8 +24,8 @@ gst_cl_stream_open (const gchar *name, const gchar *devices,
   self->trace = trace;
   self->update = (GstClUpdate){ gst_cl_update_stream, self };
   self->window.capacity = FIRST_WINDOW_SIZE;
-  g_cond_init (&self->feed_cond);
-  g_cond_init (&self->pop_cond);
+  g_cond_init (&self->feed_cond.cond);
+  g_cond_init (&self->pop_cond.cond);
 
   gst_cl_lock ();
   if (!gst_cl_devices.infos)
@@ -222,7 +222,7 @@ gst_cl_stream_append (GstClStream *self, GstMiniObject *item)
   if (frame) {
 
     frame->entry.done = TRUE;
-    g_cond_signal (&self->pop_cond);
+    gst_cl_wake (&self->pop_cond);
   }
 
   GstFlowReturn flow = frame ? GST_FLOW_OK : get_flow (self);
@@ -262,7 +262,7 @@ gst_cl_stream_pop (GstClStream *self, GstClResult *result)
   gst_cl_lock ();
   self->delivering = FALSE;
   if (self->window.entries.length == 0)
-    g_cond_broadcast (&self->feed_cond);
+    gst_cl_wake (&self->feed_cond);
 
   while (!self->flushing &&
       !(frame = (GstClFrame *) gst_cl_window_pop (&self->window)))
@@ -274,7 +274,7 @@ gst_cl_stream_pop (GstClStream *self, GstClResult *result)
     gst_cl_frame_unref (frame);
     self->delivering = TRUE;
     if (!can_feeder_wait (self))
-      g_cond_broadcast (&self->feed_cond);
+      gst_cl_wake (&self->feed_cond);
   }
   gst_cl_unlock ();
   return frame != NULL;

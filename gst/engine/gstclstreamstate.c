@@ -22,8 +22,8 @@ stream_clear (gpointer data)
   GstClStream *self = data;
 
   g_queue_clear_full (&self->notices, (GDestroyNotify) gst_cl_notice_free);
-  g_cond_clear (&self->feed_cond);
-  g_cond_clear (&self->pop_cond);
+  g_cond_clear (&self->feed_cond.cond);
+  g_cond_clear (&self->pop_cond.cond);
 
   g_free (self->devices);
   g_free (self->spec);

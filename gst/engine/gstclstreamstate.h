@@ -16,7 +16,7 @@ struct _GstClStream
   gboolean trace;
   gboolean closed, flushing, failed;
   gboolean delivering; /* the taker has an item, and has not come back */
-  GCond feed_cond, pop_cond;
+  GstClCond feed_cond, pop_cond;
   GstClUpdate update;
 
   guint64 selected; /* 0 until discovery has ended */

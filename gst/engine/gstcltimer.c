@@ -3,7 +3,7 @@
 #include "gstcltimer.h"
 
 static GSequence *timers;
-static GCond changed;
+static GstClCond changed;
 
 static gint
 compare_times (gconstpointer first, gconstpointer second, gpointer unused)
@@ -24,7 +24,7 @@ gst_cl_update_request_at (GstClUpdate *self, GstClockTime time)
   self->at = time;
   self->timer = g_sequence_insert_sorted (timers, self, compare_times, NULL);
   if (g_sequence_iter_is_begin (self->timer))
-    g_cond_signal (&changed);
+    gst_cl_wake (&changed);
 }
 
 void

@@ -52,8 +52,8 @@ gst_cl_stream_lose_undone_frames (GstClStream *self, GstClockTime now)
     gst_cl_frame_close (frame, TRUE, now);
 
   gst_cl_stream_forget_trouble (self);
-  g_cond_broadcast (&self->feed_cond);
-  g_cond_signal (&self->pop_cond);
+  gst_cl_wake (&self->feed_cond);
+  gst_cl_wake (&self->pop_cond);
 }
 
 static void
@@ -90,7 +90,7 @@ update_tasks (GstClStream *stream)
     }
 
     if (task->preparing && gst_cl_stream_get_usable (stream, task))
-      g_cond_broadcast (&stream->feed_cond);
+      gst_cl_wake (&stream->feed_cond);
     else if (task->preparing)
       stuck = task;
   }

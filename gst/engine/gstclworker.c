@@ -29,7 +29,7 @@ struct _Chore
 struct _Thread
 {
   GstClWorker *worker;
-  GCond cond;
+  GstClCond cond;
   GList idle_link; /* its data is set while the thread is idle */
   Chore chore; /* the next, if that has a function */
   GstClSlot *slot;
@@ -235,7 +235,7 @@ run_thread (gpointer data)
     end_worker (thread->worker);
   gst_cl_unlock ();
 
-  g_cond_clear (&thread->cond);
+  g_cond_clear (&thread->cond.cond);
   return NULL;
 }
 
@@ -246,9 +246,9 @@ add_thread (GstClWorker *self, Chore chore, GError **error)
 
   thread->worker = self;
   thread->chore = chore;
-  g_cond_init (&thread->cond);
+  g_cond_init (&thread->cond.cond);
   if (!gst_cl_start_thread ("cl-worker", run_thread, thread, error)) {
-    g_cond_clear (&thread->cond);
+    g_cond_clear (&thread->cond.cond);
     g_free (thread);
     return FALSE;
   }
@@ -265,7 +265,7 @@ assign (GstClWorker *self, Chore chore)
   if (thread) {
     set_idle (thread, FALSE);
     thread->chore = chore;
-    g_cond_signal (&thread->cond);
+    gst_cl_wake (&thread->cond);
   } else if (self->backlog.length > 0 || !add_thread (self, chore, NULL)) {
     g_queue_push_tail (&self->backlog, g_memdup2 (&chore, sizeof chore));
   }
@@ -325,5 +325,5 @@ gst_cl_worker_retire (GstClWorker *self)
   if (self->pins)
     gst_cl_pins_close (self->pins);
   for (GList *link = self->idle.head; link; link = link->next)
-    g_cond_signal (&((Thread *) link->data)->cond);
+    gst_cl_wake (&((Thread *) link->data)->cond);
 }
