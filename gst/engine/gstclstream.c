@@ -6,9 +6,12 @@
 #include "gstclreport.h"
 #include "gstcltimer.h"
 #include "gstclupdate.h"
+#include "model/gstclsystem.h"
 
 /* Until the scheduler knows the devices. */
 #define FIRST_WINDOW_SIZE 4
+
+static gint open_streams; /* atomic */
 
 GstClStream *
 gst_cl_stream_open (const gchar *name, const gchar *devices,
@@ -16,6 +19,9 @@ gst_cl_stream_open (const gchar *name, const gchar *devices,
 {
   if (!gst_cl_engine_start (error))
     return NULL;
+  /* Each has a thread that feeds it, and one that takes from it. */
+  gst_cl_expect_sleepers (2 * (g_atomic_int_add (&open_streams, 1) + 1));
+
   GstClStream *self = g_atomic_rc_box_new0 (GstClStream);
 
   self->name = g_strdup (name);
@@ -72,6 +78,7 @@ gst_cl_stream_close (GstClStream *self)
   gst_cl_lock ();
   flush (self);
   self->closed = TRUE;
+  g_atomic_int_add (&open_streams, -1);
   g_queue_clear_full (&self->tasks, (GDestroyNotify) gst_cl_task_state_free);
   GST_CL_FOR_EACH_SELECTED (self, i)
     gst_cl_stream_device_leave (&self->devices[i]);

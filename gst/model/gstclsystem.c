@@ -4,6 +4,16 @@
 
 #include <string.h>
 
+#ifdef __linux__
+#include <sys/prctl.h>
+
+#ifndef PR_FUTEX_HASH
+#define PR_FUTEX_HASH 78
+#define PR_FUTEX_HASH_SET_SLOTS 1
+#define PR_FUTEX_HASH_GET_SLOTS 2
+#endif
+#endif
+
 static GThread *
 try_thread (const gchar *name, GThreadFunc func, gpointer data, GError **error)
 {
@@ -52,6 +62,22 @@ gst_cl_check_spare_threads (guint count, GError **error)
 
   GThread *thread = try_thread ("spare", start_next, &check, error);
   return thread && g_thread_join (thread);
+}
+
+/* Since 6.17 Linux sizes a process's table of sleeping threads by its cores,
+ * and each wake-up in a driver then searches a long chain. Older kernels refuse
+ * the call, and 0 slots mean that the application has chosen the system's
+ * table. */
+void
+gst_cl_expect_sleepers (guint count)
+{
+#ifdef __linux__
+  const gint slots = prctl (PR_FUTEX_HASH, PR_FUTEX_HASH_GET_SLOTS, 0, 0, 0);
+
+  if (slots > 0 && count > 8 * (guint) slots)
+    prctl (PR_FUTEX_HASH, PR_FUTEX_HASH_SET_SLOTS, 1UL << g_bit_storage (count),
+        0, 0);
+#endif
 }
 
 gboolean

@@ -19,6 +19,10 @@ gboolean gst_cl_start_thread (
  */
 gboolean gst_cl_check_spare_threads (guint count, GError **error);
 
+/* Tells the kernel that about @count threads will sleep at once. May block for
+ * some milliseconds. */
+void gst_cl_expect_sleepers (guint count);
+
 /* Page-aligned system memory. @params may be NULL. */
 GstMemory *gst_cl_memory_new (
     gsize size, const GstAllocationParams *params, GError **error);
