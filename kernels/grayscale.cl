@@ -7,7 +7,7 @@
  * The arithmetic is integer, so that every device gives the same bytes. */
 
 static inline void
-convert (global const uchar *restrict in, global uchar *restrict out)
+convert (global const uchar *in, global uchar *out)
 {
   int sum = WEIGHT_R * in[SRC_R] + WEIGHT_G * in[SRC_G] + WEIGHT_B * in[SRC_B];
   int gray = (sum + BIAS) >> 15;
