@@ -91,7 +91,9 @@ compile_kernels (gpointer unused)
     g_autoptr (Rig) rig = rig_new_uncached_filter ();
 
     rig_pass (rig, 2);
-    g_usleep (G_TIME_SPAN_SECOND);
+    /* PoCL builds one program at a time, and the others need their turn. */
+    for (guint i = 0; i < 100 && g_atomic_int_get (&compiling); i++)
+      g_usleep (G_TIME_SPAN_SECOND / 10);
   } while (g_atomic_int_get (&compiling));
   return NULL;
 }
@@ -219,15 +221,18 @@ GST_START_TEST (test_many_frames_with_faults_stay_flat)
 {
   g_autoptr (Rig) rig = start_warm (__i__, "stall-timeout=30");
   const guint frames = from_environment ("CL_TEST_SOAK_FRAMES", 25000);
+  const Usage cold = get_usage ();
 
-  /* PoCL keeps megabytes for each kernel that it has compiled, so the heap is
-   * watched from after that. */
+  /* PoCL keeps its compiler's memory until the contexts of that time are gone,
+   * so the heap is watched from after that. */
   faults_add (RANDOM_FAULTS ("400000", "40000"));
   if (__i__) {
     GThread *compiler = start_compiling ();
 
     pass_and_forget (rig, frames / 4);
     stop_compiling (compiler);
+    for (guint i = 0; i < 100 && get_usage ().heap > 2 * cold.heap; i++)
+      pass_and_forget (rig, 2000);
   }
   const Usage before = get_usage ();
 
@@ -255,6 +260,11 @@ GST_START_TEST (test_many_caps_changes_stay_flat)
       fail_unless_equals_int (
           gst_harness_push (rig->h, gst_buffer_ref (frame)), GST_FLOW_OK);
   }
+  /* A device keeps its larger buffers until only small frames have come for a
+   * while. */
+  WAIT_UNTIL (
+      gst_harness_push (rig->h, gst_buffer_ref (frame)) == GST_FLOW_OK &&
+      is_flat (before, 1024));
   rig_expect_eos (rig);
   expect_flat (before, 1024);
 }
