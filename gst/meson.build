@@ -24,6 +24,7 @@ model_sources = files(
   'model/gstclargs.c',
   'model/gstcldeviceinfo.c',
   'model/gstclerror.c',
+  'model/gstclformat.c',
   'model/gstclinput.c',
   'model/gstcljob.c',
   'model/gstcllayout.c',
@@ -52,11 +53,16 @@ device_sources = files(
 )
 
 kernel_sources = files(
+  'kernel/gstclaccessors.c',
   'kernel/gstclbinding.c',
+  'kernel/gstclcolor.c',
+  'kernel/gstclconversion.c',
+  'kernel/gstclgeometry.c',
   'kernel/gstclkernelsource.c',
   'kernel/gstclluma.c',
   'kernel/gstclpixels.c',
   'kernel/gstclresults.c',
+  'kernel/gstcltaps.c',
   'kernel/gstclvalues.c',
 )
 
@@ -81,8 +87,10 @@ engine_sources = files(
 base_sources = files(
   'base/gstclallocation.c',
   'base/gstclbasefilter.c',
+  'base/gstclcaps.c',
   'base/gstclframes.c',
   'base/gstclhandon.c',
+  'base/gstclhost.c',
   'base/gstcljobs.c',
   'base/gstcllatency.c',
   'base/gstclmessenger.c',
@@ -91,11 +99,13 @@ base_sources = files(
   'base/gstclpool.c',
   'base/gstclrescue.c',
   'base/gstclsinkpad.c',
+  'base/gstclsizes.c',
   'base/gstclsrcpad.c',
   'base/gstcltrace.c',
 )
 
 element_sources = files(
+  'elements/gstclconvert.c',
   'elements/gstcldeviceprovider.c',
   'elements/gstclfilter.c',
   'elements/gstclgrayscale.c',

@@ -7,6 +7,7 @@
  * in order. Loading or inspecting the plugin calls no driver.
  */
 
+#include "elements/gstclconvert.h"
 #include "elements/gstcldeviceprovider.h"
 #include "elements/gstclfilter.h"
 #include "elements/gstclgrayscale.h"
@@ -15,6 +16,7 @@ static gboolean
 plugin_init (GstPlugin *plugin)
 {
   return GST_ELEMENT_REGISTER (clgrayscale, plugin) &&
+      GST_ELEMENT_REGISTER (clconvert, plugin) &&
       GST_ELEMENT_REGISTER (clfilter, plugin) &&
       GST_DEVICE_PROVIDER_REGISTER (cldeviceprovider, plugin);
 }

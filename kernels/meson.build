@@ -1,5 +1,6 @@
 kernel_files = files(
   'blur.cl',
+  'convert.cl',
   'denoise.cl',
   'grayscale.cl',
   'histogram.cl',

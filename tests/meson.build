@@ -1,8 +1,8 @@
 glib_dep = dependency('glib-2.0')
 
 reference_dep = declare_dependency(
-  link_with : static_library('reference', 'reference/reference.c',
-    dependencies : video_dep, build_by_default : false),
+  link_with : static_library('reference', 'reference/reference.c', 'reference/conversion.c',
+    dependencies : [video_dep, cc.find_library('m')], build_by_default : false),
   include_directories : 'reference',
   dependencies : video_dep)
 

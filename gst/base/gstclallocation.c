@@ -55,9 +55,19 @@ get_params (GstClBaseFilter *self)
 void
 gst_cl_base_filter_add_pool (GstClBaseFilter *self, GstClPlan *plan)
 {
+  const gboolean hands_on = gst_cl_plan_hands_on (plan),
+                 packs = plan->dst.finfo != plan->out.finfo;
+  g_autoptr (GstCaps) caps = packs ? gst_video_info_to_caps (&plan->dst)
+                                   : gst_caps_ref (plan->out_caps);
+
   plan->params = get_params (self);
-  plan->task->pool = gst_cl_pool_new_for_output (
-      plan->out_caps, plan->out.size, &plan->params);
+  plan->task->pool =
+      gst_cl_pool_new_for_output (caps, plan->dst.size, &plan->params);
+  if (plan->src.finfo != plan->frame.finfo && !hands_on)
+    plan->unpack = gst_cl_host_step_new (&plan->frame, &plan->src, NULL);
+  if (packs)
+    plan->pack = gst_cl_host_step_new (
+        hands_on ? &plan->out : &plan->dst, &plan->out, &plan->params);
 }
 
 gboolean
@@ -122,6 +132,8 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
   if (!hands_on || plan->copies_plane ||
       gst_cl_base_filter_downstream_has_video_meta (self))
     gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  if (!hands_on && GST_CL_BASE_FILTER_GET_CLASS (self)->crops)
+    gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
   pass_on_metas (self, query);
   return TRUE;
 }

@@ -9,14 +9,8 @@
 #include <gst/video/video.h>
 
 #include "engine/gstclstream.h"
+#include "gstclcaps.h"
 #include "gstclplan.h"
-
-#define GST_CL_RGB_FORMATS \
-  "RGB, BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, ABGR"
-#define GST_CL_CAPS(formats) \
-  "video/x-raw, format = (string) { " formats " }, " \
-  "width = (int) [ 1, 16384 ], height = (int) [ 1, 16384 ], " \
-  "framerate = " GST_VIDEO_FPS_RANGE
 
 /* Flags of a property that may change up to that state. */
 #define GST_CL_PARAM_READY \
@@ -31,6 +25,14 @@
   GST_CL_BASE_FILTER_CLASS (G_OBJECT_GET_CLASS (object))
 #define GST_IS_CL_BASE_FILTER(object) \
   G_TYPE_CHECK_INSTANCE_TYPE (object, GST_TYPE_CL_BASE_FILTER)
+
+/* Caps are of the second choice only where none of the first fit. */
+typedef enum
+{
+  GST_CL_CHOICE_FIRST, /* the source template orders its formats */
+  GST_CL_CHOICE_SECOND, /* the format that loses least of the input is taken */
+  GST_CL_N_CHOICES,
+} GstClChoice;
 
 typedef struct _GstClBaseFilterClass GstClBaseFilterClass;
 typedef struct _GstClBaseFilterPrivate GstClBaseFilterPrivate;
@@ -55,10 +57,11 @@ struct _GstClBaseFilterClass
   /* Any thread. Optional: TRUE if the output's caps are the input's. */
   gboolean (*keeps_caps) (GstClBaseFilter *self);
 
-  /* Any thread, unless the caps are kept. The source template lists the output
-   * formats in the order of preference. */
-  gboolean (*converts) (
-      GstClBaseFilter *self, GstVideoFormat in, GstVideoFormat out);
+  /* Any thread, unless the caps are kept. Turns @fields, of the pad with
+   * @direction, into those that the other pad can then have, or returns FALSE.
+   * What it removes is left to that pad's template. */
+  gboolean (*transform) (GstClBaseFilter *self, GstPadDirection direction,
+      GstClChoice choice, GstStructure *fields);
 
   /* This and the next two are called by both streaming threads. Optional:
    * narrows @out, whose format is fixed, or refuses it. */
@@ -68,7 +71,8 @@ struct _GstClBaseFilterClass
   /* After each negotiation. */
   void (*add_passes) (GstClBaseFilter *self, GstClPlan *plan);
 
-  /* For each pass of each frame. Returns a reference. */
+  /* For each pass of each frame, unless the plan has arguments. Returns a
+   * reference. */
   GstClArgs *(*get_args) (GstClBaseFilter *self, const GstClPlan *plan,
       guint pass, GstClSignature *signature, GError **error);
 
@@ -76,6 +80,9 @@ struct _GstClBaseFilterClass
    * which is writable. */
   void (*add_results) (GstClBaseFilter *self, GstBuffer *buffer,
       const GstClResult *result, const GstSegment *segment);
+
+  /* Whether its plans apply a GstVideoCropMeta. */
+  gboolean crops;
 };
 
 /* Any thread. Negotiates and plans anew before the next frame. */

@@ -9,7 +9,7 @@ check_meta (const GstVideoMeta *meta, const GstVideoInfo *info, GError **error)
 {
   return (meta->format == GST_VIDEO_INFO_FORMAT (info) &&
              meta->width >= (guint) info->width &&
-             meta->height >= (guint) info->height) ||
+             meta->height >= (guint) GST_VIDEO_INFO_FIELD_HEIGHT (info)) ||
       GST_CL_REFUSE (error, FRAME,
           "A buffer's GstVideoMeta says %s %ux%u, but the caps say %s %dx%d",
           gst_video_format_to_string (meta->format), meta->width, meta->height,
@@ -177,6 +177,84 @@ gst_cl_frame_map (GstBuffer *buffer, const GstVideoInfo *info,
       return NULL;
   }
   return g_steal_pointer (&input);
+}
+
+gboolean
+gst_cl_frame_check_whole (
+    GstBuffer *buffer, const GstVideoInfo *info, GError **error)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  const gsize size = gst_buffer_get_size (buffer);
+  guint64 needed = meta ? 0 : info->size;
+
+  if (meta && !check_meta (meta, info, error))
+    return FALSE;
+  if (meta && gst_cl_meta_has_own_map (meta))
+    return TRUE;
+
+  /* Each plane needs its usual bytes, and what a longer stride adds. A tiled
+   * format's stride holds the numbers of tiles. */
+  for (guint i = 0; meta && i < GST_VIDEO_INFO_N_PLANES (info); i++) {
+    const gsize usual =
+        (i + 1 < GST_VIDEO_INFO_N_PLANES (info) ? info->offset[i + 1]
+                                                : info->size) -
+        info->offset[i];
+    const gint stride = meta->stride[i];
+    guint64 span = usual;
+
+    if (stride <= 0 || meta->offset[i] > size)
+      return GST_CL_REFUSE (error, FRAME,
+          "A buffer's GstVideoMeta has a stride of %d and the offset "
+          "%" G_GSIZE_FORMAT ", which a %s frame cannot have",
+          stride, meta->offset[i], GST_VIDEO_INFO_NAME (info));
+    if (GST_VIDEO_FORMAT_INFO_IS_TILED (info->finfo))
+      span = MAX (span,
+          usual / GST_VIDEO_TILE_X_TILES (info->stride[i]) /
+              GST_VIDEO_TILE_Y_TILES (info->stride[i]) *
+              GST_VIDEO_TILE_X_TILES (stride) *
+              GST_VIDEO_TILE_Y_TILES (stride));
+    else if (i == 0 || !GST_VIDEO_FORMAT_INFO_HAS_PALETTE (info->finfo))
+      span = (guint64) stride * (usual / info->stride[i] - 1) + info->stride[i];
+    needed = MAX (needed, meta->offset[i] + span);
+  }
+
+  return size >= needed ||
+      GST_CL_REFUSE (error, FRAME,
+          "A buffer has %" G_GSIZE_FORMAT
+          " bytes, but a %dx%d %s frame needs %" G_GUINT64_FORMAT,
+          size, info->width, info->height, GST_VIDEO_INFO_NAME (info), needed);
+}
+
+gboolean
+gst_cl_frame_get_crop (GstBuffer *buffer, const GstVideoInfo *info,
+    GstClCrop *crop, GError **error)
+{
+  const GstVideoCropMeta *area = gst_buffer_get_video_crop_meta (buffer);
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  const guint width = meta ? meta->width : (guint) info->width,
+              height = meta ? meta->height : (guint) info->height;
+
+  *crop = (GstClCrop){ 0 };
+  if (!area ||
+      (area->x == 0 && area->y == 0 && area->width == (guint) info->width &&
+          area->height == (guint) info->height))
+    return TRUE;
+
+  if (area->width == 0 || area->height == 0 ||
+      (guint64) area->x + area->width > width ||
+      (guint64) area->y + area->height > height ||
+      MAX (width, height) > GST_CL_MAX_SIDE)
+    return GST_CL_REFUSE (error, FRAME,
+        "A buffer's GstVideoCropMeta asks for %ux%u at %u,%u of a frame of "
+        "%ux%u. It must lie inside the frame, whose sides may have %d pixels "
+        "at most",
+        area->width, area->height, area->x, area->y, width, height,
+        GST_CL_MAX_SIDE);
+
+  *crop = (GstClCrop){ width, height,
+    { (gint) area->x, (gint) area->y, (gint) area->width,
+        (gint) area->height } };
+  return TRUE;
 }
 
 gboolean

@@ -16,6 +16,21 @@
 GstClInput *gst_cl_frame_map (GstBuffer *buffer, const GstVideoInfo *info,
     const GstClLayout *layout, guint planes, GError **error);
 
+/* The same check alone, for any format. */
+gboolean gst_cl_frame_check_whole (
+    GstBuffer *buffer, const GstVideoInfo *info, GError **error);
+
+/* All 0 if the picture is the whole frame of the caps. */
+typedef struct
+{
+  guint width, height; /* of the frame */
+  GstVideoRectangle area;
+} GstClCrop;
+
+/* What the GstVideoCropMeta of @buffer asks for. */
+gboolean gst_cl_frame_get_crop (GstBuffer *buffer, const GstVideoInfo *info,
+    GstClCrop *crop, GError **error);
+
 gboolean gst_cl_meta_has_own_map (const GstVideoMeta *meta);
 
 /* Whether a change of the pixels' values leaves a meta true. */

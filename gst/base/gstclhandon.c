@@ -97,7 +97,7 @@ get_chroma (GstClPlan *plan)
            layout->size - gst_cl_plane_get_size (&layout->planes[0]), NULL,
            NULL))) {
     gst_memory_map (plan->chroma, &map, GST_MAP_WRITE);
-    memset (map.data, layout->planes[1].blank, map.size);
+    gst_cl_plane_fill_blank (&layout->planes[1], map.data, map.size);
     gst_memory_unmap (plan->chroma, &map);
     GST_MINI_OBJECT_FLAG_SET (plan->chroma, GST_MEMORY_FLAG_READONLY);
   }
@@ -179,6 +179,14 @@ gst_cl_hand_on (
   if (lends && is_whole (plan) &&
       (has_meta || has_usual_layout (buffer, &plan->in)))
     return count_loan (self, supply, g_steal_pointer (&buffer));
+
+  if (plan->pack) {
+    GstBuffer *copy = gst_cl_host_step_run (plan->pack, buffer, error);
+
+    if (copy)
+      gst_cl_frame_copy_metadata (copy, &plan->out, buffer, &plan->in);
+    return copy;
+  }
 
   g_autoptr (GstClInput) input = gst_cl_frame_map (buffer, &plan->in,
       &plan->task->images[GST_CL_INPUT].layout,

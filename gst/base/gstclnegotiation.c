@@ -4,6 +4,7 @@
 
 #include "gstclallocation.h"
 #include "model/gstcldebug.h"
+#include "model/gstclformat.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY (
     "clnegotiation", "Caps and allocation of OpenCL filters");
@@ -16,16 +17,6 @@ keeps_caps (GstClBaseFilter *self)
   return klass->keeps_caps && klass->keeps_caps (self);
 }
 
-/* The list in the template of @pad, which lives as long as the class. */
-static const GValue *
-template_formats (GstPad *pad)
-{
-  return gst_structure_get_value (
-      gst_caps_get_structure (
-          GST_PAD_TEMPLATE_CAPS (GST_PAD_PAD_TEMPLATE (pad)), 0),
-      "format");
-}
-
 static GstPad *
 other_pad (GstClBaseFilter *self, GstPad *pad)
 {
@@ -34,66 +25,43 @@ other_pad (GstClBaseFilter *self, GstPad *pad)
   return pad == priv->sinkpad ? priv->srcpad : priv->sinkpad;
 }
 
-/* Whether @pad, with one of @formats, allows @other on the other pad. */
-static gboolean
-allows (GstClBaseFilter *self, GstPad *pad, const GValue *formats,
-    const GValue *other)
-{
-  GstClBaseFilterClass *klass = GST_CL_BASE_FILTER_GET_CLASS (self);
-  GstVideoFormat there =
-      gst_video_format_from_string (g_value_get_string (other));
-  const GValue *own = template_formats (pad);
-
-  for (guint i = 0; i < gst_value_list_get_size (own); i++) {
-    const GValue *format = gst_value_list_get_value (own, i);
-    GstVideoFormat here =
-        gst_video_format_from_string (g_value_get_string (format));
-
-    if (gst_value_can_intersect (formats, format) &&
-        gst_value_intersect (NULL, formats, format) &&
-        (GST_PAD_IS_SINK (pad) ? klass->converts (self, here, there)
-                               : klass->converts (self, there, here)))
-      return TRUE;
-  }
-  return FALSE;
-}
-
-/* The caps that the other pad can have while @pad has one of @caps. */
+/* The caps of @choice that the other pad can have while @pad has one of @caps.
+ */
 static GstCaps *
-transform_caps (GstClBaseFilter *self, GstPad *pad, GstCaps *caps)
+transform_caps (
+    GstClBaseFilter *self, GstPad *pad, GstClChoice choice, GstCaps *caps)
 {
-  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (pad);
+  g_autoptr (GstCaps) own = gst_pad_get_pad_template_caps (pad);
+  g_autoptr (GstCaps) others =
+      gst_pad_get_pad_template_caps (other_pad (self, pad));
   g_autoptr (GstCaps) possible =
-      gst_caps_intersect_full (caps, template, GST_CAPS_INTERSECT_FIRST);
-  const GValue *others = template_formats (other_pad (self, pad));
+      gst_caps_intersect_full (caps, own, GST_CAPS_INTERSECT_FIRST);
+  GstCaps *made = gst_caps_new_empty ();
 
   if (keeps_caps (self))
-    return g_steal_pointer (&possible);
+    return choice == GST_CL_CHOICE_FIRST
+        ? gst_caps_merge (made, g_steal_pointer (&possible))
+        : made;
 
-  GstCaps *result = gst_caps_new_empty ();
   for (guint i = 0; i < gst_caps_get_size (possible); i++) {
-    const GstStructure *given = gst_caps_get_structure (possible, i);
-    g_auto (GValue) formats = G_VALUE_INIT;
+    g_autoptr (GstCaps) one = gst_caps_copy_nth (possible, i);
+    GstStructure *fields = gst_caps_get_structure (one, 0);
 
-    g_value_init (&formats, GST_TYPE_LIST);
-    for (guint j = 0; j < gst_value_list_get_size (others); j++) {
-      if (allows (self, pad, gst_structure_get_value (given, "format"),
-              gst_value_list_get_value (others, j)))
-        gst_value_list_append_value (
-            &formats, gst_value_list_get_value (others, j));
-    }
-
-    guint count = gst_value_list_get_size (&formats);
-    if (count == 0)
+    if (!GST_CL_BASE_FILTER_GET_CLASS (self)->transform (
+            self, GST_PAD_DIRECTION (pad), choice, fields))
       continue;
 
-    GstStructure *structure = gst_structure_copy (given);
-    gst_structure_remove_fields (structure, "colorimetry", "chroma-site", NULL);
-    gst_structure_set_value (structure, "format",
-        count > 1 ? &formats : gst_value_list_get_value (&formats, 0));
-    result = gst_caps_merge_structure (result, structure);
+    /* The media type may change too. */
+    for (guint j = 0; j < gst_caps_get_size (others); j++) {
+      g_autoptr (GstCaps) other = gst_caps_copy_nth (others, j);
+
+      gst_structure_set_name (
+          fields, gst_structure_get_name (gst_caps_get_structure (other, 0)));
+      made = gst_caps_merge (
+          made, gst_caps_intersect_full (one, other, GST_CAPS_INTERSECT_FIRST));
+    }
   }
-  return result;
+  return made;
 }
 
 gboolean
@@ -101,17 +69,24 @@ gst_cl_base_filter_query_caps (
     GstClBaseFilter *self, GstPad *pad, GstQuery *query)
 {
   GstPad *other = other_pad (self, pad);
+  g_autoptr (GstCaps) result = gst_caps_new_empty ();
   GstCaps *filter;
 
   gst_query_parse_caps (query, &filter);
-  g_autoptr (GstCaps) peer_filter =
-      filter ? transform_caps (self, pad, filter) : NULL;
+  g_autoptr (GstCaps) peer_filter = filter
+      ? gst_caps_merge (transform_caps (self, pad, GST_CL_CHOICE_FIRST, filter),
+            transform_caps (self, pad, GST_CL_CHOICE_SECOND, filter))
+      : NULL;
   g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (other, peer_filter);
-  g_autoptr (GstCaps) possible = transform_caps (self, other, peer);
-  g_autoptr (GstCaps) result = filter
-      ? gst_caps_intersect_full (filter, possible, GST_CAPS_INTERSECT_FIRST)
-      : gst_caps_ref (possible);
 
+  for (GstClChoice choice = 0; choice < GST_CL_N_CHOICES; choice++) {
+    g_autoptr (GstCaps) possible = transform_caps (self, other, choice, peer);
+
+    result = gst_caps_merge (result,
+        filter ? gst_caps_intersect_full (
+                     filter, possible, GST_CAPS_INTERSECT_FIRST)
+               : gst_caps_ref (possible));
+  }
   gst_query_set_caps_result (query, result);
   return TRUE;
 }
@@ -140,52 +115,93 @@ gst_cl_base_filter_downstream_takes (GstClBaseFilter *self, GstCaps *caps)
   return gst_caps_can_intersect (possible, caps);
 }
 
-/* Downstream's order decides between its alternatives, so that a converter
- * there can pass frames through; ours decides within one. */
+/* The @nth of @offers with @format, or NULL if that cannot be. */
+static GstCaps *
+try_output (GstClBaseFilter *self, const GstVideoInfo *in, GstCaps *offers,
+    guint nth, const GValue *format)
+{
+  GstClBaseFilterClass *klass = GST_CL_BASE_FILTER_GET_CLASS (self);
+
+  if (!gst_value_intersect (NULL,
+          gst_structure_get_value (
+              gst_caps_get_structure (offers, nth), "format"),
+          format))
+    return NULL;
+
+  g_autoptr (GstCaps) candidate = gst_caps_copy_nth (offers, nth);
+  GstStructure *fields = gst_caps_get_structure (candidate, 0);
+
+  gst_structure_set_value (fields, "format", format);
+  if (klass->fixate && !klass->fixate (self, in, fields))
+    return NULL;
+  if (gst_structure_has_field (fields, "pixel-aspect-ratio"))
+    gst_structure_fixate_field_nearest_fraction (
+        fields, "pixel-aspect-ratio", in->par_n, in->par_d);
+  if (gst_structure_has_field (fields, "interlace-mode"))
+    gst_structure_fixate_field_string (fields, "interlace-mode",
+        gst_video_interlace_mode_to_string (in->interlace_mode));
+  return gst_caps_fixate (g_steal_pointer (&candidate));
+}
+
+/* Of the first choice, downstream's order decides between its alternatives, so
+ * that a converter there can pass frames through; ours decides within one. */
+static GstCaps *
+choose_among (GstClBaseFilter *self, const GstVideoInfo *in, GstCaps *offers,
+    GstClChoice choice)
+{
+  g_autoptr (GstCaps) template =
+      gst_pad_get_pad_template_caps (self->priv->srcpad);
+  const GValue *formats =
+      gst_structure_get_value (gst_caps_get_structure (template, 0), "format");
+  GstCaps *best = NULL;
+  guint least = G_MAXUINT;
+
+  for (guint i = 0; i < gst_caps_get_size (offers); i++) {
+    for (guint j = 0; j < gst_value_list_get_size (formats); j++) {
+      const GValue *format = gst_value_list_get_value (formats, j);
+      const guint loss = choice == GST_CL_CHOICE_FIRST
+          ? 0
+          : gst_cl_format_rate_loss (in->finfo,
+                gst_video_format_get_info (gst_video_format_from_string (
+                    g_value_get_string (format))));
+      g_autoptr (GstCaps) better =
+          loss < least ? try_output (self, in, offers, i, format) : NULL;
+
+      if (better) {
+        gst_caps_replace (&best, better);
+        least = loss;
+      }
+    }
+  }
+  return best;
+}
+
 static GstCaps *
 choose_output (GstClBaseFilter *self, GstCaps *in_caps, const GstVideoInfo *in)
 {
-  GstClBaseFilterClass *klass = GST_CL_BASE_FILTER_GET_CLASS (self);
   GstClBaseFilterPrivate *priv = self->priv;
+  GstCaps *chosen = NULL;
 
   if (keeps_caps (self))
     return gst_cl_base_filter_downstream_takes (self, in_caps)
         ? gst_caps_ref (in_caps)
         : NULL;
 
-  g_autoptr (GstCaps) ours = transform_caps (self, priv->sinkpad, in_caps);
-  g_autoptr (GstCaps) theirs = gst_pad_peer_query_caps (priv->srcpad, ours);
-  g_autoptr (GstCaps) common =
-      gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
-  const GValue *formats = template_formats (priv->srcpad);
+  for (GstClChoice choice = 0; !chosen && choice < GST_CL_N_CHOICES; choice++) {
+    g_autoptr (GstCaps) ours =
+        transform_caps (self, priv->sinkpad, choice, in_caps);
+    g_autoptr (GstCaps) theirs = gst_pad_peer_query_caps (priv->srcpad, ours);
+    g_autoptr (GstCaps) common =
+        gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
 
-  for (guint i = 0; i < gst_caps_get_size (common); i++) {
-    for (guint j = 0; j < gst_value_list_get_size (formats); j++) {
-      const GValue *format = gst_value_list_get_value (formats, j);
-      g_autoptr (GstCaps) candidate = gst_caps_copy_nth (common, i);
-      GstStructure *structure = gst_caps_get_structure (candidate, 0);
-
-      if (!gst_value_intersect (
-              NULL, gst_structure_get_value (structure, "format"), format))
-        continue;
-
-      gst_structure_set_value (structure, "format", format);
-      if (gst_structure_has_field (structure, "pixel-aspect-ratio"))
-        gst_structure_fixate_field_nearest_fraction (
-            structure, "pixel-aspect-ratio", in->par_n, in->par_d);
-      if (gst_structure_has_field (structure, "interlace-mode"))
-        gst_structure_fixate_field_string (structure, "interlace-mode",
-            gst_video_interlace_mode_to_string (in->interlace_mode));
-      if (!klass->fixate || klass->fixate (self, in, structure))
-        return gst_caps_fixate (g_steal_pointer (&candidate));
-    }
+    chosen = choose_among (self, in, common, choice);
   }
-  return NULL;
+  return chosen;
 }
 
 GstClPlan *
-gst_cl_base_filter_make_plan (
-    GstClBaseFilter *self, GstCaps *in_caps, GstClPlan *current)
+gst_cl_base_filter_make_plan (GstClBaseFilter *self, GstCaps *in_caps,
+    const GstClCrop *crop, GstClPlan *current)
 {
   g_autofree gchar *name = gst_element_get_name (self);
   g_autoptr (GstCaps) out_caps = NULL;
@@ -194,7 +210,7 @@ gst_cl_base_filter_make_plan (
 
   if (!gst_cl_parse_caps (&in, in_caps) ||
       !(out_caps = choose_output (self, in_caps, &in)) ||
-      !(plan = gst_cl_plan_new (name, in_caps, out_caps))) {
+      !(plan = gst_cl_plan_new (name, in_caps, crop, out_caps))) {
     GST_DEBUG_OBJECT (self,
         "downstream takes nothing that can be made of %" GST_PTR_FORMAT,
         in_caps);

@@ -15,8 +15,8 @@ gboolean gst_cl_base_filter_downstream_takes (
 
 /* The plan for @in_caps and what downstream wants now, or NULL if there is
  * none. If that changes nothing it is @current, which may be NULL. */
-GstClPlan *gst_cl_base_filter_make_plan (
-    GstClBaseFilter *self, GstCaps *in_caps, GstClPlan *current);
+GstClPlan *gst_cl_base_filter_make_plan (GstClBaseFilter *self,
+    GstCaps *in_caps, const GstClCrop *crop, GstClPlan *current);
 
 /* Tells the user that there is none. */
 void gst_cl_base_filter_warn_of_caps (GstClBaseFilter *self, GstCaps *in_caps);

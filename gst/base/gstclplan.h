@@ -5,7 +5,9 @@
 
 #pragma once
 
-#include "model/gstcltask.h"
+#include "gstclframes.h"
+#include "gstclhost.h"
+#include "kernel/gstclconversion.h"
 
 /* The images that a plan's task starts with. */
 #define GST_CL_INPUT 0
@@ -16,11 +18,22 @@ typedef struct
   /* Given to the subclass. */
   GstCaps *in_caps, *out_caps;
   GstVideoInfo in, out;
+  const gchar *bayer; /* the order of a mosaic, or NULL */
+  GstClCrop crop;
+  GstVideoInfo
+      frame; /* what an input buffer holds: uncropped, and GRAY8 for a mosaic */
+  GstVideoInfo src, dst; /* the task's images: @frame and @out, in formats that
+                            have accessors */
   gchar *owner; /* the element's name, for its passes */
 
   /* The subclass adds the passes. If none writes the output, the input is
    * handed on. The task's pool is there in any case, for copies. */
   GstClTask *task;
+
+  /* Those of all passes, unless the subclass has get_args(). The second are for
+   * an interlaced frame among progressive ones, and for the bottom one of
+   * alternate fields. */
+  GstClArgs *args[2];
 
   /* The output is the input's first plane, with neutral chroma if it has more,
    * so no pass is needed. FALSE by default. */
@@ -28,16 +41,24 @@ typedef struct
 
   /* The base class's. */
   GstAllocationParams params; /* of the pool */
-  GPtrArray
-      *signatures; /* by pass; NULL until the thread that feeds it has them */
+  GstClHostStep *unpack; /* from @frame to @src, or NULL */
+  GstClHostStep *pack; /* to @out, or NULL: from @dst, or from @frame if that is
+                          handed on */
+  GPtrArray *signatures; /* by pass; NULL until the first frame */
   GstMemory *chroma; /* NULL until the output task needs it */
 } GstClPlan;
 
 /* With no passes and no pool yet. NULL if the caps describe no video. */
-GstClPlan *gst_cl_plan_new (
-    const gchar *owner, GstCaps *in_caps, GstCaps *out_caps);
+GstClPlan *gst_cl_plan_new (const gchar *owner, GstCaps *in_caps,
+    const GstClCrop *crop, GstCaps *out_caps);
 GstClPlan *gst_cl_plan_ref (GstClPlan *self);
 void gst_cl_plan_unref (GstClPlan *self);
+
+/* The conversion of all of the input to all of the output, for a subclass to
+ * change. */
+GstClConversion gst_cl_plan_get_conversion (const GstClPlan *self);
+void gst_cl_plan_add_conversion (
+    GstClPlan *self, const GstClConversion *conversion);
 
 /* Whether both do the same to a frame. */
 gboolean gst_cl_plan_equal (const GstClPlan *a, const GstClPlan *b);
@@ -50,7 +71,8 @@ GstEvent *gst_cl_plan_to_event (GstClPlan *self);
 GstClPlan *gst_cl_plan_take_from_event (GstEvent *event);
 
 /* Like gst_video_info_from_caps(), but with the colorimetry as written: that
- * function replaces a matrix it finds odd for the format. */
+ * function replaces a matrix it finds odd for the format. A mosaic counts as
+ * RGB. */
 gboolean gst_cl_parse_caps (GstVideoInfo *info, GstCaps *caps);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClPlan, gst_cl_plan_unref)

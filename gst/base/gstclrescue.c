@@ -5,16 +5,20 @@
 #include "gstclframes.h"
 #include "gstcljobs.h"
 #include "gstclnegotiation.h"
-#include "model/gstclsystem.h"
 
 GstClPlan *
 gst_cl_rescue_make_plan (GstClBaseFilter *self, const GstClPlan *plan)
 {
-  GstClPlan *rescue = gst_cl_base_filter_make_plan (self, plan->in_caps, NULL);
-  g_autoptr (GstCaps) other =
-      rescue ? NULL : gst_cl_base_filter_find_other_input (self, plan);
+  GstClPlan *rescue =
+      gst_cl_base_filter_make_plan (self, plan->in_caps, &plan->crop, NULL);
 
-  return other ? gst_cl_base_filter_make_plan (self, other, NULL) : rescue;
+  /* The host would take a mosaic for gray, and would not crop. */
+  if (rescue || plan->bayer || plan->crop.width)
+    return rescue;
+
+  g_autoptr (GstCaps) other = gst_cl_base_filter_find_other_input (self, plan);
+  return other ? gst_cl_base_filter_make_plan (self, other, &plan->crop, NULL)
+               : NULL;
 }
 
 /* What upstream does for the frames to come, the host does for these few. */
@@ -22,32 +26,12 @@ static GstBuffer *
 convert (GstBuffer *buffer, const GstVideoInfo *from, const GstVideoInfo *to,
     GError **error)
 {
-  GstMemory *memory = gst_cl_memory_new (to->size, NULL, error);
-  g_autoptr (GstBuffer) converted = gst_buffer_new ();
-  GstVideoInfo target = *to;
-  GstVideoFrame in, out;
+  g_autoptr (GstClHostStep) step = gst_cl_host_step_new (from, to, NULL);
+  GstBuffer *converted = gst_cl_host_step_run (step, buffer, error);
 
-  if (!memory)
-    return NULL;
-  gst_buffer_append_memory (converted, memory);
-
-  target.fps_n = from->fps_n;
-  target.fps_d = from->fps_d;
-  GstVideoConverter *converter = gst_video_converter_new (from, &target, NULL);
-  if (!converter || !gst_video_frame_map (&in, from, buffer, GST_MAP_READ)) {
-    g_clear_pointer (&converter, gst_video_converter_free);
-    g_set_error_literal (error, GST_CL_ERROR, GST_CL_ERROR_FRAME,
-        "A frame cannot be converted for downstream's new caps");
-    return NULL;
-  }
-
-  gst_video_frame_map (&out, to, converted, GST_MAP_WRITE);
-  gst_video_converter_frame (converter, &in, &out);
-  gst_video_frame_unmap (&out);
-  gst_video_frame_unmap (&in);
-  gst_video_converter_free (converter);
-  gst_cl_frame_copy_metadata (converted, to, buffer, from);
-  return g_steal_pointer (&converted);
+  if (converted)
+    gst_cl_frame_copy_metadata (converted, to, buffer, from);
+  return converted;
 }
 
 GstFlowReturn

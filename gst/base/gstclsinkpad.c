@@ -139,13 +139,14 @@ adopt_plan (GstClBaseFilter *self, GstClPlan *owned)
 }
 
 static GstFlowReturn
-negotiate (GstClBaseFilter *self, GstCaps *in_caps)
+negotiate (GstClBaseFilter *self, GstCaps *in_caps, GstClCrop crop)
 {
   GstClBaseFilterPrivate *priv = self->priv;
   GstFlowReturn flow = GST_FLOW_NOT_NEGOTIATED;
 
   gst_pad_check_reconfigure (priv->srcpad);
-  GstClPlan *plan = gst_cl_base_filter_make_plan (self, in_caps, priv->plan);
+  GstClPlan *plan =
+      gst_cl_base_filter_make_plan (self, in_caps, &crop, priv->plan);
   if (plan)
     flow = adopt_plan (self, plan);
   else if (GST_PAD_IS_FLUSHING (priv->srcpad))
@@ -159,11 +160,11 @@ negotiate (GstClBaseFilter *self, GstCaps *in_caps)
 /* The output task runs ahead of upstream, which may have made this frame before
  * it heard that downstream wants another input. That one frame is rescued. */
 static GstFlowReturn
-renegotiate (GstClBaseFilter *self)
+renegotiate (GstClBaseFilter *self, GstClCrop crop)
 {
   GstClBaseFilterPrivate *priv = self->priv;
   g_autoptr (GstCaps) in_caps = gst_caps_ref (priv->plan->in_caps);
-  GstFlowReturn flow = negotiate (self, in_caps);
+  GstFlowReturn flow = negotiate (self, in_caps, crop);
 
   if (flow != GST_FLOW_NOT_NEGOTIATED)
     return flow;
@@ -183,6 +184,8 @@ accept_frame (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
 {
   GstClBaseFilterPrivate *priv = self->priv;
   g_autoptr (GstBuffer) buffer = owned;
+  g_autoptr (GError) error = NULL;
+  GstClCrop crop = { 0 };
 
   if (!priv->plan) {
     GST_ELEMENT_ERROR (self, CORE, NEGOTIATION,
@@ -190,8 +193,13 @@ accept_frame (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
     return GST_FLOW_NOT_NEGOTIATED;
   }
 
-  if (gst_pad_needs_reconfigure (priv->srcpad)) {
-    GstFlowReturn flow = renegotiate (self);
+  if (GST_CL_BASE_FILTER_GET_CLASS (self)->crops &&
+      !gst_cl_frame_get_crop (buffer, &priv->plan->in, &crop, &error))
+    return fail (self, error);
+
+  if (gst_pad_needs_reconfigure (priv->srcpad) ||
+      memcmp (&crop, &priv->plan->crop, sizeof crop) != 0) {
+    GstFlowReturn flow = renegotiate (self, crop);
 
     if (flow != GST_FLOW_OK)
       return flow;
@@ -330,7 +338,7 @@ gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
       return flow;
     case GST_EVENT_CAPS:
       gst_event_parse_caps (event, &caps);
-      flow = negotiate (self, caps);
+      flow = negotiate (self, caps, (GstClCrop){ 0 });
       if (flow == GST_FLOW_NOT_NEGOTIATED)
         gst_cl_base_filter_warn_of_caps (self, caps);
       gst_event_unref (event);

@@ -51,6 +51,32 @@ agree_with_downstream (GstClBaseFilter *self)
     gst_pad_mark_reconfigure (priv->srcpad);
 }
 
+/* Takes @owned, which the passes have made of @input. */
+static GstBuffer *
+complete_output (
+    GstClPlan *plan, GstBuffer *owned, GstBuffer *input, GError **error)
+{
+  g_autoptr (GstBuffer) made = owned;
+  GstBuffer *output;
+
+  if (plan->pack) {
+    gst_buffer_copy_into (made, input, GST_BUFFER_COPY_FLAGS, 0, -1);
+    output = gst_cl_host_step_run (plan->pack, made, error);
+  } else {
+    output = g_steal_pointer (&made);
+  }
+  if (!output)
+    return NULL;
+
+  gst_cl_frame_copy_metadata (output, &plan->out, input, &plan->in);
+  GstMeta *applied = plan->crop.width
+      ? gst_buffer_get_meta (output, GST_VIDEO_CROP_META_API_TYPE)
+      : NULL;
+  if (applied)
+    gst_buffer_remove_meta (output, applied);
+  return output;
+}
+
 static GstFlowReturn
 finish_frame (GstClBaseFilter *self, GstClResult *result, GstBuffer **output,
     GError **error)
@@ -66,10 +92,12 @@ finish_frame (GstClBaseFilter *self, GstClResult *result, GstBuffer **output,
 
   g_autoptr (GstBuffer) input =
       GST_BUFFER_CAST (g_steal_pointer (&result->item));
-  if ((*output = g_steal_pointer (&result->output)))
-    gst_cl_frame_copy_metadata (*output, &plan->out, input, &plan->in);
-  else if (!(*output = gst_cl_hand_on (
-                 self, plan, g_steal_pointer (&input), error)))
+  if (result->output)
+    *output =
+        complete_output (plan, g_steal_pointer (&result->output), input, error);
+  else
+    *output = gst_cl_hand_on (self, plan, g_steal_pointer (&input), error);
+  if (!*output)
     return GST_FLOW_ERROR;
 
   if (result->results) {

@@ -4,7 +4,7 @@
 #include "gstclsignals.h"
 
 /* Older tables go when either limit is passed. */
-#define MAX_TABLES 64
+#define MAX_TABLES 2048
 #define MAX_TABLES_SIZE ((gsize) 256 << 20)
 
 typedef struct

@@ -17,6 +17,8 @@
  * each, and a width of 0 warms a driver up without running any of the user's
  * code. */
 
+#include <string.h>
+
 #include "gstclcompiler.h"
 #include "gstclprogram-private.h"
 #include "gstclsignals.h"
@@ -191,7 +193,11 @@ static gboolean
 compile_own_entries (GstClProgram *self, const GstClSource *source,
     GstClActivity *activity, GError **error)
 {
-  const gboolean cpu = self->context->info->type == GST_CL_DEVICE_CPU;
+  const GstClDeviceInfo *info = self->context->info;
+  /* Mesa's llvmpipe works like a GPU, and ends a work item's loops without a
+   * word after 65535 rounds in all. */
+  const gboolean cpu =
+      info->type == GST_CL_DEVICE_CPU && !strstr (info->name, "llvmpipe");
   g_autofree gchar *text =
       g_strconcat (cpu ? "#define GST_CL_ROWS\n" : "", source->text, NULL);
 

@@ -148,10 +148,16 @@ gst_cl_filter_keeps_caps (GstClBaseFilter *filter)
 }
 
 static gboolean
-gst_cl_filter_converts (
-    GstClBaseFilter *filter, GstVideoFormat in, GstVideoFormat out)
+gst_cl_filter_transform (GstClBaseFilter *filter, GstPadDirection direction,
+    GstClChoice choice, GstStructure *fields)
 {
-  return out == GST_VIDEO_FORMAT_GRAY8;
+  if (choice != GST_CL_CHOICE_FIRST ||
+      (direction == GST_PAD_SRC && !gst_cl_fields_allow (fields, "GRAY8")))
+    return FALSE;
+
+  gst_cl_fields_set_formats (
+      fields, direction == GST_PAD_SINK ? "GRAY8" : NULL);
+  return TRUE;
 }
 
 static void
@@ -414,7 +420,7 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
   filter_class->start = gst_cl_filter_start;
   filter_class->stop = gst_cl_filter_stop;
   filter_class->keeps_caps = gst_cl_filter_keeps_caps;
-  filter_class->converts = gst_cl_filter_converts;
+  filter_class->transform = gst_cl_filter_transform;
   filter_class->add_passes = gst_cl_filter_add_passes;
   filter_class->get_args = gst_cl_filter_get_args;
   filter_class->add_results = gst_cl_filter_add_results;

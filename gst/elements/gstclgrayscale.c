@@ -21,6 +21,7 @@
 #include "gstclkernels.h"
 #include "kernel/gstclluma.h"
 #include "kernel/gstclpixels.h"
+#include "model/gstclformat.h"
 
 enum
 {
@@ -31,7 +32,7 @@ enum
 struct _GstClGrayscale
 {
   GstClBaseFilter parent;
-  GstClArgs *args;
+
   gint weights; /* atomic; a Weights */
 };
 
@@ -39,15 +40,15 @@ G_DEFINE_TYPE (GstClGrayscale, gst_cl_grayscale, GST_TYPE_CL_BASE_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     clgrayscale, "clgrayscale", GST_RANK_NONE, GST_TYPE_CL_GRAYSCALE);
 
-static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE ("sink",
-    GST_PAD_SINK, GST_PAD_ALWAYS,
-    GST_STATIC_CAPS (
-        GST_CL_CAPS (GST_CL_RGB_FORMATS ", I420, YV12, NV12, YUY2, GRAY8")));
+/* The first choice: any of these inputs to any of these outputs, and each of
+ * the RGB formats to itself. */
+#define LUMA_INPUTS "I420, YV12, NV12, YUY2, GRAY8"
+#define USUAL_OUTPUTS "GRAY8, I420, NV12"
 
-static GstStaticPadTemplate src_template =
-    GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
-        GST_STATIC_CAPS (
-            GST_CL_CAPS ("GRAY8, " GST_CL_RGB_FORMATS ", I420, NV12")));
+/* The gray kernel reads these too, so they give the same bytes with and without
+ * a converter upstream. */
+#define OTHER_LUMA_INPUTS \
+  "UYVY, YVYU, NV21, NV16, NV61, NV24, Y444, Y42B, Y41B, YUV9, YVU9"
 
 typedef enum
 {
@@ -78,11 +79,34 @@ get_standard (GstClBaseFilter *filter, const GstVideoInfo *in,
 }
 
 static gboolean
-gst_cl_grayscale_converts (
-    GstClBaseFilter *filter, GstVideoFormat in, GstVideoFormat out)
+gst_cl_grayscale_transform (GstClBaseFilter *filter, GstPadDirection direction,
+    GstClChoice choice, GstStructure *fields)
 {
-  return in == out ||
-      !GST_VIDEO_FORMAT_INFO_IS_RGB (gst_video_format_get_info (out));
+  if (choice == GST_CL_CHOICE_SECOND) {
+    gst_cl_fields_set_formats (fields, NULL);
+    return TRUE;
+  }
+  if (direction == GST_PAD_SRC && gst_cl_fields_allow (fields, USUAL_OUTPUTS)) {
+    gst_cl_fields_set_formats (fields, GST_CL_RGB_FORMATS ", " LUMA_INPUTS);
+    return TRUE;
+  }
+
+  g_auto (GStrv) rgb = g_strsplit (GST_CL_RGB_FORMATS, ", ", -1);
+  g_autoptr (GString) formats =
+      g_string_new (direction == GST_PAD_SINK ? "GRAY8, " : "");
+
+  for (gchar **name = rgb; *name; name++) {
+    if (gst_cl_fields_allow (fields, *name))
+      g_string_append_printf (formats, "%s, ", *name);
+  }
+  if (direction == GST_PAD_SINK)
+    g_string_append (formats, "I420, NV12");
+  else if (formats->len > 0)
+    g_string_truncate (formats, formats->len - 2);
+  else
+    return FALSE;
+  gst_cl_fields_set_formats (fields, formats->str);
+  return TRUE;
 }
 
 static GstVideoColorimetry
@@ -94,7 +118,7 @@ default_colorimetry (
 
   gst_video_info_set_format (&out, format, in->width, in->height);
   if (GST_VIDEO_INFO_IS_RGB (&out))
-    return in->colorimetry;
+    return GST_VIDEO_INFO_IS_RGB (in) ? in->colorimetry : out.colorimetry;
 
   if (get_standard (filter, in, &standard)) {
     if (GST_VIDEO_INFO_IS_YUV (&out))
@@ -150,27 +174,51 @@ gst_cl_grayscale_fixate (
   return chosen || !offers;
 }
 
-static void
-gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
+static gboolean
+is_one_of (const GstCaps *caps, const gchar *formats)
 {
-  GstVideoColorimetry colorimetry = plan->out.colorimetry;
+  return gst_cl_fields_allow (gst_caps_get_structure (caps, 0), formats);
+}
+
+/* Whether the first plane holds luma and nothing else, which it then describes.
+ */
+static gboolean
+has_luma_plane (const GstVideoInfo *info, GstClComponent *luma)
+{
+  GstClComponent components[GST_VIDEO_MAX_COMPONENTS];
+
+  if (GST_VIDEO_INFO_IS_RGB (info) ||
+      !gst_cl_format_describe (info->finfo, components))
+    return FALSE;
+  *luma = components[0];
+  return luma->step == luma->size;
+}
+
+static gboolean
+has_same_luma_plane (const GstClPlan *plan)
+{
+  GstClComponent in, out;
+
+  return has_luma_plane (&plan->in, &in) && has_luma_plane (&plan->out, &out) &&
+      memcmp (&in, &out, sizeof in) == 0 &&
+      !GST_VIDEO_INFO_HAS_ALPHA (&plan->out);
+}
+
+/* kernels/grayscale.cl, which does the first choice faster than a conversion.
+ */
+static void
+add_gray_pass (GstClPlan *plan, const GstClLuma *luma)
+{
+  static const GstClArg args[] = { { GST_CL_ARG_PLANE, 0 },
+    { GST_CL_ARG_PLANE, 1 }, { GST_CL_ARG_STRIDE, 0 },
+    { GST_CL_ARG_STRIDE, 1 } };
   g_autoptr (GString) text = g_string_new (NULL);
-
-  if (!gst_cl_matrix_names_weights (colorimetry.matrix))
-    get_standard (filter, &plan->in, &colorimetry);
-
-  const GstClLuma luma =
-      gst_cl_luma_find (&plan->in, &plan->out, colorimetry.matrix);
-  plan->copies_plane =
-      GST_VIDEO_INFO_COMP_PSTRIDE (&plan->in, 0) == 1 && !luma.changes_range;
-  if (plan->copies_plane)
-    return;
 
   gst_cl_pixels_define (text, &plan->in, &plan->out);
   g_string_append_printf (text,
-      "#define WEIGHT_R %d\n#define WEIGHT_G %d\n#define WEIGHT_B %d\n#define "
-      "BIAS (%d)\n#define NEEDS_CLAMP %d\n%s",
-      luma.red, luma.green, luma.blue, luma.bias, luma.bias < 0,
+      "#define WEIGHT_R %d\n#define WEIGHT_G %d\n#define WEIGHT_B %d\n"
+      "#define BIAS (%d)\n#define NEEDS_CLAMP %d\n%s",
+      luma->red, luma->green, luma->blue, luma->bias, luma->bias < 0,
       GST_CL_KERNEL_GRAYSCALE);
 
   const GstClSource source = { .text = text->str,
@@ -180,13 +228,39 @@ gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
       ->trusted = TRUE;
   gst_cl_task_read (plan->task, GST_CL_INPUT, GST_CL_PLANE_BIT (0));
   gst_cl_task_write (plan->task, GST_CL_OUTPUT, GST_CL_PLANE_BIT (0));
+
+  plan->args[0] = gst_cl_args_new (G_N_ELEMENTS (args));
+  memcpy (plan->args[0]->args, args, sizeof args);
+  plan->args[1] = gst_cl_args_ref (plan->args[0]);
 }
 
-static GstClArgs *
-gst_cl_grayscale_get_args (GstClBaseFilter *filter, const GstClPlan *plan,
-    guint pass, GstClSignature *signature, GError **error)
+static void
+gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
 {
-  return gst_cl_args_ref (GST_CL_GRAYSCALE (filter)->args);
+  GstVideoColorimetry colorimetry = plan->out.colorimetry;
+  GstClConversion conversion = gst_cl_plan_get_conversion (plan);
+
+  if (!gst_cl_matrix_names_weights (colorimetry.matrix))
+    get_standard (filter, &plan->in, &colorimetry);
+
+  const GstClLuma luma =
+      gst_cl_luma_find (&plan->in, &plan->out, colorimetry.matrix);
+  plan->copies_plane = !luma.changes_range && has_same_luma_plane (plan);
+  if (plan->copies_plane)
+    return;
+
+  if (is_one_of (plan->out_caps, USUAL_OUTPUTS)
+          ? is_one_of (plan->in_caps,
+                GST_CL_RGB_FORMATS ", " LUMA_INPUTS ", " OTHER_LUMA_INPUTS)
+          : plan->in.finfo == plan->out.finfo &&
+              is_one_of (plan->in_caps, GST_CL_RGB_FORMATS)) {
+    add_gray_pass (plan, &luma);
+    return;
+  }
+
+  conversion.gray = TRUE;
+  conversion.gray_weights = colorimetry.matrix;
+  gst_cl_plan_add_conversion (plan, &conversion);
 }
 
 static void
@@ -215,21 +289,8 @@ gst_cl_grayscale_get_property (
 }
 
 static void
-gst_cl_grayscale_finalize (GObject *object)
-{
-  gst_cl_args_unref (GST_CL_GRAYSCALE (object)->args);
-  G_OBJECT_CLASS (gst_cl_grayscale_parent_class)->finalize (object);
-}
-
-static void
 gst_cl_grayscale_init (GstClGrayscale *self)
 {
-  static const GstClArg args[] = { { GST_CL_ARG_PLANE, 0 },
-    { GST_CL_ARG_PLANE, 1 }, { GST_CL_ARG_STRIDE, 0 },
-    { GST_CL_ARG_STRIDE, 1 } };
-
-  self->args = gst_cl_args_new (G_N_ELEMENTS (args));
-  memcpy (self->args->args, args, sizeof args);
 }
 
 static void
@@ -242,11 +303,10 @@ gst_cl_grayscale_class_init (GstClGrayscaleClass *klass)
 
   object_class->set_property = gst_cl_grayscale_set_property;
   object_class->get_property = gst_cl_grayscale_get_property;
-  object_class->finalize = gst_cl_grayscale_finalize;
-  filter_class->converts = gst_cl_grayscale_converts;
+
+  filter_class->transform = gst_cl_grayscale_transform;
   filter_class->fixate = gst_cl_grayscale_fixate;
   filter_class->add_passes = gst_cl_grayscale_add_passes;
-  filter_class->get_args = gst_cl_grayscale_get_args;
 
   g_object_class_install_property (object_class, PROP_WEIGHTS,
       g_param_spec_enum ("weights", "Weights",
@@ -254,8 +314,8 @@ gst_cl_grayscale_class_init (GstClGrayscaleClass *klass)
           WEIGHTS_AUTO, GST_CL_PARAM_PLAYING));
   gst_type_mark_as_plugin_api (weights_type, 0);
 
-  gst_element_class_add_static_pad_template (element_class, &sink_template);
-  gst_element_class_add_static_pad_template (element_class, &src_template);
+  gst_cl_add_open_templates (
+      element_class, "GRAY8, " GST_CL_RGB_FORMATS ", I420, NV12");
   gst_element_class_set_static_metadata (element_class,
       "OpenCL grayscale converter", "Filter/Converter/Video/Hardware",
       "Converts video to gray on all OpenCL devices", "The gst-opencl project");

@@ -4,28 +4,48 @@
 
 #include <string.h>
 
-#define NEUTRAL_CHROMA 128
+#include "gstclformat.h"
 
 void
 gst_cl_layout_init (GstClLayout *self, const GstVideoInfo *info)
 {
-  *self = (GstClLayout){ info->width, info->height, info->size,
-    GST_VIDEO_INFO_N_PLANES (info) };
+  GstClComponent components[GST_VIDEO_MAX_COMPONENTS];
+  const gboolean described = gst_cl_format_describe (info->finfo, components);
 
-  for (guint i = 0; i < self->n_planes; i++) {
-    gint components[GST_VIDEO_MAX_COMPONENTS];
+  *self = (GstClLayout){ info->width, GST_VIDEO_INFO_FIELD_HEIGHT (info),
+    info->size, GST_VIDEO_INFO_N_PLANES (info) };
+  for (guint i = 0; i < GST_VIDEO_INFO_N_COMPONENTS (info); i++) {
+    const guint index = GST_VIDEO_INFO_COMP_PLANE (info, i);
+    GstClPlane *plane = &self->planes[index];
 
-    gst_video_format_info_component (info->finfo, i, components);
-    self->planes[i] = (GstClPlane){
-      .row = (gsize) GST_VIDEO_INFO_COMP_WIDTH (info, components[0]) *
-          GST_VIDEO_INFO_COMP_PSTRIDE (info, components[0]),
-      .rows = GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT (
-          info->finfo, components[0], info->height),
-      .stride = info->stride[i],
-      .offset = info->offset[i],
-      .blank = i > 0 ? NEUTRAL_CHROMA : 0,
-    };
+    plane->row = MAX (plane->row,
+        (gsize) GST_VIDEO_INFO_COMP_WIDTH (info, i) *
+            GST_VIDEO_INFO_COMP_PSTRIDE (info, i));
+    plane->rows = GST_VIDEO_INFO_COMP_HEIGHT (info, i);
+    plane->stride = info->stride[index];
+    plane->offset = info->offset[index];
+    if (described && i > 0)
+      plane->blank = gst_cl_component_encode (&components[i],
+          i == GST_VIDEO_COMP_A ? (1U << components[i].depth) - 1
+                                : 1U << (components[i].depth - 1));
   }
+
+  /* Six pixels in 16 bytes. */
+  if (GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_v210)
+    self->planes[0].row = (gsize) (info->width + 5) / 6 * 16;
+}
+
+void
+gst_cl_plane_fill_blank (const GstClPlane *self, guint8 *data, gsize size)
+{
+  if (self->blank % 0x101 == 0) {
+    memset (data, self->blank / 0x101, size);
+    return;
+  }
+
+  memcpy (data, &self->blank, MIN (size, sizeof self->blank));
+  for (gsize done = sizeof self->blank; done < size; done *= 2)
+    memcpy (data + done, data, MIN (done, size - done));
 }
 
 void
@@ -38,7 +58,7 @@ gst_cl_layout_fill_rest (const GstClLayout *self, guint written, guint8 *data)
     guint8 *row = data + plane->offset;
 
     if (!(written & GST_CL_PLANE_BIT (i))) {
-      memset (row, plane->blank, end - plane->offset);
+      gst_cl_plane_fill_blank (plane, row, end - plane->offset);
       continue;
     }
     for (guint y = 0; padding > 0 && y < plane->rows; y++)

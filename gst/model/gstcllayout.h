@@ -18,7 +18,7 @@ typedef struct
   guint rows;
   gsize stride;
   gsize offset; /* from the start of the image */
-  guint8 blank; /* each byte of an output's plane that no pass writes */
+  guint16 blank; /* fills an output's plane that no pass writes */
 } GstClPlane;
 
 typedef struct
@@ -29,8 +29,12 @@ typedef struct
   GstClPlane planes[GST_CL_MAX_PLANES];
 } GstClLayout;
 
-/* Planes after the first are blank with neutral chroma. */
+/* For a format with an accessor. Blank is neutral for chroma, and opaque for
+ * alpha. Of alternate fields it describes one. */
 void gst_cl_layout_init (GstClLayout *self, const GstVideoInfo *info);
+
+/* Fills @size bytes at @data with the blank of a plane. */
+void gst_cl_plane_fill_blank (const GstClPlane *self, guint8 *data, gsize size);
 
 /* Writes all of the image at @data that lies outside the rows of the planes in
  * @written, so that no stale byte leaves. */

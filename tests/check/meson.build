@@ -9,7 +9,7 @@ test_env = {
 
 rig_dep = declare_dependency(
   sources : get_option('b_sanitize') == 'thread' ? files('../sanitizers/glib-sync.c') : [],
-  link_with : static_library('rig', 'camera.c', 'drivers.c', 'leaks.c', 'log.c', 'rig.c',
+  link_with : static_library('rig', 'camera.c', 'convert.c', 'drivers.c', 'leaks.c', 'log.c', 'rig.c',
     c_args : [
       '-DFAULT_LAYER="@0@"'.format(faults.full_path()),
       '-DTWO_VENDORS="@0@"'.format(meson.current_source_dir() / 'vendors'),
@@ -17,9 +17,11 @@ rig_dep = declare_dependency(
     dependencies : [check_dep, faults_dep, reference_dep, app_dep]),
   dependencies : [check_dep, faults_dep, reference_dep, json_dep, app_dep, system_deps])
 
-# The longest first.
+# The longest first. It spends its time in the drivers' compilers, so the sanitizers leave it out.
+test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
+  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
 foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame',
-    'neighbours', 'arguments',
+    'scaling', 'neighbours', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true),
     # Others' plugins leak as they load. The leaks tracer still watches.

@@ -264,6 +264,26 @@ GST_START_TEST (test_live_latency_covers_a_slow_device)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_deep_clip_needs_no_videoconvert)
+{
+  static const gchar *const middles[] = { "clgrayscale name=last",
+    "clconvert ! clfilter kernel=sobel ! clconvert name=last" };
+
+  if (!have ("x264enc") || !have ("avdec_h264"))
+    return;
+  use_pocl (1, "");
+  g_autoptr (GstElement) pipeline =
+      launch ("videotestsrc num-buffers=12 ! video/x-raw,format=I422_10LE ! "
+              "x264enc ! decodebin ! %s ! x264enc ! fakesink",
+          middles[__i__]);
+  g_autoptr (GstElement) last =
+      gst_bin_get_by_name (GST_BIN (pipeline), "last");
+
+  run_to_eos (pipeline);
+  fail_unless_equals_uint64 (get_stat (last, "frames-out"), 12);
+}
+GST_END_TEST;
+
 static Suite *
 pipelines_suite (void)
 {
@@ -277,6 +297,7 @@ pipelines_suite (void)
   tcase_add_loop_test (
       tc, test_seeks_with_a_full_window_let_no_old_frame_out, 0, N_PATHS);
   tcase_add_test (tc, test_live_latency_covers_a_slow_device);
+  tcase_add_loop_test (tc, test_deep_clip_needs_no_videoconvert, 0, 2);
   return suite;
 }
 

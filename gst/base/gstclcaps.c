@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclcaps.h"
+
+static void
+parse_formats (GValue *list, const gchar *formats)
+{
+  g_autofree gchar *text = g_strdup_printf ("{ %s }", formats);
+
+  gst_value_deserialize (g_value_init (list, GST_TYPE_LIST), text);
+}
+
+static void
+add_template (GstElementClass *klass, const gchar *name,
+    GstPadDirection direction, const gchar *formats)
+{
+  g_autofree gchar *text = g_strdup_printf (
+      GST_CL_CAPS ("%s") "; video/x-raw(" GST_CAPS_FEATURE_FORMAT_INTERLACED
+                         "), format = (string) { %s }, interlace-mode = "
+                         "(string) alternate, " GST_CL_SIZES "%s",
+      formats, formats,
+      direction == GST_PAD_SINK ? "; video/x-bayer, format = (string) { bggr, "
+                                  "rggb, grbg, gbrg }, " GST_CL_SIZES
+                                : "");
+  g_autoptr (GstCaps) caps = gst_caps_from_string (text);
+
+  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template (
+      klass, gst_pad_template_new (name, direction, GST_PAD_ALWAYS, caps));
+}
+
+void
+gst_cl_add_open_templates (GstElementClass *klass, const gchar *preferred)
+{
+  g_auto (GStrv) first = g_regex_split_simple (", *", preferred, 0, 0);
+  g_autoptr (GString) names = g_string_new (preferred);
+  guint count;
+  const GstVideoFormat *formats = gst_video_formats_raw (&count);
+
+  for (guint i = 0; i < count; i++) {
+    const gchar *name = gst_video_format_to_string (formats[i]);
+
+    if (!g_strv_contains ((const gchar *const *) first, name))
+      g_string_append_printf (names, ", %s", name);
+  }
+  add_template (klass, "sink", GST_PAD_SINK, names->str);
+  add_template (klass, "src", GST_PAD_SRC, names->str);
+}
+
+gboolean
+gst_cl_fields_allow (const GstStructure *fields, const gchar *formats)
+{
+  g_auto (GValue) list = G_VALUE_INIT;
+
+  parse_formats (&list, formats);
+  return gst_value_intersect (
+      NULL, gst_structure_get_value (fields, "format"), &list);
+}
+
+void
+gst_cl_fields_set_formats (GstStructure *fields, const gchar *formats)
+{
+  GValue list = G_VALUE_INIT;
+
+  gst_structure_remove_fields (fields, "colorimetry", "chroma-site", NULL);
+  if (!formats) {
+    gst_structure_remove_field (fields, "format");
+  } else {
+    parse_formats (&list, formats);
+    gst_structure_take_value (fields, "format", &list);
+  }
+}

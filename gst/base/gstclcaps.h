@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What the elements' templates and negotiation have in common. Keeps no state.
+ */
+
+#pragma once
+
+#include <gst/video/video.h>
+
+#define GST_CL_RGB_FORMATS \
+  "RGB, BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, ABGR"
+#define GST_CL_SIZES \
+  "width = (int) [ 1, 16384 ], height = (int) [ 1, 16384 ], " \
+  "framerate = " GST_VIDEO_FPS_RANGE
+#define GST_CL_CAPS(formats) \
+  "video/x-raw, format = (string) { " formats " }, " GST_CL_SIZES
+
+/* Adds templates with every format that the installed GStreamer can convert,
+ * alternate fields, and Bayer input. The source template starts with the
+ * formats in @preferred, which are comma-separated. */
+void gst_cl_add_open_templates (GstElementClass *klass, const gchar *preferred);
+
+/* Whether @fields allow one of the comma-separated @formats. */
+gboolean gst_cl_fields_allow (const GstStructure *fields, const gchar *formats);
+
+/* Replaces the format with those comma-separated, or with any if @formats is
+ * NULL, and removes the fields that go with it. */
+void gst_cl_fields_set_formats (GstStructure *fields, const gchar *formats);

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclhost.h"
+
+#include "gstclframes.h"
+#include "gstclpool.h"
+#include "model/gstclformat.h"
+#include "model/gstclsystem.h"
+
+struct _GstClHostStep
+{
+  GstVideoInfo from, to;
+  GstVideoConverter *converter; /* NULL for a copy */
+  GstBufferPool *pool;
+};
+
+GstVideoInfo
+gst_cl_info_change (
+    const GstVideoInfo *info, GstVideoFormat format, guint width, guint height)
+{
+  GstVideoInfo result = *info, layout;
+
+  gst_video_info_set_interlaced_format (
+      &layout, format, info->interlace_mode, width, height);
+  result.finfo = layout.finfo;
+  result.width = layout.width;
+  result.height = layout.height;
+  result.size = layout.size;
+  memcpy (result.offset, layout.offset, sizeof layout.offset);
+  memcpy (result.stride, layout.stride, sizeof layout.stride);
+  return result;
+}
+
+GstVideoInfo
+gst_cl_host_get_unpacked (const GstVideoInfo *info)
+{
+  if (gst_cl_format_has_accessor (info->finfo))
+    return *info;
+  return gst_cl_info_change (info,
+      GST_VIDEO_INFO_IS_GRAY (info) ? GST_VIDEO_FORMAT_GRAY16_LE
+                                    : info->finfo->unpack_format,
+      info->width, info->height);
+}
+
+GstClHostStep *
+gst_cl_host_step_new (const GstVideoInfo *from, const GstVideoInfo *to,
+    const GstAllocationParams *params)
+{
+  GstClHostStep *self = g_new0 (GstClHostStep, 1);
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (to);
+
+  self->from = *from;
+  self->to = *to;
+  self->to.fps_n = from->fps_n;
+  self->to.fps_d = from->fps_d;
+  if (!gst_video_info_is_equal (from, &self->to))
+    self->converter = gst_video_converter_new (from, &self->to, NULL);
+  self->pool = gst_cl_pool_new_for_output (caps, to->size, params);
+  return self;
+}
+
+void
+gst_cl_host_step_free (GstClHostStep *self)
+{
+  g_clear_pointer (&self->converter, gst_video_converter_free);
+  gst_buffer_pool_set_active (self->pool, FALSE);
+  gst_object_unref (self->pool);
+  g_free (self);
+}
+
+GstBuffer *
+gst_cl_host_step_run (GstClHostStep *self, GstBuffer *buffer, GError **error)
+{
+  g_autoptr (GstBuffer) result = NULL;
+  GstVideoFrame in, out;
+
+  if (!gst_cl_frame_check_whole (buffer, &self->from, error))
+    return NULL;
+  if (gst_buffer_pool_acquire_buffer (self->pool, &result, NULL) !=
+      GST_FLOW_OK) {
+    gst_cl_refuse_memory (self->to.size, error);
+    return NULL;
+  }
+  if (!gst_video_frame_map (&in, &self->from, buffer, GST_MAP_READ)) {
+    g_set_error_literal (error, GST_CL_ERROR, GST_CL_ERROR_FRAME,
+        "An input buffer cannot be mapped for reading");
+    return NULL;
+  }
+
+  /* No stale byte leaves in the padding. */
+  gst_buffer_memset (result, 0, 0, self->to.size);
+  gst_buffer_copy_into (result, buffer,
+      GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+  gst_video_frame_map (&out, &self->to, result, GST_MAP_WRITE);
+
+  /* A GstVideoMeta may describe more than the picture. */
+  in.info.width = self->from.width;
+  in.info.height = self->from.height;
+  if (self->converter)
+    gst_video_converter_frame (self->converter, &in, &out);
+  else
+    gst_video_frame_copy (&out, &in);
+  gst_video_frame_unmap (&out);
+  gst_video_frame_unmap (&in);
+  return g_steal_pointer (&result);
+}

@@ -1,0 +1,217 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * SECTION:element-clconvert
+ * @title: clconvert
+ *
+ * Converts video between any two formats and sizes on all OpenCL devices of the
+ * machine, and demosaics Bayer video. The matrix, range and chroma siting come
+ * from the caps. Primaries and transfer are not converted.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! clconvert ! \
+ *     video/x-raw,format=BGRx,width=640,height=360 ! autovideosink
+ * ]|
+ */
+
+#include "gstclconvert.h"
+
+#include "base/gstclsizes.h"
+
+#define DEFAULT_METHOD GST_CL_METHOD_BILINEAR
+#define DEFAULT_ADD_BORDERS TRUE
+
+enum
+{
+  PROP_0,
+  PROP_METHOD,
+  PROP_ADD_BORDERS,
+};
+
+struct _GstClConvert
+{
+  GstClBaseFilter parent;
+  gint method; /* atomic; a GstClMethod */
+  gint add_borders; /* atomic */
+};
+
+G_DEFINE_TYPE (GstClConvert, gst_cl_convert, GST_TYPE_CL_BASE_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (
+    clconvert, "clconvert", GST_RANK_NONE, GST_TYPE_CL_CONVERT);
+
+/* The first choice is to change nothing. */
+static gboolean
+gst_cl_convert_transform (GstClBaseFilter *filter, GstPadDirection direction,
+    GstClChoice choice, GstStructure *fields)
+{
+  if (choice == GST_CL_CHOICE_SECOND) {
+    gst_cl_fields_set_formats (fields, NULL);
+    gst_structure_remove_fields (
+        fields, "width", "height", "pixel-aspect-ratio", NULL);
+  }
+  return TRUE;
+}
+
+static gboolean
+has_same_family (const GstVideoInfo *a, const GstVideoInfo *b)
+{
+  return GST_VIDEO_INFO_IS_RGB (a) == GST_VIDEO_INFO_IS_RGB (b) &&
+      GST_VIDEO_INFO_IS_YUV (a) == GST_VIDEO_INFO_IS_YUV (b);
+}
+
+/* The input's, with the matrix and range that are usual for another kind of
+ * format. */
+static GstVideoColorimetry
+choose_colorimetry (const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  GstVideoColorimetry colorimetry = out->colorimetry;
+
+  if (has_same_family (in, out))
+    return in->colorimetry;
+  if (in->colorimetry.primaries != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
+    colorimetry.primaries = in->colorimetry.primaries;
+  if (in->colorimetry.transfer != GST_VIDEO_TRANSFER_UNKNOWN)
+    colorimetry.transfer = in->colorimetry.transfer;
+
+  /* Then luma is all that is read. */
+  if (GST_VIDEO_INFO_IS_GRAY (out) && GST_VIDEO_INFO_IS_YUV (in))
+    colorimetry.matrix = in->colorimetry.matrix;
+  return colorimetry;
+}
+
+/* Takes @value, which may be NULL. */
+static void
+prefer (GstStructure *fields, const gchar *name, gchar *value)
+{
+  if (value && gst_structure_has_field (fields, name))
+    gst_structure_fixate_field_string (fields, name, value);
+  else if (value)
+    gst_structure_set (fields, name, G_TYPE_STRING, value, NULL);
+  g_free (value);
+}
+
+static gboolean
+gst_cl_convert_fixate (
+    GstClBaseFilter *filter, const GstVideoInfo *in, GstStructure *fields)
+{
+  const GstVideoFormat format = gst_video_format_from_string (
+      gst_structure_get_string (fields, "format"));
+  const GstVideoRectangle size = gst_cl_size_fixate (in, fields);
+  GstVideoInfo out;
+
+  gst_video_info_set_format (&out, format, size.w, size.h);
+  out.colorimetry = choose_colorimetry (in, &out);
+  prefer (fields, "colorimetry",
+      gst_video_colorimetry_to_string (&out.colorimetry));
+
+  if (GST_VIDEO_INFO_IS_YUV (&out) && out.finfo->w_sub[1] > 0) {
+    const gboolean same = in->finfo->w_sub[1] == out.finfo->w_sub[1] &&
+        in->finfo->h_sub[1] == out.finfo->h_sub[1];
+
+    prefer (fields, "chroma-site",
+        gst_video_chroma_site_to_string ((same ? in : &out)->chroma_site));
+  }
+  return TRUE;
+}
+
+static gboolean
+changes_nothing (const GstClPlan *plan, const GstClConversion *conversion)
+{
+  const GstVideoInfo *in = &plan->in, *out = &plan->out;
+
+  return !plan->bayer && !plan->crop.width && in->finfo == out->finfo &&
+      in->width == out->width && in->height == out->height &&
+      memcmp (&conversion->from, &conversion->to, sizeof conversion->to) == 0 &&
+      in->colorimetry.matrix == out->colorimetry.matrix &&
+      in->colorimetry.range == out->colorimetry.range &&
+      (in->finfo->w_sub[1] == 0 || in->chroma_site == out->chroma_site);
+}
+
+static void
+gst_cl_convert_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
+{
+  GstClConvert *self = GST_CL_CONVERT (filter);
+  GstClConversion conversion = gst_cl_plan_get_conversion (plan);
+
+  conversion.method = g_atomic_int_get (&self->method);
+  if (g_atomic_int_get (&self->add_borders))
+    conversion.to = gst_cl_size_fit (&plan->in, &conversion.from, &plan->out);
+  if (!changes_nothing (plan, &conversion))
+    gst_cl_plan_add_conversion (plan, &conversion);
+}
+
+static void
+gst_cl_convert_set_property (
+    GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  GstClConvert *self = GST_CL_CONVERT (object);
+
+  if (id == PROP_METHOD)
+    g_atomic_int_set (&self->method, g_value_get_enum (value));
+  else if (id == PROP_ADD_BORDERS)
+    g_atomic_int_set (&self->add_borders, g_value_get_boolean (value));
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+  gst_cl_base_filter_reconfigure (&self->parent);
+}
+
+static void
+gst_cl_convert_get_property (
+    GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  GstClConvert *self = GST_CL_CONVERT (object);
+
+  if (id == PROP_METHOD)
+    g_value_set_enum (value, g_atomic_int_get (&self->method));
+  else if (id == PROP_ADD_BORDERS)
+    g_value_set_boolean (value, g_atomic_int_get (&self->add_borders));
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+}
+
+static void
+gst_cl_convert_init (GstClConvert *self)
+{
+  self->method = DEFAULT_METHOD;
+  self->add_borders = DEFAULT_ADD_BORDERS;
+}
+
+static void
+gst_cl_convert_class_init (GstClConvertClass *klass)
+{
+  static const GEnumValue methods[] = {
+    { GST_CL_METHOD_NEAREST, "The nearest sample", "nearest" },
+    { GST_CL_METHOD_BILINEAR, "A triangle filter", "bilinear" },
+    { GST_CL_METHOD_BICUBIC, "The Catmull-Rom spline", "bicubic" },
+    { GST_CL_METHOD_LANCZOS, "Lanczos with three lobes", "lanczos" },
+    { 0, NULL, NULL },
+  };
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstClBaseFilterClass *filter_class = GST_CL_BASE_FILTER_CLASS (klass);
+  GType method_type = g_enum_register_static ("GstClMethod", methods);
+
+  object_class->set_property = gst_cl_convert_set_property;
+  object_class->get_property = gst_cl_convert_get_property;
+  filter_class->transform = gst_cl_convert_transform;
+  filter_class->fixate = gst_cl_convert_fixate;
+  filter_class->add_passes = gst_cl_convert_add_passes;
+  filter_class->crops = TRUE;
+
+  g_object_class_install_property (object_class, PROP_METHOD,
+      g_param_spec_enum ("method", "Method", "How a picture is scaled",
+          method_type, DEFAULT_METHOD, GST_CL_PARAM_PLAYING));
+  g_object_class_install_property (object_class, PROP_ADD_BORDERS,
+      g_param_spec_boolean ("add-borders", "Add borders",
+          "Keep the display aspect ratio with black borders",
+          DEFAULT_ADD_BORDERS, GST_CL_PARAM_PLAYING));
+  gst_type_mark_as_plugin_api (method_type, 0);
+
+  gst_cl_add_open_templates (element_class, "I420, NV12, " GST_CL_RGB_FORMATS);
+  gst_element_class_set_static_metadata (element_class,
+      "OpenCL video converter and scaler",
+      "Filter/Converter/Video/Scaler/Colorspace/Hardware",
+      "Converts and scales video on all OpenCL devices",
+      "The gst-opencl project");
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "base/gstclbasefilter.h"
+
+#define GST_TYPE_CL_CONVERT (gst_cl_convert_get_type ())
+G_DECLARE_FINAL_TYPE (
+    GstClConvert, gst_cl_convert, GST, CL_CONVERT, GstClBaseFilter)
+
+GST_ELEMENT_REGISTER_DECLARE (clconvert);

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclcolor.h"
+
+#include <string.h>
+
+#include "gstclluma.h"
+
+typedef gdouble Matrix[3][3];
+
+/* As fractions: where component @index is black, and how far white is from
+ * that. */
+static void
+get_range (const GstVideoInfo *info, guint index, gdouble *black, gdouble *span)
+{
+  const gboolean chroma =
+      GST_VIDEO_INFO_IS_YUV (info) && (index == 1 || index == 2);
+  const gdouble full = 1 - 1.0 / (1 << GST_VIDEO_INFO_COMP_DEPTH (info, index));
+
+  *black = chroma ? 0.5 : 0;
+  *span = full;
+  if (index == GST_VIDEO_COMP_A) {
+    *black = full;
+  } else if (gst_cl_has_limited_range (info)) {
+    *black = chroma ? 0.5 : 16 / 256.0;
+    *span = (chroma ? 224 : 219) / 256.0;
+  }
+}
+
+static void
+get_weights (GstVideoColorMatrix matrix, gdouble *kr, gdouble *kg, gdouble *kb)
+{
+  gst_video_color_matrix_get_Kr_Kb (gst_cl_matrix_names_weights (matrix)
+          ? matrix
+          : GST_VIDEO_COLOR_MATRIX_BT601,
+      kr, kb);
+  *kg = 1 - *kr - *kb;
+}
+
+/* Where the caps name none, GStreamer goes by the height. */
+static GstVideoColorMatrix
+get_matrix (const GstVideoInfo *info)
+{
+  GstVideoInfo usual;
+
+  gst_video_info_set_format (
+      &usual, GST_VIDEO_INFO_FORMAT (info), info->width, info->height);
+  return (
+      gst_cl_matrix_names_weights (info->colorimetry.matrix) ? info : &usual)
+      ->colorimetry.matrix;
+}
+
+static void
+from_rgb (Matrix result, GstVideoColorMatrix matrix)
+{
+  gdouble kr, kg, kb;
+
+  get_weights (matrix, &kr, &kg, &kb);
+  const Matrix rows = {
+    { kr, kg, kb },
+    { -kr / (2 - 2 * kb), -kg / (2 - 2 * kb), 0.5 },
+    { 0.5, -kg / (2 - 2 * kr), -kb / (2 - 2 * kr) },
+  };
+  memcpy (result, rows, sizeof rows);
+}
+
+static void
+to_rgb (Matrix result, GstVideoColorMatrix matrix)
+{
+  gdouble kr, kg, kb;
+
+  get_weights (matrix, &kr, &kg, &kb);
+  const Matrix rows = {
+    { 1, 0, 2 - 2 * kr },
+    { 1, -kb * (2 - 2 * kb) / kg, -kr * (2 - 2 * kr) / kg },
+    { 1, 2 - 2 * kb, 0 },
+  };
+  memcpy (result, rows, sizeof rows);
+}
+
+void
+gst_cl_color_matrix_init (GstClColorMatrix *self, const GstVideoInfo *in,
+    const GstVideoInfo *out, gboolean gray, GstVideoColorMatrix gray_weights)
+{
+  const guint n_in = GST_VIDEO_INFO_N_COMPONENTS (in),
+              n_out = GST_VIDEO_INFO_N_COMPONENTS (out);
+  Matrix first = { { 1 }, { 0, 1 }, { 0, 0, 1 } },
+         second = { { 1 }, { 0, 1 }, { 0, 0, 1 } };
+  gdouble span_in[4] = { 1, 1, 1, 1 }, span_out[4] = { 0 };
+
+  if (!GST_VIDEO_INFO_IS_RGB (in))
+    to_rgb (first, get_matrix (in));
+  if (!GST_VIDEO_INFO_IS_RGB (out))
+    from_rgb (second, get_matrix (out));
+
+  if (gray) {
+    gdouble luma[3] = { 1, 0, 0 };
+
+    if (GST_VIDEO_INFO_IS_RGB (in))
+      get_weights (gray_weights, &luma[0], &luma[1], &luma[2]);
+    for (guint i = 0; i < 3; i++)
+      memcpy (first[i], luma, sizeof luma);
+  }
+
+  *self = (GstClColorMatrix){ 0 };
+  for (guint i = 0; i < n_in; i++)
+    get_range (in, i, &self->black_in[i], &span_in[i]);
+  for (guint i = 0; i < n_out; i++)
+    get_range (out, i, &self->black_out[i], &span_out[i]);
+
+  for (guint i = 0; i < MIN (n_out, 3); i++) {
+    for (guint j = 0; j < MIN (n_in, 3); j++) {
+      for (guint k = 0; k < 3; k++)
+        self->weights[i][j] +=
+            second[i][k] * first[k][j] * span_out[i] / span_in[j];
+    }
+  }
+  if (n_in == 4)
+    self->weights[3][3] = span_out[3] / span_in[3];
+}

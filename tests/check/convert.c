@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "convert.h"
+
+GstVideoInfo
+info_of (const gchar *caps)
+{
+  g_autoptr (GstCaps) parsed = gst_caps_from_string (caps);
+  GstVideoInfo info;
+
+  fail_unless (gst_video_info_from_caps (&info, parsed), "%s", caps);
+  return info;
+}
+
+GstBuffer *
+make_noise (const gchar *caps)
+{
+  const gsize size = info_of (caps).size;
+  guint8 *data = g_malloc (size);
+
+  fill_random (data, size, g_str_hash (caps));
+  return gst_buffer_new_wrapped (data, size);
+}
+
+GstSample *
+convert_buffer (const gchar *element, const gchar *in_caps,
+    const gchar *out_caps, GstBuffer *buffer)
+{
+  g_autoptr (Rig) rig = rig_new ("%s", element);
+
+  gst_harness_set_caps_str (rig->h, in_caps, out_caps);
+  fail_unless (
+      gst_harness_push (rig->h, gst_buffer_ref (buffer)) == GST_FLOW_OK,
+      "%s refuses %s to %s", element, in_caps, out_caps);
+  g_autoptr (GstBuffer) output = gst_harness_pull (rig->h);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->h->sinkpad);
+
+  fail_unless (output != NULL, "%s makes nothing of %s to %s", element, in_caps,
+      out_caps);
+  return gst_sample_new (output, caps, NULL, NULL);
+}
+
+gdouble
+get_error (Conversion conversion, GstBuffer *input, GstSample *sample)
+{
+  GstBuffer *output = gst_sample_get_buffer (sample);
+  GstMapInfo from, to;
+  GstVideoInfo out;
+
+  fail_unless (gst_video_info_from_caps (&out, gst_sample_get_caps (sample)));
+  fail_unless (gst_buffer_map (input, &from, GST_MAP_READ));
+  fail_unless (gst_buffer_map (output, &to, GST_MAP_READ));
+  fail_unless (to.size >= out.size);
+  conversion.out = &out;
+
+  const gdouble error = conversion_get_error (&conversion, from.data, to.data);
+  gst_buffer_unmap (output, &to);
+  gst_buffer_unmap (input, &from);
+  return error;
+}
+
+gboolean
+have_same_bytes (GstBuffer *a, GstBuffer *b)
+{
+  gpointer data;
+  gsize size;
+
+  gst_buffer_extract_dup (a, 0, gst_buffer_get_size (a), &data, &size);
+  const gboolean same = size == gst_buffer_get_size (b) &&
+      gst_buffer_memcmp (b, 0, data, size) == 0;
+  g_free (data);
+  return same;
+}
+
+GstSample *
+convert_on_both (const gchar *element, const gchar *in_caps,
+    const gchar *out_caps, GstBuffer *input)
+{
+  g_autofree gchar *pocl = g_strconcat (element, " devices=portable", NULL);
+  g_autofree gchar *rusticl = g_strconcat (element, " devices=rusticl", NULL);
+  GstSample *sample = convert_buffer (pocl, in_caps, out_caps, input);
+  g_autoptr (GstSample) other = have ("rusticl")
+      ? convert_buffer (rusticl, in_caps, out_caps, input)
+      : NULL;
+
+  fail_unless (!other ||
+          have_same_bytes (
+              gst_sample_get_buffer (sample), gst_sample_get_buffer (other)),
+      "%s: the drivers differ on %s to %s", element, in_caps, out_caps);
+  return sample;
+}

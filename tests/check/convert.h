@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Passes single frames through a converting element, and compares them with the
+ * reference. */
+
+#pragma once
+
+#include "conversion.h"
+#include "rig.h"
+
+/* Pushes @buffer into a new @element, between those caps. Returns what comes
+ * out. */
+GstSample *convert_buffer (const gchar *element, const gchar *in_caps,
+    const gchar *out_caps, GstBuffer *buffer);
+
+/* Seeded noise in all of a frame of @caps. */
+GstBuffer *make_noise (const gchar *caps);
+GstVideoInfo info_of (const gchar *caps);
+
+/* With @conversion's output taken from @sample. */
+gdouble get_error (Conversion conversion, GstBuffer *input, GstSample *sample);
+
+gboolean have_same_bytes (GstBuffer *a, GstBuffer *b);
+
+/* After use_two_vendors(): @input must become the same bytes on both, which are
+ * returned. */
+GstSample *convert_on_both (const gchar *element, const gchar *in_caps,
+    const gchar *out_caps, GstBuffer *input);

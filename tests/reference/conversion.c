@@ -1,0 +1,242 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "conversion.h"
+
+#include <math.h>
+
+/* The samples of one component, as their codes. */
+typedef struct
+{
+  gint width, height;
+  gdouble *codes;
+} Component;
+
+typedef struct
+{
+  gint start, length, pixels;
+  gboolean cosited;
+} Axis;
+
+static void
+unpack (const GstVideoInfo *info, const guint8 *data, Component *components)
+{
+  const GstVideoFormatInfo *format = info->finfo;
+  const guint bits = gst_video_format_get_info (format->unpack_format)->bits;
+  g_autofree guint16 *line = g_new0 (guint16, 4 * (gsize) (info->width + 16));
+  gpointer planes[GST_VIDEO_MAX_PLANES];
+
+  /* GStreamer swaps U and V in the last pixel of an odd row of VYUY. */
+  const gint width = info->width +
+      (format->format == GST_VIDEO_FORMAT_VYUY && info->width % 2);
+
+  for (guint i = 0; i < GST_VIDEO_MAX_PLANES; i++)
+    planes[i] = (gpointer) (data + info->offset[i]);
+
+  for (guint c = 0; c < format->n_components; c++) {
+    Component *self = &components[c];
+
+    self->width = GST_VIDEO_INFO_COMP_WIDTH (info, c);
+    self->height = GST_VIDEO_INFO_COMP_HEIGHT (info, c);
+    self->codes = g_new (gdouble, (gsize) self->width * self->height);
+    for (gint y = 0; y < self->height; y++) {
+      format->unpack_func (format, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, line,
+          planes, info->stride, 0, y << format->h_sub[c], width);
+      for (gint x = 0; x < self->width; x++) {
+        const guint at = 4 * (x << format->w_sub[c]) + (c + 1) % 4;
+
+        self->codes[y * self->width + x] =
+            (bits == 8 ? ((guint8 *) line)[at] : line[at]) >>
+            (bits - format->depth[c]);
+      }
+    }
+  }
+}
+
+static Axis
+get_axis (
+    const GstVideoInfo *info, GstVideoRectangle area, guint c, gboolean down)
+{
+  if (down)
+    return (Axis){ area.y, area.h ? area.h : info->height,
+      1 << info->finfo->h_sub[c],
+      info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED };
+  return (Axis){ area.x, area.w ? area.w : info->width,
+    1 << info->finfo->w_sub[c],
+    info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED };
+}
+
+/* Keys's cubic with a = -0.5, and the others. */
+static gdouble
+response (const gchar *method, gdouble x)
+{
+  if (g_str_equal (method, "bilinear"))
+    return x < 1 ? 1 - x : 0;
+  if (g_str_equal (method, "lanczos"))
+    return x < 1e-9 ? 1
+        : x < 3 ? 3 * sin (G_PI * x) * sin (G_PI * x / 3) / pow (G_PI * x, 2)
+                : 0;
+  if (x < 1)
+    return 1.5 * pow (x, 3) - 2.5 * x * x + 1;
+  return x < 2 ? -0.5 * pow (x, 3) + 2.5 * x * x - 4 * x + 2 : 0;
+}
+
+/* Output sample @index, of the line of samples that are @pitch apart. */
+static gdouble
+resample (const gchar *method, Axis from, Axis to, gboolean fields, gint index,
+    const gdouble *line, gssize pitch)
+{
+  const gdouble zoom = (gdouble) from.length / to.length;
+  const gdouble pixel =
+      (index * to.pixels + (to.cosited ? 0.5 : to.pixels / 2.0) - to.start) *
+          zoom +
+      from.start;
+  const gdouble centre =
+      (pixel - (from.cosited ? 0.5 : from.pixels / 2.0)) / from.pixels;
+  const gdouble width = MAX (zoom * to.pixels / from.pixels, 1);
+  const gint step = fields ? 2 : 1, parity = index % step;
+  const gint nearest =
+                 step * (gint) floor ((centre - parity) / step + 0.5 + 1e-9) +
+      parity,
+             reach = step * (gint) (3 * width + 2);
+  gint first = from.start / from.pixels,
+       last = (from.start + from.length - 1) / from.pixels;
+  gdouble sum = 0, total = 0;
+
+  first += first % step != parity;
+  last -= last % step != parity;
+  if (zoom != 1 && g_str_equal (method, "nearest"))
+    return line[CLAMP (nearest, first, last) * pitch];
+
+  /* At the same size, a sample counts by how much of it the output's covers. */
+  for (gint i = nearest - reach; i <= nearest + reach; i += step) {
+    const gdouble offset = (i - centre) / step;
+    const gdouble weight = zoom == 1
+        ? MAX (
+              MIN (offset + 0.5, width / 2) - MAX (offset - 0.5, -width / 2), 0)
+        : response (method, fabs (offset) / width);
+
+    sum += weight * line[CLAMP (i, first, last) * pitch];
+    total += weight;
+  }
+  return sum / total;
+}
+
+/* A code is @black plus @span times the signal. */
+static void
+get_range (const GstVideoInfo *info, guint c, gdouble *black, gdouble *span)
+{
+  const gdouble unit = pow (2, (gint) info->finfo->depth[c] - 8);
+  const gboolean chroma = GST_VIDEO_INFO_IS_YUV (info) && (c == 1 || c == 2);
+  const gboolean limited =
+      c < 3 && info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
+
+  *black = unit * (chroma ? 128 : limited ? 16 : 0);
+  *span = limited ? unit * (chroma ? 224 : 219) : 256 * unit - 1;
+}
+
+static void
+get_weights (const GstVideoInfo *info, gdouble *kr, gdouble *kb)
+{
+  const GstVideoColorMatrix matrix = info->colorimetry.matrix;
+
+  *kr = matrix == GST_VIDEO_COLOR_MATRIX_BT709  ? 0.2126
+      : matrix == GST_VIDEO_COLOR_MATRIX_BT2020 ? 0.2627
+                                                : 0.299;
+  *kb = matrix == GST_VIDEO_COLOR_MATRIX_BT709  ? 0.0722
+      : matrix == GST_VIDEO_COLOR_MATRIX_BT2020 ? 0.0593
+                                                : 0.114;
+}
+
+/* The output's signal @c, of the input's signals @v. */
+static gdouble
+mix (const Conversion *self, const gdouble *v, guint c)
+{
+  const gboolean rgb_in = GST_VIDEO_INFO_IS_RGB (self->in);
+  gdouble r = v[0], g = v[1], b = v[2], kr, kb;
+
+  if (!rgb_in) {
+    get_weights (self->in, &kr, &kb);
+    r = v[0] + 2 * (1 - kr) * v[2];
+    b = v[0] + 2 * (1 - kb) * v[1];
+    g = (v[0] - kr * r - kb * b) / (1 - kr - kb);
+  }
+
+  get_weights (self->out, &kr, &kb);
+  gdouble y = kr * r + (1 - kr - kb) * g + kb * b;
+  if (self->gray)
+    r = g = b = y = rgb_in ? y : v[0];
+
+  const gdouble rgb[] = { r, g, b, v[3] },
+                yuv[] = { y, (b - y) / (2 - 2 * kb), (r - y) / (2 - 2 * kr),
+                  v[3] };
+  return (GST_VIDEO_INFO_IS_RGB (self->out) ? rgb : yuv)[c];
+}
+
+static gboolean
+is_inside (Axis axis, gint index)
+{
+  return (index + 1) * axis.pixels > axis.start &&
+      index * axis.pixels < axis.start + axis.length;
+}
+
+static gdouble
+get_row_error (const Conversion *self, const Component *in,
+    const Component *out, guint c, gint y)
+{
+  const Axis across = get_axis (self->out, self->to, c, FALSE),
+             down = get_axis (self->out, self->to, c, TRUE);
+  const guint n_in = GST_VIDEO_INFO_N_COMPONENTS (self->in);
+  g_autofree gdouble *rows = g_new0 (gdouble, 4 * (gsize) in->width);
+  gdouble worst = 0, black, span;
+
+  for (guint i = 0; i < n_in; i++) {
+    for (gint x = 0; x < in[i].width; x++)
+      rows[i * in->width + x] =
+          resample (self->method, get_axis (self->in, self->from, i, TRUE),
+              down, self->fields, y, in[i].codes + x, in[i].width);
+  }
+
+  for (gint x = 0; x < out->width; x++) {
+    gdouble signals[4] = { 0, 0, 0, 1 };
+
+    for (guint i = 0; i < n_in && is_inside (across, x) && is_inside (down, y);
+         i++) {
+      const gdouble code =
+          resample (self->method, get_axis (self->in, self->from, i, FALSE),
+              across, FALSE, x, rows + (gsize) i * in->width, 1);
+
+      get_range (self->in, i, &black, &span);
+      signals[i] =
+          (CLAMP (code, 0, (1 << self->in->finfo->depth[i]) - 1) - black) /
+          span;
+    }
+
+    get_range (self->out, c, &black, &span);
+    const gdouble wanted = black + span * mix (self, signals, c);
+    worst = MAX (worst,
+        fabs (CLAMP (wanted, 0, (1 << self->out->finfo->depth[c]) - 1) -
+            out->codes[y * out->width + x]));
+  }
+  return worst;
+}
+
+gdouble
+conversion_get_error (
+    const Conversion *self, const guint8 *input, const guint8 *output)
+{
+  Component in[4] = { 0 }, out[4] = { 0 };
+  gdouble worst = 0;
+
+  unpack (self->in, input, in);
+  unpack (self->out, output, out);
+  for (guint c = 0; c < 4; c++) {
+    for (gint y = 0; y < out[c].height; y++)
+      worst = fmax (worst, get_row_error (self, in, &out[c], c, y));
+  }
+
+  for (guint c = 0; c < 4; c++) {
+    g_free (in[c].codes);
+    g_free (out[c].codes);
+  }
+  return worst;
+}

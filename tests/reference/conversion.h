@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Format conversion and scaling in floating point, after ITU-R BT.601, BT.709,
+ * BT.2020 and H.273. Frames are read with GStreamer's unpack functions, and
+ * have their usual layout. */
+
+#pragma once
+
+#include <gst/video/video.h>
+
+typedef struct
+{
+  const GstVideoInfo *in, *out;
+  const gchar *method; /* as clconvert names it */
+  gboolean gray;
+  gboolean fields; /* the rows are those of two fields in turn */
+  GstVideoRectangle from, to; /* all 0 for the whole frame */
+} Conversion;
+
+/* The largest difference between a sample of @output and what @input should
+ * become, in the output's own steps. */
+gdouble conversion_get_error (
+    const Conversion *self, const guint8 *input, const guint8 *output);
