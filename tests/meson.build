@@ -21,9 +21,10 @@ endif
 
 # With no header check: meson would remember a failed one after the install.
 yuv_dep = cc.find_library('yuv', required : get_option('benchmarks'))
-if yuv_dep.found()
+swscale_dep = dependency('libswscale', required : get_option('benchmarks'))
+if yuv_dep.found() and swscale_dep.found()
   executable('measure',
     'benchmarks/measure.c', 'benchmarks/peers.c', 'benchmarks/pictures.c',
-    'benchmarks/pipeline.c',
-    dependencies : [reference_dep, app_dep, opencl_dep, yuv_dep])
+    'benchmarks/pipeline.c', 'benchmarks/converters.c',
+    dependencies : [reference_dep, app_dep, opencl_dep, yuv_dep, swscale_dep])
 endif

@@ -17,6 +17,15 @@ SIZES = {
     "8K": (7680, 4320),
 }
 
+# At 1080p, with the output's height if it has another.
+PAIRS = """
+    NV12:BGRx I420:BGRx YUY2:BGRx UYVY:BGRx P010_10LE:BGRx NV12:RGB
+    BGRx:NV12 BGRx:I420 BGRx:YUY2 BGRx:UYVY BGRx:P010_10LE RGB:I420
+    NV12:I420 I420:NV12 YUY2:NV12 UYVY:I420 I420:YUY2 P010_10LE:NV12
+    NV12:NV12:720 I420:I420:540 BGRx:BGRx:540 NV12:BGRx:360
+""".split()
+NOT_IN_LIBYUV = {"BGRx:P010_10LE", "P010_10LE:NV12", "NV12:BGRx:360"}
+
 
 @dataclass
 class Case:
@@ -82,6 +91,52 @@ def gray(table: str, machine: Machine) -> Iterator[Case]:
     if "gpu" in machine.types:
         yield case("limit: pinned upload", peer="upload")
     yield case("limit: memory", peer="memory", threads=machine.cores)
+
+
+def conversion(pair: str, machine: Machine, peers: bool) -> Iterator[Case]:
+    source, target, *rest = pair.split(":")
+    height = int(rest[0]) if rest else 1080
+    width = height * 16 // 9
+    caps = f"video/x-raw,format={target},width={width},height={height}"
+
+    def case(name: str, **options: object) -> Case:
+        return Case(
+            f"{source} at 1080p to {target} at {height}p",
+            name,
+            machine.command(
+                SIZES["1080p"],
+                format=source,
+                to_format=target,
+                to_width=width,
+                to_height=height,
+                warm_up=0.2,
+                seconds=0.5,
+                **options,
+            ),
+        )
+
+    if not peers:
+        element = f"clconvert devices=gpu ! {caps}"
+        yield case("clconvert", element=element, check="converted")
+        yield case("limit: pinned upload and download", peer="upload")
+        return
+
+    yield case("clconvert", element=f"clconvert ! {caps}", check="converted")
+    yield case(
+        "videoconvertscale",
+        element=f"videoconvertscale n-threads={machine.cores} ! {caps}",
+        check="none",
+        source="foreign",
+    )
+    if pair not in NOT_IN_LIBYUV:
+        yield case("libyuv", peer="libyuv", threads=machine.cores)
+    yield case("libswscale", peer="swscale", threads=machine.cores)
+
+
+def conversions(peers: bool, machine: Machine) -> Iterator[Case]:
+    """Beside other converters, or on the GPU beside the limit of its bus."""
+    for pair in PAIRS if peers or "gpu" in machine.types else []:
+        yield from conversion(pair, machine, peers)
 
 
 def sources(machine: Machine) -> Iterator[Case]:
@@ -229,6 +284,8 @@ def start(machine: Machine) -> Iterator[Case]:
 
 GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
     **{size: partial(gray, size) for size in SIZES},
+    "convert": partial(conversions, True),
+    "convert-gpu": partial(conversions, False),
     "sources": sources,
     "streams": streams,
     "cameras": cameras,

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "conversion.h"
 #include "measure.h"
 
 #include <stdio.h>
@@ -122,6 +123,16 @@ check_frame (
   const gint step =
       whole ? (denoise ? 101 : 1) : pixels / SAMPLES_PER_FRAME + 1;
 
+  /* Other converters have other filters, and a reference for noise takes too
+   * long for each frame. */
+  if (g_str_equal (kind, "none") || g_str_equal (kind, "converted")) {
+    if (whole && g_str_equal (kind, "converted") &&
+        conversion_get_error (&(Conversion){ in->info, out->info, "bilinear" },
+            in->data, out->data) > 1)
+      g_error ("a converted frame is wrong");
+    return;
+  }
+
   for (gint i = pixels - 1; i >= 0; i -= step) {
     Pixel wanted = (denoise ? reference_denoise : reference_gray) (
         in, i % width, i / width, &defaults);
@@ -162,16 +173,22 @@ main (int argc, char **argv)
     .whole_checks = 1,
     .warm_up = 0.5,
     .seconds = 1 };
-  gint width = 1920, height = 1080;
+  gint width = 1920, height = 1080, to_width = 0, to_height = 0;
+  const gchar *format = "RGB", *to_format = NULL;
   const GOptionEntry entries[] = {
     { "element", 0, 0, G_OPTION_ARG_STRING, &options.element,
         "What to measure, as a launch line" },
     { "peer", 0, 0, G_OPTION_ARG_STRING, &options.peer,
-        "Or: libyuv, memory, upload, launch" },
+        "Or: libyuv, swscale, memory, upload, launch" },
     { "source", 0, 0, G_OPTION_ARG_STRING, &options.source,
         "pool (the element's), foreign (recurring), fresh (never recurring)" },
     { "check", 0, 0, G_OPTION_ARG_STRING, &options.check,
-        "gray, near-gray, denoise, histogram3d" },
+        "gray, near-gray, denoise, histogram3d, converted, none" },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &format, "Of the input" },
+    { "to-format", 0, 0, G_OPTION_ARG_STRING, &to_format,
+        "What a peer converts to, in place of gray" },
+    { "to-width", 0, 0, G_OPTION_ARG_INT, &to_width, "With that" },
+    { "to-height", 0, 0, G_OPTION_ARG_INT, &to_height, "With that" },
     { "width", 0, 0, G_OPTION_ARG_INT, &width, "In pixels" },
     { "height", 0, 0, G_OPTION_ARG_INT, &height, "In pixels" },
     { "threads", 0, 0, G_OPTION_ARG_INT, &options.threads, "Of a peer" },
@@ -203,7 +220,10 @@ main (int argc, char **argv)
 
   gst_init (NULL, NULL);
   gst_video_info_set_format (
-      &options.info, GST_VIDEO_FORMAT_RGB, width, height);
+      &options.info, gst_video_format_from_string (format), width, height);
+  if (to_format)
+    gst_video_info_set_format (&options.to,
+        gst_video_format_from_string (to_format), to_width, to_height);
   options.info.fps_n = options.rate;
   if (options.buffers == 0)
     options.buffers =

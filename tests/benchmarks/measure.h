@@ -13,7 +13,7 @@ typedef struct
   gchar *element; /* a launch line */
   gchar *peer;
   gchar *source; /* pool, foreign or fresh */
-  gchar *check; /* gray, near-gray, denoise or histogram3d */
+  gchar *check; /* gray, near-gray, denoise, histogram3d, converted or none */
   gint threads;
   gint pipelines;
   gint buffers;
@@ -23,6 +23,7 @@ typedef struct
   gboolean first_frame;
   gdouble warm_up, seconds;
   GstVideoInfo info;
+  GstVideoInfo to; /* of a peer's conversion; its size is 0 if there is none */
 } Options;
 
 /* Collects the frames that are done between meter_start() and meter_stop().

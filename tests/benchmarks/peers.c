@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* libyuv and the hardware's limits, as bare loops. Each thread takes whole
- * frames, which is the way that favours them most. */
+/* Other libraries and the hardware's limits, as bare loops. Each thread takes
+ * whole frames, which is the way that favours them most. */
 
 #include <CL/cl.h>
 #include <libyuv/convert.h>
 
+#include "converters.h"
 #include "measure.h"
 
 /* Transfers kept in flight by the upload loop. */
@@ -53,6 +54,29 @@ run_libyuv (gpointer data)
         &(Picture){ &out, gray, out.stride[0] }, FALSE);
   }
   g_free (gray);
+  return NULL;
+}
+
+static gpointer
+run_conversion (gpointer data)
+{
+  Work *work = data;
+  const Options *options = work->options;
+  guint8 *output = g_aligned_alloc (1, options->to.size + 4096, 4096);
+  gpointer context = NULL;
+  const guint8 *frame;
+
+  while ((frame = next_frame (work))) {
+    gint64 start = g_get_monotonic_time ();
+
+    if (g_str_equal (options->peer, "libyuv"))
+      convert_with_libyuv (&options->info, frame, &options->to, output);
+    else
+      convert_with_swscale (
+          &context, &options->info, frame, &options->to, output);
+    meter_add (0, g_get_monotonic_time () - start);
+  }
+  g_aligned_free (output);
   return NULL;
 }
 
@@ -104,6 +128,7 @@ find_device (cl_device_type type)
   g_error ("there is no such device");
 }
 
+/* With a conversion, its output is downloaded meanwhile. */
 static gpointer
 run_upload (gpointer data)
 {
@@ -125,6 +150,15 @@ run_upload (gpointer data)
     check_code (code);
   }
 
+  const gsize back = work->options->to.size;
+  guint8 *output = g_aligned_alloc (UPLOAD_SLOTS, back + 1, 4096);
+  cl_command_queue down = clCreateCommandQueue (context, device, 0, &code);
+  cl_mem source =
+      clCreateBuffer (context, CL_MEM_READ_WRITE, back + 1, NULL, &code);
+  clCreateBuffer (
+      context, CL_MEM_USE_HOST_PTR, UPLOAD_SLOTS * (back + 1), output, &code);
+  check_code (code);
+
   for (guint slot = 0; (frame = next_frame (work));
        slot = (slot + 1) % UPLOAD_SLOTS) {
     if (events[slot]) {
@@ -136,8 +170,17 @@ run_upload (gpointer data)
     check_code (clEnqueueWriteBuffer (
         queue, target, CL_FALSE, 0, size, frame, 0, NULL, &events[slot]));
     check_code (clFlush (queue));
+    if (back) {
+      cl_event uploaded = events[slot];
+
+      check_code (clEnqueueReadBuffer (down, source, CL_FALSE, 0, back,
+          output + slot * back, 1, &uploaded, &events[slot]));
+      check_code (clFlush (down));
+      clReleaseEvent (uploaded);
+    }
   }
   clFinish (queue);
+  clFinish (down);
   return NULL;
 }
 
@@ -182,9 +225,10 @@ measure_peer (const Options *options)
     measure_launch (&options->info);
     return;
   }
-  GThreadFunc run = g_str_equal (options->peer, "libyuv") ? run_libyuv
+  GThreadFunc run = g_str_equal (options->peer, "upload") ? run_upload
       : g_str_equal (options->peer, "memory")             ? run_memory
-                                                          : run_upload;
+      : options->to.size                                  ? run_conversion
+                                                          : run_libyuv;
   g_autoptr (GPtrArray) frames =
       g_ptr_array_new_with_free_func (g_aligned_free);
   g_autoptr (GPtrArray) threads = g_ptr_array_new ();
