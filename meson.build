@@ -29,9 +29,11 @@ add_project_arguments(
 
 subdir('kernels')
 subdir('gst')
+
+demo = executable('demo', 'tools/demo.c', 'tools/folder.c', 'tools/progress.c',
+  dependencies : [video_dep, dependency('gstreamer-app-1.0', version : gst_version)])
+
 subdir('tests')
 if have_tests
   subdir('docs/examples')
 endif
-
-executable('demo', 'tools/demo.c', dependencies : gst_dep)

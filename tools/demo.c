@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* demo OUTPUT [VIDEO]: converts a video, or a generated one, to a gray WebM
- * file, and says which device did how many frames. */
+ * file, and says which device did how many frames. demo OUTPUT FOLDER does so
+ * for pictures. */
 
-#include <gst/gst.h>
+#include "demo.h"
 
 /* Through RGB, so that the devices have work: YUV needs none to become gray. */
 #define CONVERT \
@@ -14,45 +15,6 @@
 #define GENERATED \
   "videotestsrc num-buffers=300 horizontal-speed=4 ! " \
   "video/x-raw,width=1280,height=720 ! "
-
-static void
-set_location (GstElement *pipeline, const gchar *name, const gchar *location)
-{
-  g_autoptr (GstElement) element =
-      gst_bin_get_by_name (GST_BIN (pipeline), name);
-
-  g_object_set (element, "location", location, NULL);
-}
-
-static guint64
-get_number (const GstStructure *structure, const gchar *name)
-{
-  return g_value_get_uint64 (gst_structure_get_value (structure, name));
-}
-
-static void
-print_progress (GstElement *gray, gboolean with_devices)
-{
-  g_autoptr (GstStructure) stats = NULL;
-
-  g_object_get (gray, "stats", &stats, NULL);
-  g_print ("\r%" G_GUINT64_FORMAT " frames%s", get_number (stats, "frames-out"),
-      with_devices ? "\n" : "");
-
-  const GValueArray *devices =
-      g_value_get_boxed (gst_structure_get_value (stats, "devices"));
-  for (guint i = 0; with_devices && i < devices->n_values; i++) {
-    const GstStructure *device = gst_value_get_structure (&devices->values[i]);
-
-    g_print ("  device %u, %s: %" G_GUINT64_FORMAT
-             " frames, %.2f ms each (%s)\n",
-        g_value_get_uint (gst_structure_get_value (device, "index")),
-        gst_structure_get_string (device, "name"),
-        get_number (device, "frames"),
-        (gdouble) get_number (device, "frame-time") / GST_MSECOND,
-        gst_structure_get_string (device, "state"));
-  }
-}
 
 static gboolean
 play (GstElement *pipeline, GstElement *gray, GError **error)
@@ -84,9 +46,11 @@ main (int argc, char **argv)
 {
   gst_init (&argc, &argv);
   if (argc < 2 || argc > 3) {
-    g_printerr ("usage: %s OUTPUT [VIDEO]\n", argv[0]);
+    g_printerr ("usage: %s OUTPUT [VIDEO | FOLDER]\n", argv[0]);
     return 2;
   }
+  if (argc > 2 && g_file_test (argv[2], G_FILE_TEST_IS_DIR))
+    return !convert_folder (argv[2], argv[1]);
 
   g_autoptr (GError) error = NULL;
   g_autoptr (GstElement) pipeline = gst_parse_launch (

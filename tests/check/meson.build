@@ -48,6 +48,8 @@ test('sweep', sweep, env : test_env, args : '47', depends : plugin, timeout : 90
 
 executable('remote', 'remote.c', dependencies : rig_dep)
 
+test('demo', find_program('../scripts/demo'), args : demo,
+  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
 test('oclgrind', find_program('../scripts/oclgrind'),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
 test('process', find_program('../scripts/process'), args : [plugin, faults],
