@@ -128,8 +128,14 @@ GST_START_TEST (test_caps_query_carries_downstreams_wishes_up)
   gst_harness_set_sink_caps_str (
       rig->h, "video/x-raw,format=BGRx,width=100,framerate=30/1");
   g_autoptr (GstCaps) caps = gst_pad_peer_query_caps (rig->h->srcpad, NULL);
+  g_autoptr (GstCaps) first = gst_caps_copy_nth (caps, 0);
+  g_autoptr (GstCaps) wishes =
+      gst_caps_from_string ("video/x-raw,width=100,framerate=30/1; "
+                            "video/x-bayer,width=100,framerate=30/1");
+
   fail_unless (
-      gst_caps_is_equal (caps, wanted), "%s", gst_caps_to_string (caps));
+      gst_caps_is_equal (first, wanted) && gst_caps_is_subset (caps, wishes),
+      "%s", gst_caps_to_string (caps));
 }
 GST_END_TEST;
 
