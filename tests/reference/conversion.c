@@ -59,10 +59,10 @@ get_axis (
   if (down)
     return (Axis){ area.y, area.h ? area.h : info->height,
       1 << info->finfo->h_sub[c],
-      info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED };
+      (info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0 };
   return (Axis){ area.x, area.w ? area.w : info->width,
     1 << info->finfo->w_sub[c],
-    info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED };
+    (info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0 };
 }
 
 /* Keys's cubic with a = -0.5, and the others. */
@@ -186,7 +186,7 @@ get_row_error (const Conversion *self, const Component *in,
   const Axis across = get_axis (self->out, self->to, c, FALSE),
              down = get_axis (self->out, self->to, c, TRUE);
   const guint n_in = GST_VIDEO_INFO_N_COMPONENTS (self->in);
-  g_autofree gdouble *rows = g_new0 (gdouble, 4 * (gsize) in->width);
+  gdouble *rows = g_new0 (gdouble, 4 * (gsize) in->width);
   gdouble worst = 0, black, span;
 
   for (guint i = 0; i < n_in; i++) {
@@ -217,6 +217,7 @@ get_row_error (const Conversion *self, const Component *in,
         fabs (CLAMP (wanted, 0, (1 << self->out->finfo->depth[c]) - 1) -
             out->codes[y * out->width + x]));
   }
+  g_free (rows);
   return worst;
 }
 
