@@ -3,13 +3,14 @@
 /* Sends a folder's pictures through one clgrayscale, each with its own caps. */
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <gst/app/app.h>
 #include <gst/video/video.h>
 
 #include "demo.h"
 
 #define DECODE \
-  "filesrc name=source ! decodebin ! appsink name=sink " \
+  "filesrc name=source ! %s decodebin ! appsink name=sink " \
   "caps=\"video/x-raw,width=[1,16384],height=[1,16384]\""
 
 /* Decoding is slower than any device, so least-loaded would use only one. */
@@ -19,6 +20,7 @@
   "caps=video/x-raw,format=GRAY8"
 
 #define MAX_IN_FLIGHT 8
+#define MAX_BLOCK (1 << 28)
 #define PATIENCE (60 * GST_SECOND)
 
 static gboolean
@@ -31,32 +33,43 @@ skip (const gchar *path, const gchar *reason)
 }
 
 static gboolean
-skip_for_error (const gchar *path, GstElement *pipeline)
+skip_for_error (const gchar *path, GstElement *pipeline, const gchar *otherwise)
 {
+  g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
   g_autoptr (GstMessage) message =
-      gst_bus_pop_filtered (GST_ELEMENT_BUS (pipeline), GST_MESSAGE_ERROR);
+      gst_bus_pop_filtered (bus, GST_MESSAGE_ERROR);
   g_autoptr (GError) error = NULL;
 
   if (message)
     gst_message_parse_error (message, &error, NULL);
-  return skip (path, error ? error->message : "It holds no picture.");
+  return skip (path, error ? error->message : otherwise);
 }
 
+/* With @at_once the decoder gets the file in one buffer, and a failure is
+ * reported. */
 static GstSample *
-decode (const gchar *path)
+decode (const gchar *path, gboolean at_once)
 {
-  g_autoptr (GstElement) pipeline = gst_parse_launch (DECODE, NULL);
+  g_autofree gchar *line =
+      g_strdup_printf (DECODE, at_once ? "queue max-size-buffers=1 !" : "");
+  g_autoptr (GstElement) pipeline = gst_parse_launch (line, NULL);
+  g_autoptr (GstElement) source =
+      gst_bin_get_by_name (GST_BIN (pipeline), "source");
   g_autoptr (GstElement) sink =
       gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  GStatBuf status;
 
+  if (at_once && g_stat (path, &status) == 0 && status.st_size > 0)
+    g_object_set (
+        source, "blocksize", (guint) MIN (status.st_size, MAX_BLOCK), NULL);
   set_location (pipeline, "source", path);
   gst_element_set_state (pipeline, GST_STATE_PAUSED);
   gst_element_get_state (pipeline, NULL, NULL, PATIENCE);
 
   g_autoptr (GstSample) sample =
       gst_app_sink_try_pull_preroll (GST_APP_SINK (sink), 0);
-  if (!sample)
-    skip_for_error (path, pipeline);
+  if (!sample && at_once)
+    skip_for_error (path, pipeline, "It holds no picture.");
   gst_element_set_state (pipeline, GST_STATE_NULL);
 
   /* Without the decoder's segment, which is not the converter's. */
@@ -97,7 +110,9 @@ save_next (GstElement *pipeline, GQueue *paths, const gchar *target)
       gst_element_get_state (pipeline, NULL, NULL, 0) !=
           GST_STATE_CHANGE_FAILURE)
     gray = gst_app_sink_try_pull_sample (GST_APP_SINK (sink), GST_SECOND / 10);
-  return gray ? save (gray, path, target) : skip_for_error (path, pipeline);
+  return gray ? save (gray, path, target)
+              : skip_for_error (
+                    path, pipeline, "clgrayscale has stopped, as said above.");
 }
 
 gboolean
@@ -128,7 +143,9 @@ convert_folder (const gchar *folder, const gchar *target)
     if (name[0] == '.' || g_file_test (path, G_FILE_TEST_IS_DIR))
       continue;
 
-    g_autoptr (GstSample) picture = decode (path);
+    /* GIF's demuxer must read for itself, and BMP and TIFF have no parser. */
+    g_autoptr (GstSample) picture = decode (path, FALSE);
+    picture = picture ? picture : decode (path, TRUE);
     all &= picture != NULL;
     if (picture) {
       gst_app_src_push_sample (GST_APP_SRC (source), picture);
