@@ -25,7 +25,7 @@ foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame'
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true),
     # Others' plugins leak as they load. The leaks tracer still watches.
-    env : test_env + (name in ['pipelines', 'neighbours'] ? {'LSAN_OPTIONS' : 'detect_leaks=0'} : {}),
+    env : test_env + (name in ['pipelines', 'neighbours', 'released'] ? {'LSAN_OPTIONS' : 'detect_leaks=0'} : {}),
     depends : plugin, timeout : 900)
 endforeach
 
