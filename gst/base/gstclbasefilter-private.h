@@ -35,6 +35,8 @@ struct _GstClBaseFilterPrivate
   GstQuery *allocation; /* downstream's last answer, or NULL */
   gboolean downstream_changed; /* since the output task last asked it */
 
+  gint reconfigures; /* atomic: such events from downstream */
+
   /* Streaming thread. */
   GstSegment segment;
   gboolean discont;

@@ -9,6 +9,8 @@
 GST_CL_DEFINE_DEBUG_CATEGORY (
     "clnegotiation", "Caps and allocation of OpenCL filters");
 
+#define MAX_REPEATS 8
+
 static gboolean
 keeps_caps (GstClBaseFilter *self)
 {
@@ -23,6 +25,25 @@ other_pad (GstClBaseFilter *self, GstPad *pad)
   GstClBaseFilterPrivate *priv = self->priv;
 
   return pad == priv->sinkpad ? priv->srcpad : priv->sinkpad;
+}
+
+/* An application may change a capsfilter from the output task, in the middle of
+ * another thread's query. That comes back empty, as half of it saw the old
+ * caps, and the reconfigure event may be later still. */
+static GstCaps *
+query_peer (GstClBaseFilter *self, GstPad *pad, GstCaps *filter)
+{
+  for (guint asked = 0;; asked++) {
+    const gint before = g_atomic_int_get (&self->priv->reconfigures);
+    GstCaps *answer = gst_pad_peer_query_caps (pad, filter);
+
+    if (!gst_caps_is_empty (answer) || GST_PAD_IS_SINK (pad) ||
+        asked == MAX_REPEATS ||
+        (asked > 0 && before == g_atomic_int_get (&self->priv->reconfigures)) ||
+        !gst_pad_has_current_caps (pad))
+      return answer;
+    gst_caps_unref (answer);
+  }
 }
 
 /* The caps of @choice that the other pad can have while @pad has one of @caps.
@@ -77,7 +98,7 @@ gst_cl_base_filter_query_caps (
       ? gst_caps_merge (transform_caps (self, pad, GST_CL_CHOICE_FIRST, filter),
             transform_caps (self, pad, GST_CL_CHOICE_SECOND, filter))
       : NULL;
-  g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (other, peer_filter);
+  g_autoptr (GstCaps) peer = query_peer (self, other, peer_filter);
 
   for (GstClChoice choice = 0; choice < GST_CL_N_CHOICES; choice++) {
     g_autoptr (GstCaps) possible = transform_caps (self, other, choice, peer);
@@ -109,8 +130,7 @@ gst_cl_base_filter_accept_caps (GstPad *pad, GstQuery *query)
 gboolean
 gst_cl_base_filter_downstream_takes (GstClBaseFilter *self, GstCaps *caps)
 {
-  g_autoptr (GstCaps) possible =
-      gst_pad_peer_query_caps (self->priv->srcpad, caps);
+  g_autoptr (GstCaps) possible = query_peer (self, self->priv->srcpad, caps);
 
   return gst_caps_can_intersect (possible, caps);
 }
@@ -190,7 +210,7 @@ choose_output (GstClBaseFilter *self, GstCaps *in_caps, const GstVideoInfo *in)
   for (GstClChoice choice = 0; !chosen && choice < GST_CL_N_CHOICES; choice++) {
     g_autoptr (GstCaps) ours =
         transform_caps (self, priv->sinkpad, choice, in_caps);
-    g_autoptr (GstCaps) theirs = gst_pad_peer_query_caps (priv->srcpad, ours);
+    g_autoptr (GstCaps) theirs = query_peer (self, priv->srcpad, ours);
     g_autoptr (GstCaps) common =
         gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
 

@@ -303,6 +303,7 @@ gst_cl_base_filter_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
         : GST_CLOCK_TIME_NONE;
   } else if (GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE) {
     /* There may be a new peer, which has not answered yet. */
+    g_atomic_int_inc (&priv->reconfigures);
     priv->downstream_changed = TRUE;
     if (priv->flow != GST_FLOW_ERROR)
       priv->flow = GST_FLOW_OK;

@@ -497,6 +497,35 @@ GST_START_TEST (test_flush_sends_no_sticky_event_again)
 }
 GST_END_TEST;
 
+/* What a capsfilter answers when it is changed during the query. */
+static GstPadProbeReturn
+answer_nothing_once (GstPad *pad, GstPadProbeInfo *info, gpointer done)
+{
+  g_autoptr (GstCaps) nothing = gst_caps_new_empty ();
+
+  if (GST_QUERY_TYPE (info->data) != GST_QUERY_CAPS ||
+      !g_atomic_int_compare_and_exchange ((gint *) done, FALSE, TRUE))
+    return GST_PAD_PROBE_OK;
+  gst_query_set_caps_result (info->data, nothing);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+GST_START_TEST (test_query_that_meets_a_change_is_asked_again)
+{
+  gint done = FALSE;
+
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
+  rig_pass (rig, 1);
+  gst_pad_add_probe (rig->h->sinkpad,
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PUSH,
+      answer_nothing_once, &done, NULL);
+
+  g_autoptr (GstCaps) caps = gst_pad_peer_query_caps (rig->h->srcpad, NULL);
+  fail_unless (done && !gst_caps_is_empty (caps));
+}
+GST_END_TEST;
+
 static Suite *
 flow_suite (void)
 {
@@ -525,6 +554,7 @@ flow_suite (void)
   tcase_add_test (tc, test_new_caps_and_reconfigures_wait_for_no_frame);
   tcase_add_test (tc, test_caps_with_no_frame_rate_are_accepted);
   tcase_add_test (tc, test_flush_sends_no_sticky_event_again);
+  tcase_add_test (tc, test_query_that_meets_a_change_is_asked_again);
   return suite;
 }
 
