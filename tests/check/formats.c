@@ -155,7 +155,7 @@ list_formats (gboolean all)
         g_value_dup_string (gst_value_list_get_value (
             list, all ? i : g_rand_int_range (dice, 0, count))));
   for (const gchar *const *name = (const gchar *const[]){ "NV12", "I420",
-           "YUY2", "UYVY", "P010_10LE", "NV12_4L4", NULL };
+           "YUY2", "UYVY", "P010_10LE", "NV12_4L4", "VYUY", NULL };
        !all && *name; name++)
     g_ptr_array_add (formats, g_strdup (*name));
 }
