@@ -40,7 +40,35 @@ void __tsan_release (void *address);
 /* Whoever drops the last reference comes after all who dropped theirs. */
 #define HAND_OVER(object) (__tsan_release (object), __tsan_acquire (object))
 
+typedef struct
+{
+  GFunc func;
+  gpointer data;
+} PoolFunc;
+
+static void
+run_pool_func (gpointer item, gpointer data)
+{
+  const PoolFunc *pool = data;
+
+  __tsan_acquire (item);
+  pool->func (item, pool->data);
+}
+
+GThreadPool *
+g_thread_pool_new (GFunc func, gpointer user_data, gint max_threads,
+    gboolean exclusive, GError **error)
+{
+  REAL (g_thread_pool_new);
+  return real (run_pool_func,
+      g_memdup2 (&(PoolFunc){ func, user_data }, sizeof (PoolFunc)),
+      max_threads, exclusive, error);
+}
+
 /* clang-format off */
+AROUND_VALUE (gboolean, g_thread_pool_push,
+    (GThreadPool *pool, gpointer item, GError **error), (pool, item, error),
+    __tsan_release (item), )
 AROUND (g_mutex_lock, (GMutex *m), (m), , __tsan_acquire (m))
 AROUND (g_mutex_unlock, (GMutex *m), (m), __tsan_release (m), )
 AROUND_VALUE (gboolean, g_mutex_trylock, (GMutex *m), (m), ,
@@ -58,6 +86,9 @@ AROUND_VALUE (gboolean, g_once_init_enter, (volatile void *once), (once), ,
 AROUND (g_async_queue_push, (GAsyncQueue *q, gpointer item), (q, item),
     __tsan_release (item), )
 AROUND_VALUE (gpointer, g_async_queue_try_pop, (GAsyncQueue *q), (q), ,
+    if (result) __tsan_acquire (result))
+AROUND_VALUE (gpointer, g_async_queue_timeout_pop,
+    (GAsyncQueue *q, guint64 time), (q, time), ,
     if (result) __tsan_acquire (result))
 AROUND (gst_atomic_queue_push, (GstAtomicQueue *q, gpointer item), (q, item),
     __tsan_release (q), )
