@@ -109,6 +109,7 @@ def conversion(pair: str, machine: Machine, peers: bool) -> Iterator[Case]:
                 to_format=target,
                 to_width=width,
                 to_height=height,
+                buffers=40,
                 warm_up=0.2,
                 seconds=0.5,
                 **options,
