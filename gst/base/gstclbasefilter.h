@@ -83,6 +83,11 @@ struct _GstClBaseFilterClass
 
   /* Whether its plans apply a GstVideoCropMeta. */
   gboolean crops;
+
+  /* Whether an upstream that offers input of the first choice is told of no
+   * other. A converter there would rather pass its own through, in whatever
+   * order the answer is. */
+  gboolean insists_on_first;
 };
 
 /* Any thread. Negotiates and plans anew before the next frame. */

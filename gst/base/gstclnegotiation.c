@@ -100,7 +100,11 @@ gst_cl_base_filter_query_caps (
       : NULL;
   g_autoptr (GstCaps) peer = query_peer (self, other, peer_filter);
 
-  for (GstClChoice choice = 0; choice < GST_CL_N_CHOICES; choice++) {
+  const gboolean insists = filter && GST_PAD_IS_SINK (pad) &&
+      GST_CL_BASE_FILTER_GET_CLASS (self)->insists_on_first;
+  for (GstClChoice choice = 0;
+       choice < GST_CL_N_CHOICES && (!insists || gst_caps_is_empty (result));
+       choice++) {
     g_autoptr (GstCaps) possible = transform_caps (self, other, choice, peer);
 
     result = gst_caps_merge (result,

@@ -307,6 +307,7 @@ gst_cl_grayscale_class_init (GstClGrayscaleClass *klass)
   filter_class->transform = gst_cl_grayscale_transform;
   filter_class->fixate = gst_cl_grayscale_fixate;
   filter_class->add_passes = gst_cl_grayscale_add_passes;
+  filter_class->insists_on_first = TRUE;
 
   g_object_class_install_property (object_class, PROP_WEIGHTS,
       g_param_spec_enum ("weights", "Weights",

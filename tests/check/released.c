@@ -34,6 +34,13 @@ static const struct
       "I420", "bt601", "aeaa4e2227b46235bcf9f2234d362078" },
   { "video/x-raw,format=UYVY ! videoconvert ! clgrayscale", "GRAY8", "1:4:16:4",
       "cc462e92ef801386ec05dd38f2ceac2c" },
+  { "video/x-raw,format=Y444 ! videoconvert ! clgrayscale", "GRAY8", "1:4:0:0",
+      "2b616413e5ab0260364607d0567cc735" },
+  { "video/x-raw,format=I420_10LE ! videoconvert ! queue ! clgrayscale",
+      "GRAY8", "1:4:16:4", "cc462e92ef801386ec05dd38f2ceac2c" },
+  { "video/x-raw,format=I420 ! videoconvert ! clgrayscale ! "
+    "video/x-raw,format=RGB",
+      "RGB", "sRGB", "801fc37254555a4b363b3816115c098a" },
   { "video/x-raw,format={Y444,YV12} ! clgrayscale", "GRAY8", "1:4:16:4",
       "cc462e92ef801386ec05dd38f2ceac2c" },
   { "video/x-raw,format=BGR,width=1280,height=720 ! clgrayscale ! videoconvert "
