@@ -28,6 +28,7 @@ model_sources = files(
   'model/gstclinput.c',
   'model/gstcljob.c',
   'model/gstcllayout.c',
+  'model/gstclowner.c',
   'model/gstclsignature.c',
   'model/gstclsource.c',
   'model/gstclsystem.c',

@@ -205,6 +205,7 @@ open_stream (GstClBaseFilter *self)
     gst_cl_post_error (GST_ELEMENT (self), error);
     return FALSE;
   }
+  g_weak_ref_set (&gst_cl_stream_get_owner (stream)->element, self);
   GstClMessenger *messenger =
       gst_cl_messenger_new (GST_ELEMENT (self), stream, trace);
 

@@ -62,6 +62,18 @@ gst_cl_post_warning (GstElement *element, const GError *error)
   post (element, GST_MESSAGE_WARNING, error->code, error->message);
 }
 
+void
+gst_cl_post_notice (GstElement *element, const GstClNotice *notice)
+{
+  g_autoptr (GstElement) culprit =
+      notice->culprit ? g_weak_ref_get (&notice->culprit->element) : NULL;
+
+  post (culprit ? culprit : element,
+      notice->type == GST_CL_NOTICE_ERROR ? GST_MESSAGE_ERROR
+                                          : GST_MESSAGE_WARNING,
+      notice->code, notice->text);
+}
+
 static void
 post_state (GstClMessenger *self, const GstClNotice *notice)
 {
@@ -81,10 +93,7 @@ deliver_one (GstClMessenger *self, const GstClNotice *notice)
   if (notice->type == GST_CL_NOTICE_STATE)
     post_state (self, notice);
   else if (notice->type != GST_CL_NOTICE_TRACE)
-    post (self->element,
-        notice->type == GST_CL_NOTICE_ERROR ? GST_MESSAGE_ERROR
-                                            : GST_MESSAGE_WARNING,
-        notice->code, notice->text);
+    gst_cl_post_notice (self->element, notice);
   else if (self->trace)
     gst_cl_trace_add (self->trace, notice);
 }

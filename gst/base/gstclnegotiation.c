@@ -227,14 +227,15 @@ GstClPlan *
 gst_cl_base_filter_make_plan (GstClBaseFilter *self, GstCaps *in_caps,
     const GstClCrop *crop, GstClPlan *current)
 {
-  g_autofree gchar *name = gst_element_get_name (self);
+
   g_autoptr (GstCaps) out_caps = NULL;
   g_autoptr (GstClPlan) plan = NULL;
   GstVideoInfo in;
 
   if (!gst_cl_parse_caps (&in, in_caps) ||
       !(out_caps = choose_output (self, in_caps, &in)) ||
-      !(plan = gst_cl_plan_new (name, in_caps, crop, out_caps))) {
+      !(plan = gst_cl_plan_new (gst_cl_stream_get_owner (self->priv->stream),
+            in_caps, crop, out_caps))) {
     GST_DEBUG_OBJECT (self,
         "downstream takes nothing that can be made of %" GST_PTR_FORMAT,
         in_caps);

@@ -35,7 +35,7 @@ gst_cl_parse_caps (GstVideoInfo *info, GstCaps *caps)
 }
 
 GstClPlan *
-gst_cl_plan_new (const gchar *owner, GstCaps *in_caps, const GstClCrop *crop,
+gst_cl_plan_new (GstClOwner *owner, GstCaps *in_caps, const GstClCrop *crop,
     GstCaps *out_caps)
 {
   GstClPlan plan = { in_caps, out_caps, .bayer = get_bayer_order (in_caps),
@@ -54,7 +54,7 @@ gst_cl_plan_new (const gchar *owner, GstCaps *in_caps, const GstClCrop *crop,
 
   gst_caps_ref (in_caps);
   gst_caps_ref (out_caps);
-  plan.owner = g_strdup (owner);
+  plan.owner = gst_cl_owner_ref (owner);
   plan.task = gst_cl_task_new ();
   gst_cl_task_add_image (plan.task, GST_CL_IMAGE_INPUT, &plan.src);
   gst_cl_task_add_image (plan.task, GST_CL_IMAGE_OUTPUT, &plan.dst);
@@ -81,7 +81,7 @@ plan_clear (gpointer data)
   g_clear_pointer (&self->args[1], gst_cl_args_unref);
   g_clear_pointer (&self->unpack, gst_cl_host_step_free);
   g_clear_pointer (&self->pack, gst_cl_host_step_free);
-  g_free (self->owner);
+  gst_cl_owner_unref (self->owner);
 }
 
 void

@@ -24,7 +24,7 @@ typedef struct
       frame; /* what an input buffer holds: uncropped, and GRAY8 for a mosaic */
   GstVideoInfo src, dst; /* the task's images: @frame and @out, in formats that
                             have accessors */
-  gchar *owner; /* the element's name, for its passes */
+  GstClOwner *owner; /* for its passes */
 
   /* The subclass adds the passes. If none writes the output, the input is
    * handed on. The task's pool is there in any case, for copies. */
@@ -49,7 +49,7 @@ typedef struct
 } GstClPlan;
 
 /* With no passes and no pool yet. NULL if the caps describe no video. */
-GstClPlan *gst_cl_plan_new (const gchar *owner, GstCaps *in_caps,
+GstClPlan *gst_cl_plan_new (GstClOwner *owner, GstCaps *in_caps,
     const GstClCrop *crop, GstCaps *out_caps);
 GstClPlan *gst_cl_plan_ref (GstClPlan *self);
 void gst_cl_plan_unref (GstClPlan *self);

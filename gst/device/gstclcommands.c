@@ -136,8 +136,8 @@ query_time (GstClCommands *self, guint index, cl_profiling_info what)
 static void
 note_times (GstClCommands *self, guint index)
 {
-  GstClSpan span = { COMMAND (self, index)->stage, self->activity->since,
-    gst_cl_now () };
+  GstClSpan span = { COMMAND (self, index)->stage, COMMAND (self, index)->pass,
+    self->activity->since, gst_cl_now () };
   cl_ulong start = query_time (self, index, CL_PROFILING_COMMAND_START);
   cl_ulong end = query_time (self, index, CL_PROFILING_COMMAND_END);
   gboolean timed = start > 0 && end >= start;

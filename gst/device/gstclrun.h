@@ -12,6 +12,7 @@
 typedef struct
 {
   GstClStage stage;
+  guint pass; /* the first for an upload, and the last for a download */
   GstClockTime start, end;
 } GstClSpan;
 

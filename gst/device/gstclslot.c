@@ -129,7 +129,9 @@ bind_arg (GstClSlot *self, guint pass, guint index, GError **error)
     case GST_CL_ARG_FRAME:
     case GST_CL_ARG_PTS:
       return gst_cl_launcher_set_arg (launcher, index, sizeof (cl_ulong),
-          arg->kind == GST_CL_ARG_PTS ? &job->pts : &job->frame, error);
+          arg->kind == GST_CL_ARG_PTS ? &job->stamps[pass].pts
+                                      : &job->stamps[pass].frame,
+          error);
     case GST_CL_ARG_TABLE:
     case GST_CL_ARG_CONSTANT_TABLE:
       buffer = gst_cl_buffers_get_table (self->buffers, arg->bytes, error);

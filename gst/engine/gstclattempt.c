@@ -46,12 +46,17 @@ gst_cl_attempt_start (GstClStream *stream, GstClFrame *frame, guint device,
   self->probe = probe;
 
   self->run->sharers = self->device->attempts.length + 1;
-  if (stream->trace)
-    self->run->spans = g_array_new (FALSE, FALSE, sizeof (GstClSpan));
 
   frame->attempts = g_slist_prepend (frame->attempts, self);
-  if (!probe && ++frame->starts == 2)
-    stream->retried++;
+  frame->starts += !probe;
+  for (guint i = 0; i < frame->job->task->n_passes; i++) {
+    GstClStream *owner = gst_cl_task_get_stream (frame->job->task, i);
+
+    if (owner && owner->trace && !self->run->spans)
+      self->run->spans = g_array_new (FALSE, FALSE, sizeof (GstClSpan));
+    if (owner && !probe && frame->starts == 2)
+      owner->retried++;
+  }
 
   add_to_device (self, now);
   gst_cl_worker_run (self->device->worker, self->run, self);
@@ -125,7 +130,6 @@ win (GstClAttempt *self, GstClockTime now)
   /* The losers run on, since their times are measurements. */
   gst_cl_frame_close (frame, FALSE, now);
 
-  stream->devices[self->device->info->index].stats.frames++;
   gst_cl_stream_forget_trouble (stream);
   gst_cl_scheduler_frame_done (&stream->scheduler, now);
   if (frame == g_queue_peek_head (&stream->window.entries))
@@ -133,16 +137,41 @@ win (GstClAttempt *self, GstClockTime now)
 }
 
 static void
-report_spans (GstClAttempt *self)
+report_spans (const GstClAttempt *self, GstClStream *owner, guint pass)
 {
-  GstClNotice *notice =
-      gst_cl_stream_notify (self->stream, GST_CL_NOTICE_TRACE);
+  GstClNotice *notice = gst_cl_stream_notify (owner, GST_CL_NOTICE_TRACE);
+  const GstClJob *job = self->frame->job;
 
   notice->device = self->device->info;
-  notice->spans = g_steal_pointer (&self->run->spans);
-  notice->frame = self->frame->job->frame;
+  notice->spans = g_array_new (FALSE, FALSE, sizeof (GstClSpan));
+  notice->frame = job->stamps[pass].frame;
   notice->slot = self->run->slot;
   notice->used = !self->frame->entry.done;
+  for (guint i = 0; i < self->run->spans->len; i++) {
+    const GstClSpan *span = &g_array_index (self->run->spans, GstClSpan, i);
+
+    if (job->task->passes[span->pass].owner == owner->owner)
+      g_array_append_vals (notice->spans, span, 1);
+  }
+}
+
+static void
+report_to_owners (const GstClAttempt *self)
+{
+  const GstClFrame *frame = self->frame;
+  const guint index = self->device->info->index;
+
+  for (guint i = 0; i < frame->job->task->n_passes; i++) {
+    GstClStream *owner = gst_cl_task_get_stream (frame->job->task, i);
+
+    if (!owner)
+      continue;
+    owner->devices[index].stats.frames += !frame->entry.done;
+    owner->devices[index].stats.frame_time =
+        gst_cl_frame_get_timing (frame, index).cost;
+    if (owner->trace && self->run->spans)
+      report_spans (self, owner, i);
+  }
 }
 
 void
@@ -172,11 +201,8 @@ gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
   if (stream->closed)
     return;
 
-  stream->devices[index].stats.frame_time =
-      gst_cl_frame_get_timing (frame, index).cost;
   gst_cl_task_state_note_run (frame->task, self->run, index);
-  if (self->run->spans)
-    report_spans (self);
+  report_to_owners (self);
 
   /* A loser's too, or a probe would always measure an unpinned download. */
   if (self->run->output)
@@ -206,4 +232,19 @@ gst_cl_attempts_cancel (const GstClStream *stream)
         attempt->run->cancelled = TRUE;
     }
   }
+}
+
+guint
+gst_cl_attempts_count (const GstClStream *stream, guint device)
+{
+  guint count = 0;
+
+  for (GList *link = gst_cl_devices.all[device].attempts.head; link;
+       link = link->next) {
+    const GstClTask *task = ((GstClAttempt *) link->data)->frame->job->task;
+
+    for (guint i = 0; i < task->n_passes; i++)
+      count += gst_cl_task_get_stream (task, i) == stream;
+  }
+  return count;
 }

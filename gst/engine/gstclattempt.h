@@ -44,3 +44,6 @@ void gst_cl_attempt_free (GstClAttempt *self);
 
 /* Stops all attempts of @stream at their next launch. */
 void gst_cl_attempts_cancel (const GstClStream *stream);
+
+/* How many on @device have passes of the element of @stream. */
+guint gst_cl_attempts_count (const GstClStream *stream, guint device);

@@ -103,7 +103,8 @@ gst_cl_report_states (GstClStream *stream)
 }
 
 /* A refusal is a warning if another device runs the task, and an error if none
- * will. Until one of the two is known, nothing is said. */
+ * will. Until one of the two is known, nothing is said. Of a chain, each
+ * element has warned of its own kernels. */
 void
 gst_cl_report_refusals (GstClStream *stream, GstClTaskState *task)
 {
@@ -140,7 +141,7 @@ gst_cl_report_refusals (GstClStream *stream, GstClTaskState *task)
   if (hopeless)
     gst_cl_stream_fail (stream, GST_CL_ERROR_BUILD, "Cannot build %s: %s",
         kernel, reasons->str);
-  else
+  else if (task->task->passes[0].owner == stream->owner)
     gst_cl_stream_warn (stream, GST_CL_ERROR_BUILD,
         "Only some devices can run %s. Left out: %s", kernel, reasons->str);
 }
@@ -177,6 +178,22 @@ explain (const GstClTaskState *task, guint index)
           : "other builds hold it up");
 }
 
+/* The owner of an untrusted kernel of @task that holds a device up, or NULL. */
+static GstClOwner *
+find_culprit (const GstClStream *stream, const GstClTaskState *task)
+{
+  GST_CL_FOR_EACH_SELECTED (stream, i) {
+    const GstClAttempt *oldest =
+        g_queue_peek_head (&gst_cl_devices.all[i].attempts);
+
+    if (oldest && oldest->frame->job->task == task->task &&
+        gst_cl_run_is_in_untrusted_kernel (oldest->run))
+      return task->task->passes[atomic_load (&oldest->run->activity.pass)]
+          .owner;
+  }
+  return NULL;
+}
+
 void
 gst_cl_report_starvation (GstClStream *stream, const GstClTaskState *task)
 {
@@ -195,8 +212,10 @@ gst_cl_report_starvation (GstClStream *stream, const GstClTaskState *task)
     append_device (reasons, i, reason);
   }
 
-  gst_cl_stream_fail (stream, GST_CL_ERROR_TIMEOUT,
-      "No OpenCL device has been able to run %s for %" G_GUINT64_FORMAT
-      " ms (recovery-timeout): %s",
-      kernels, stream->starved / GST_MSECOND, reasons->str);
+  gst_cl_stream_fail_for (stream, find_culprit (stream, task),
+      GST_CL_ERROR_TIMEOUT,
+      g_strdup_printf (
+          "No OpenCL device has been able to run %s for %" G_GUINT64_FORMAT
+          " ms (recovery-timeout): %s",
+          kernels, stream->starved / GST_MSECOND, reasons->str));
 }

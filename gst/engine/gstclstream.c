@@ -2,6 +2,7 @@
 
 #include "gstclstream.h"
 
+#include "gstclattempt.h"
 #include "gstclengine.h"
 #include "gstclreport.h"
 #include "gstcltimer.h"
@@ -26,6 +27,7 @@ gst_cl_stream_open (const gchar *name, const gchar *devices,
 
   self->name = g_strdup (name);
   self->spec = g_strdup (devices);
+  self->owner = gst_cl_owner_new (self);
   self->settings = *settings;
   self->trace = trace;
   self->update = (GstClUpdate){ gst_cl_update_stream, self };
@@ -39,6 +41,12 @@ gst_cl_stream_open (const gchar *name, const gchar *devices,
   gst_cl_update_request (&self->update);
   gst_cl_unlock ();
   return self;
+}
+
+GstClOwner *
+gst_cl_stream_get_owner (GstClStream *self)
+{
+  return self->owner;
 }
 
 static void
@@ -78,6 +86,7 @@ gst_cl_stream_close (GstClStream *self)
   gst_cl_lock ();
   flush (self);
   self->closed = TRUE;
+  self->owner->stream = NULL;
   g_atomic_int_add (&open_streams, -1);
   g_queue_clear_full (&self->tasks, (GDestroyNotify) gst_cl_task_state_free);
   GST_CL_FOR_EACH_SELECTED (self, i)
@@ -320,7 +329,7 @@ gst_cl_stream_get_stats (GstClStream *self)
 
     device.busy =
         gst_cl_load_get_busy (&gst_cl_devices.all[i].load, gst_cl_now ());
-    device.in_flight = self->devices[i].running;
+    device.in_flight = gst_cl_attempts_count (self, i);
     g_array_append_val (devices, device);
   }
   gst_cl_unlock ();

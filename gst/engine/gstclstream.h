@@ -52,6 +52,7 @@ typedef struct
   GstClState state; /* STATE */
   gchar *text; /* the reason, or the message */
   GstClError code; /* WARNING, ERROR */
+  GstClOwner *culprit; /* ERROR: whose pass is at fault, or NULL */
   GArray *spans; /* TRACE: of GstClSpan */
   guint64 frame; /* TRACE */
   guint slot; /* TRACE */
@@ -83,6 +84,9 @@ GstClStream *gst_cl_stream_open (const gchar *name, const gchar *devices,
  * It is called with the engine's lock, and must only wake someone. */
 void gst_cl_stream_set_listener (
     GstClStream *self, void (*func) (gpointer data), gpointer data);
+
+/* For the passes of its element. Borrowed. */
+GstClOwner *gst_cl_stream_get_owner (GstClStream *self);
 
 /* Drops all frames. Notices and stats stay readable until _unref(). */
 void gst_cl_stream_close (GstClStream *self);

@@ -12,6 +12,7 @@ void
 gst_cl_notice_free (GstClNotice *self)
 {
   g_clear_pointer (&self->spans, g_array_unref);
+  g_clear_pointer (&self->culprit, gst_cl_owner_unref);
   g_free (self->text);
   g_free (self);
 }
@@ -25,6 +26,7 @@ stream_clear (gpointer data)
   g_cond_clear (&self->feed_cond.cond);
   g_cond_clear (&self->pop_cond.cond);
 
+  gst_cl_owner_unref (self->owner);
   g_free (self->devices);
   g_free (self->spec);
   g_free (self->name);
@@ -75,26 +77,34 @@ gst_cl_stream_notify (GstClStream *self, GstClNoticeType type)
   return notice;
 }
 
-G_GNUC_PRINTF (4, 0)
-static void
-notify_text (GstClStream *self, GstClNoticeType type, GstClError code,
-    const gchar *format, va_list args)
-{
-  GstClNotice *notice = gst_cl_stream_notify (self, type);
-
-  notice->code = code;
-  notice->text = g_strdup_vprintf (format, args);
-}
-
 void
 gst_cl_stream_warn (
     GstClStream *self, GstClError code, const gchar *format, ...)
 {
   va_list args;
 
+  GstClNotice *notice = gst_cl_stream_notify (self, GST_CL_NOTICE_WARNING);
+  notice->code = code;
   va_start (args, format);
-  notify_text (self, GST_CL_NOTICE_WARNING, code, format, args);
+  notice->text = g_strdup_vprintf (format, args);
   va_end (args);
+}
+
+void
+gst_cl_stream_fail_for (
+    GstClStream *self, GstClOwner *culprit, GstClError code, gchar *text)
+{
+  if (self->failed) {
+    g_free (text);
+    return;
+  }
+
+  GstClNotice *notice = gst_cl_stream_notify (self, GST_CL_NOTICE_ERROR);
+  notice->code = code;
+  notice->text = text;
+  notice->culprit = culprit ? gst_cl_owner_ref (culprit) : NULL;
+  self->failed = TRUE;
+  gst_cl_update_request (&self->update);
 }
 
 void
@@ -103,12 +113,19 @@ gst_cl_stream_fail (
 {
   va_list args;
 
-  if (self->failed)
-    return;
-
   va_start (args, format);
-  notify_text (self, GST_CL_NOTICE_ERROR, code, format, args);
+  gst_cl_stream_fail_for (self, NULL, code, g_strdup_vprintf (format, args));
   va_end (args);
-  self->failed = TRUE;
-  gst_cl_update_request (&self->update);
+}
+
+GstClStream *
+gst_cl_task_get_stream (const GstClTask *task, guint pass)
+{
+  const GstClOwner *owner = task->passes[pass].owner;
+  GstClStream *stream = owner->stream;
+
+  return stream && stream->selected &&
+          (pass == 0 || task->passes[pass - 1].owner != owner)
+      ? stream
+      : NULL;
 }

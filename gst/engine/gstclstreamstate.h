@@ -12,6 +12,7 @@ struct _GstClStream
 {
   gchar *name; /* for the log */
   gchar *spec;
+  GstClOwner *owner;
   GstClSettings settings;
   gboolean trace;
   gboolean closed, flushing, failed;
@@ -59,3 +60,12 @@ void gst_cl_stream_warn (GstClStream *self, GstClError code,
 /* Only the first error counts. The stream's update drops its frames. */
 void gst_cl_stream_fail (GstClStream *self, GstClError code,
     const gchar *format, ...) G_GNUC_PRINTF (3, 4);
+
+/* The same for the fault of one pass, which @culprit is to tell of. Takes
+ * @text. */
+void gst_cl_stream_fail_for (
+    GstClStream *self, GstClOwner *culprit, GstClError code, gchar *text);
+
+/* The open stream of the owner of @pass, or NULL if the pass before has the
+ * same. */
+GstClStream *gst_cl_task_get_stream (const GstClTask *task, guint pass);

@@ -74,20 +74,23 @@ carry_out (GstClJudgement judgement, const gchar *reason)
   }
 
   const GstClDeviceInfo *info = attempt->device->info;
-  g_autofree gchar *kernel = gst_cl_kernel_describe (
-      attempt->frame->task
-          ->kernels[atomic_load (&attempt->run->activity.pass)]);
+  const GstClJob *job = attempt->frame->job;
+  const guint pass = attempt->run->activity.pass;
+  g_autofree gchar *kernel =
+      gst_cl_kernel_describe (attempt->frame->task->kernels[pass]);
 
   GST_INFO ("%s: the %s is blamed for that", attempt->stream->name, kernel);
   if (judgement.guilt != GST_CL_GUILT_STRIKE)
-    gst_cl_stream_fail (attempt->stream, GST_CL_ERROR_KERNEL,
-        "The %s failed or stalled %s, last on device %u (%s) with frame "
-        "%" G_GUINT64_FORMAT
-        ": %s. Look for a loop that never ends or an access outside a buffer",
-        kernel,
-        judgement.guilt == GST_CL_GUILT_TWO_DEVICES ? "on two devices"
-                                                    : "three times",
-        info->index, info->name, attempt->frame->job->frame, reason);
+    gst_cl_stream_fail_for (attempt->stream, job->task->passes[pass].owner,
+        GST_CL_ERROR_KERNEL,
+        g_strdup_printf (
+            "The %s failed or stalled %s, last on device %u (%s) with frame "
+            "%" G_GUINT64_FORMAT ": %s. Look for a loop that never ends or an "
+                                 "access outside a buffer",
+            kernel,
+            judgement.guilt == GST_CL_GUILT_TWO_DEVICES ? "on two devices"
+                                                        : "three times",
+            info->index, info->name, job->stamps[pass].frame, reason));
 }
 
 static void

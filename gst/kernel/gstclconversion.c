@@ -317,7 +317,7 @@ make_args (const Design *self, const GArray *list, GBytes *table)
 
 void
 gst_cl_conversion_add_passes (const GstClConversion *conversion,
-    GstClTask *task, const gchar *owner, guint input, guint output,
+    GstClTask *task, GstClOwner *owner, guint input, guint output,
     GstClArgs *args[2])
 {
   const GstVideoInfo *out = conversion->out;

@@ -24,4 +24,4 @@ typedef struct
  * take args[0], or args[1] for an interlaced frame among progressive ones and
  * for the bottom one of alternate fields. */
 void gst_cl_conversion_add_passes (const GstClConversion *self, GstClTask *task,
-    const gchar *owner, guint input, guint output, GstClArgs *args[2]);
+    GstClOwner *owner, guint input, guint output, GstClArgs *args[2]);

@@ -11,7 +11,9 @@ gst_cl_job_new (GstClTask *task, guint64 frame, guint64 pts)
 
   *self = (GstClJob){ 1, gst_cl_task_ref (task),
     g_new0 (GstClInput *, task->n_images), g_new0 (GstClArgs *, task->n_passes),
-    frame, pts };
+    g_new (GstClStamp, task->n_passes), frame };
+  for (guint i = 0; i < task->n_passes; i++)
+    self->stamps[i] = (GstClStamp){ frame, pts };
   return self;
 }
 
@@ -35,6 +37,7 @@ gst_cl_job_unref (GstClJob *self)
   gst_cl_task_unref (self->task);
   g_free (self->inputs);
   g_free (self->args);
+  g_free (self->stamps);
   g_free (self);
 }
 

@@ -12,6 +12,12 @@
 #include "gstclinput.h"
 #include "gstcltask.h"
 
+/* Which frame it is, as one pass's owner counts. */
+typedef struct
+{
+  guint64 frame, pts;
+} GstClStamp;
+
 /* It owns all that it points to. */
 typedef struct
 {
@@ -19,8 +25,8 @@ typedef struct
   GstClTask *task;
   GstClInput **inputs; /* by image; NULL for one that is no input */
   GstClArgs **args; /* by pass */
-  guint64 frame;
-  guint64 pts;
+  GstClStamp *stamps; /* by pass */
+  guint64 frame; /* as its stream counts */
 } GstClJob;
 
 /* The caller fills in the inputs and the arguments. */

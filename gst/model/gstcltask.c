@@ -27,7 +27,7 @@ gst_cl_task_unref (GstClTask *self)
   for (guint i = 0; i < self->n_passes; i++) {
     gst_cl_source_clear (&self->passes[i].source);
     g_array_unref (self->passes[i].uses);
-    g_free (self->passes[i].owner);
+    gst_cl_owner_unref (self->passes[i].owner);
   }
   gst_clear_object (&self->pool);
   g_free (self->passes);
@@ -53,13 +53,13 @@ gst_cl_task_add_image (
 
 GstClPass *
 gst_cl_task_add_pass (
-    GstClTask *self, const gchar *owner, const GstClSource *source, guint grid)
+    GstClTask *self, GstClOwner *owner, const GstClSource *source, guint grid)
 {
   self->passes = g_renew (GstClPass, self->passes, self->n_passes + 1);
 
   GstClPass *pass = &self->passes[self->n_passes++];
   *pass = (GstClPass){
-    .owner = g_strdup (owner),
+    .owner = gst_cl_owner_ref (owner),
     .width = self->images[grid].layout.width,
     .height = self->images[grid].layout.height,
     .uses = g_array_new (FALSE, FALSE, sizeof (GstClUse)),
@@ -73,6 +73,7 @@ add_use (GstClTask *self, GstClUse use)
 {
   g_array_append_val (self->passes[self->n_passes - 1].uses, use);
   self->images[use.image].planes |= use.planes;
+  self->images[use.image].written |= use.writes ? use.planes : 0;
 }
 
 void

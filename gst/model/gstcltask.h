@@ -7,6 +7,7 @@
 #pragma once
 
 #include "gstcllayout.h"
+#include "gstclowner.h"
 #include "gstclsource.h"
 
 typedef enum
@@ -21,6 +22,8 @@ typedef struct
   GstClImageRole role;
   GstClLayout layout; /* an input's own strides may differ */
   guint planes; /* those that a pass uses; no other is moved */
+  guint
+      written; /* of those. Unless it is an input, the rest are read as blank */
 } GstClImage;
 
 typedef struct
@@ -34,7 +37,7 @@ typedef struct
 typedef struct
 {
   GstClSource source;
-  gchar *owner; /* the element's name */
+  GstClOwner *owner;
   guint width, height; /* of the grid */
   GArray *uses; /* of GstClUse */
 
@@ -70,7 +73,7 @@ guint gst_cl_task_add_image (
 /* Adds a pass that runs a copy of @source over the pixels of the image @grid.
  * The result is valid until the next pass is added. */
 GstClPass *gst_cl_task_add_pass (
-    GstClTask *self, const gchar *owner, const GstClSource *source, guint grid);
+    GstClTask *self, GstClOwner *owner, const GstClSource *source, guint grid);
 
 /* These add a use to the last pass. */
 void gst_cl_task_read (GstClTask *self, guint image, guint planes);

@@ -52,7 +52,7 @@ static const struct
 static GstVideoInfo yuv, small;
 
 static GstClTask *
-make_task (void)
+make_task (GstClStream *stream)
 {
   GstClTask *task = gst_cl_task_new ();
   GstVideoInfo large;
@@ -71,8 +71,9 @@ make_task (void)
   for (guint i = 0; i < G_N_ELEMENTS (passes); i++) {
     const GstClSource source = { (gchar *) passes[i].text, .origin = "a test" };
 
-    gst_cl_task_add_pass (task, "test", &source, passes[i].write)->banded =
-        passes[i].banded;
+    gst_cl_task_add_pass (
+        task, gst_cl_stream_get_owner (stream), &source, passes[i].write)
+        ->banded = passes[i].banded;
     gst_cl_task_write (task, passes[i].write, 1);
     for (guint j = 0; j < 2; j++)
       gst_cl_task_read (
@@ -152,9 +153,10 @@ pass_job (GstClStream *stream, GstClTask *task, guint number)
 GST_START_TEST (test_three_passes_are_exact_through_a_device_failure)
 {
   use_path (__i__, 1, "");
-  g_autoptr (GstClTask) task = make_task ();
+
   g_autoptr (GstClStream) stream =
       gst_cl_stream_open ("test", "all", &(GstClSettings){ 0 }, FALSE, NULL);
+  g_autoptr (GstClTask) task = make_task (stream);
   g_autoptr (GPtrArray) signatures = NULL;
 
   fail_unless_equals_int (

@@ -145,7 +145,7 @@ is_working (guint device)
 static gboolean
 misbehaves (const GstClRun *run, WorldKernel kind)
 {
-  return world->kernels[run->job->pts] == kind &&
+  return world->kernels[run->job->stamps[0].pts] == kind &&
       run->job->frame >= FIRST_BAD_FRAME;
 }
 
@@ -176,7 +176,7 @@ gst_cl_worker_run (GstClWorker *self, GstClRun *run, gpointer attempt)
   for (GList *link = self->runs.head; link; link = link->next) {
     const GstClJob *other = ((Run *) link->data)->run->job;
 
-    running += other->pts == run->job->pts;
+    running += other->stamps[0].pts == run->job->stamps[0].pts;
     if (other == run->job || running > world->depth ||
         self->runs.length == SLOTS)
       fail ("seed %u: device %u is given too much", world->seed, self->device);
@@ -269,8 +269,8 @@ open_stream (Stream *self, guint index)
                         "simulated", devices, &settings, FALSE, NULL),
     gst_cl_task_new () };
   gst_cl_task_add_image (self->task, GST_CL_IMAGE_INPUT, &info);
-  gst_cl_task_add_pass (
-      self->task, "simulated", &(GstClSource){ text, .origin = "simulated" }, 0)
+  gst_cl_task_add_pass (self->task, gst_cl_stream_get_owner (self->stream),
+      &(GstClSource){ text, .origin = "simulated" }, 0)
       ->trusted = world->kernels[index] == WORLD_TRUSTED;
   gst_cl_task_read (self->task, 0, GST_CL_PLANE_BIT (0));
 }
