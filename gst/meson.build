@@ -22,6 +22,7 @@ system_sources = files(
 
 model_sources = files(
   'model/gstclargs.c',
+  'model/gstclchain.c',
   'model/gstcldeviceinfo.c',
   'model/gstclerror.c',
   'model/gstclformat.c',
@@ -90,18 +91,22 @@ base_sources = files(
   'base/gstclbasefilter.c',
   'base/gstclcaps.c',
   'base/gstclframes.c',
+  'base/gstclfusion.c',
   'base/gstclhandon.c',
   'base/gstclhost.c',
   'base/gstcljobs.c',
   'base/gstcllatency.c',
+  'base/gstclmapper.c',
   'base/gstclmessenger.c',
   'base/gstclnegotiation.c',
   'base/gstclplan.c',
   'base/gstclpool.c',
+  'base/gstclrecipe.c',
   'base/gstclrescue.c',
   'base/gstclsinkpad.c',
   'base/gstclsizes.c',
   'base/gstclsrcpad.c',
+  'base/gstclsupply.c',
   'base/gstcltrace.c',
 )
 

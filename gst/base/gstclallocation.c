@@ -3,25 +3,33 @@
 #include "gstclallocation.h"
 
 #include "gstclframes.h"
+#include "gstclfusion.h"
 #include "gstclpool.h"
 #include "model/gstclsystem.h"
 
 /* Frames that one device and the two ends of the window hold. */
 #define MIN_UPSTREAM_BUFFERS 4
 
+/* Those that an element in a chain holds, beside what downstream does. */
+#define DEFERRED_BUFFERS 2
+
 void
 gst_cl_base_filter_ask_downstream (GstClBaseFilter *self, GstCaps *caps)
 {
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, FALSE);
+  guint buffers = 0;
 
   if (!gst_pad_peer_query (self->priv->srcpad, query))
     g_clear_pointer (&query, gst_query_unref);
+  if (query && gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_parse_nth_allocation_pool (query, 0, NULL, NULL, &buffers, NULL);
   while (query && gst_query_get_n_allocation_pools (query) > 0)
     gst_query_remove_nth_allocation_pool (query, 0);
 
   GST_OBJECT_LOCK (self);
   GstQuery *old = self->priv->allocation;
   self->priv->allocation = query;
+  self->priv->downstream_buffers = buffers;
   query = old;
   GST_OBJECT_UNLOCK (self);
 }
@@ -99,6 +107,18 @@ pass_on_metas (GstClBaseFilter *self, GstQuery *query)
   GST_OBJECT_UNLOCK (self);
 }
 
+static guint
+count_upstream_buffers (GstClBaseFilter *self)
+{
+  const gboolean defers = gst_cl_fusion_sends_recipes (self);
+
+  GST_OBJECT_LOCK (self);
+  const guint held =
+      defers ? self->priv->downstream_buffers + DEFERRED_BUFFERS : 0;
+  GST_OBJECT_UNLOCK (self);
+  return MAX (held, MIN_UPSTREAM_BUFFERS);
+}
+
 gboolean
 gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
 {
@@ -126,7 +146,7 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
   if (need_pool)
     pool = gst_cl_pool_new_for_upstream (caps, info.size, GST_ELEMENT (self));
   gst_query_add_allocation_pool (
-      query, pool, info.size, MIN_UPSTREAM_BUFFERS, 0);
+      query, pool, info.size, count_upstream_buffers (self), 0);
 
   /* A frame that is handed on whole would have to be copied. */
   if (!hands_on || plan->copies_plane ||
@@ -134,6 +154,8 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
     gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   if (!hands_on && GST_CL_BASE_FILTER_GET_CLASS (self)->crops)
     gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  if (plan && gst_cl_fusion_takes_recipes (self, plan))
+    gst_query_add_allocation_meta (query, self->priv->recipe_api, NULL);
   pass_on_metas (self, query);
   return TRUE;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gstclbasefilter.h"
+#include "gstclmapper.h"
 #include "gstclmessenger.h"
 
 struct _GstClBaseFilterPrivate
@@ -15,12 +16,17 @@ struct _GstClBaseFilterPrivate
    * stays after a stop, for its stats. */
   GstClStream *stream;
   GstClMessenger *messenger;
+  GstClMapper *mapper;
+  GType recipe_api; /* of its devices */
 
   /* Object lock. */
   gchar *devices;
   gchar *trace_file;
   GstClSettings settings;
   gboolean qos;
+  gboolean fuse;
+  gboolean defers; /* an element downstream runs its passes */
+  gboolean live; /* upstream is, by the last latency query */
   guint64 frames_in, frames_out, frames_dropped;
   guint64 frames_flushed; /* outside the window */
   GstFlowReturn flow; /* downstream's last answer */
@@ -33,6 +39,7 @@ struct _GstClBaseFilterPrivate
   gdouble proportion;
 
   GstQuery *allocation; /* downstream's last answer, or NULL */
+  guint downstream_buffers; /* the least that it asked for in that */
   gboolean downstream_changed; /* since the output task last asked it */
 
   gint reconfigures; /* atomic: such events from downstream */
@@ -40,6 +47,7 @@ struct _GstClBaseFilterPrivate
   /* Streaming thread. */
   GstSegment segment;
   gboolean discont;
+  GstClLoans *loans;
   GstClPlan *plan; /* of the frames that come; NULL before any caps */
   gboolean upstream_lags; /* it has not yet followed downstream's change */
 

@@ -2,6 +2,7 @@
 
 #include "gstclbasefilter.h"
 
+#include "gstclrecipe.h"
 #include "gstclsinkpad.h"
 #include "gstclsrcpad.h"
 
@@ -9,6 +10,7 @@
 #define DEFAULT_STALL_TIMEOUT 1000
 #define DEFAULT_RECOVERY_TIMEOUT 60000
 #define DEFAULT_QOS TRUE
+#define DEFAULT_FUSE TRUE
 #define MAX_FRAMES_PER_DEVICE 16
 
 enum
@@ -20,6 +22,7 @@ enum
   PROP_STALL_TIMEOUT,
   PROP_RECOVERY_TIMEOUT,
   PROP_QOS,
+  PROP_FUSE,
   PROP_TRACE_FILE,
   PROP_STATS,
 };
@@ -126,6 +129,9 @@ gst_cl_base_filter_set_property (
     case PROP_QOS:
       priv->qos = g_value_get_boolean (value);
       break;
+    case PROP_FUSE:
+      priv->fuse = g_value_get_boolean (value);
+      break;
     case PROP_TRACE_FILE:
       g_free (priv->trace_file);
       priv->trace_file = g_value_dup_string (value);
@@ -164,6 +170,9 @@ gst_cl_base_filter_get_property (
       break;
     case PROP_QOS:
       g_value_set_boolean (value, priv->qos);
+      break;
+    case PROP_FUSE:
+      g_value_set_boolean (value, priv->fuse);
       break;
     case PROP_TRACE_FILE:
       g_value_set_string (value, priv->trace_file);
@@ -214,13 +223,16 @@ open_stream (GstClBaseFilter *self)
   g_clear_pointer (&priv->stream, gst_cl_stream_unref);
   priv->stream = stream;
   priv->messenger = messenger;
+  priv->mapper = gst_cl_mapper_new (stream, devices);
+  priv->recipe_api = gst_cl_recipe_get_api (devices);
   priv->frames_in = priv->frames_out = 0;
   priv->frames_dropped = priv->frames_flushed = 0;
   priv->latency = priv->frame_duration = 0;
-  priv->latency_queried = FALSE;
+  priv->latency_queried = priv->defers = priv->live = FALSE;
   GST_OBJECT_UNLOCK (self);
 
   priv->loan_token = gst_buffer_new ();
+  priv->loans = g_atomic_rc_box_new0 (GstClLoans);
   gst_cl_base_filter_reset_flow (self);
   return TRUE;
 }
@@ -257,6 +269,8 @@ stop (GstClBaseFilter *self)
   g_clear_pointer (&priv->plan, gst_cl_plan_unref);
   g_clear_pointer (&priv->out_plan, gst_cl_plan_unref);
   g_clear_pointer (&priv->rescue_plan, gst_cl_plan_unref);
+  g_clear_pointer (&priv->mapper, gst_cl_mapper_unref);
+  g_clear_pointer (&priv->loans, g_atomic_rc_box_release);
   gst_clear_buffer (&priv->loan_token);
   gst_clear_query (&priv->allocation);
   if (klass->stop)
@@ -322,6 +336,7 @@ gst_cl_base_filter_init (GstClBaseFilter *self)
   priv->settings.stall_timeout = DEFAULT_STALL_TIMEOUT * GST_MSECOND;
   priv->settings.recovery_timeout = DEFAULT_RECOVERY_TIMEOUT * GST_MSECOND;
   priv->qos = DEFAULT_QOS;
+  priv->fuse = DEFAULT_FUSE;
 }
 
 static void
@@ -363,6 +378,10 @@ gst_cl_base_filter_class_init (GstClBaseFilterClass *klass)
   g_object_class_install_property (object_class, PROP_QOS,
       g_param_spec_boolean ("qos", "QoS", "Drop frames that are already late",
           DEFAULT_QOS, GST_CL_PARAM_PLAYING));
+  g_object_class_install_property (object_class, PROP_FUSE,
+      g_param_spec_boolean ("fuse", "Fuse",
+          "Run as one job with the OpenCL elements downstream", DEFAULT_FUSE,
+          GST_CL_PARAM_PLAYING));
   g_object_class_install_property (object_class, PROP_TRACE_FILE,
       g_param_spec_string ("trace-file", "Trace file",
           "File for a Chrome trace (JSON) of each upload, kernel and download",

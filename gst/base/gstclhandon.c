@@ -4,6 +4,7 @@
 
 #include "gstclallocation.h"
 #include "gstclframes.h"
+#include "gstclsupply.h"
 #include "model/gstcldebug.h"
 #include "model/gstclsystem.h"
 
@@ -12,45 +13,19 @@ GST_CL_DEFINE_DEBUG_CATEGORY ("clhandon", "Frames that are lent or copied");
 /* One that a sink keeps as its last, and one on its way there. */
 #define MAX_LOANS 2
 
-typedef enum
-{
-  SUPPLY_ENDLESS, /* a pool that allocates more */
-  SUPPLY_UNKNOWN, /* perhaps a ring in a camera's SDK, or a decoder's surfaces
-                   */
-  SUPPLY_FIXED, /* it may also wait for every buffer when it renegotiates */
-} Supply;
-
-static Supply
-get_supply (GstBuffer *buffer)
-{
-  g_autoptr (GstStructure) config =
-      buffer->pool ? gst_buffer_pool_get_config (buffer->pool) : NULL;
-  guint most;
-
-  if (!config ||
-      !gst_buffer_pool_config_get_params (config, NULL, NULL, NULL, &most))
-    return SUPPLY_UNKNOWN;
-  if (most > 0)
-    return SUPPLY_FIXED;
-  return gst_memory_is_type (
-             gst_buffer_peek_memory (buffer, 0), GST_ALLOCATOR_SYSMEM)
-      ? SUPPLY_ENDLESS
-      : SUPPLY_UNKNOWN;
-}
-
 /* Each loan holds the token, in a meta that follows it into shallow copies. */
 static gboolean
-may_lend (GstClBaseFilter *self, Supply supply)
+may_lend (GstClBaseFilter *self, GstClSupply supply)
 {
-  return supply == SUPPLY_ENDLESS ||
-      (supply == SUPPLY_UNKNOWN &&
+  return supply == GST_CL_SUPPLY_ENDLESS ||
+      (supply == GST_CL_SUPPLY_UNKNOWN &&
           GST_MINI_OBJECT_REFCOUNT_VALUE (self->priv->loan_token) <= MAX_LOANS);
 }
 
 static GstBuffer *
-count_loan (GstClBaseFilter *self, Supply supply, GstBuffer *output)
+count_loan (GstClBaseFilter *self, GstClSupply supply, GstBuffer *output)
 {
-  if (supply == SUPPLY_UNKNOWN) {
+  if (supply == GST_CL_SUPPLY_UNKNOWN) {
     output = gst_buffer_make_writable (output);
     gst_buffer_add_parent_buffer_meta (output, self->priv->loan_token);
   }
@@ -63,14 +38,6 @@ gst_cl_hand_on_get_planes (const GstClPlan *plan)
   return GST_CL_PLANE_BIT (
              plan->copies_plane ? 1 : GST_VIDEO_INFO_N_PLANES (&plan->in)) -
       1;
-}
-
-static gboolean
-is_whole (const GstClPlan *plan)
-{
-  return !plan->copies_plane ||
-      (plan->in.finfo == plan->out.finfo &&
-          GST_VIDEO_INFO_N_PLANES (&plan->out) == 1);
 }
 
 static gboolean
@@ -140,43 +107,16 @@ share_plane (GstClPlan *plan, GstClInput *input, gboolean may_add_meta)
   return output;
 }
 
-static GstBuffer *
-copy_planes (const GstClPlan *plan, const GstClInput *input, GError **error)
-{
-  const GstClLayout *layout = &plan->task->images[GST_CL_OUTPUT].layout;
-  const guint planes = gst_cl_hand_on_get_planes (plan);
-  g_autoptr (GstBuffer) output = NULL;
-  GstMapInfo map;
-
-  if (gst_buffer_pool_acquire_buffer (plan->task->pool, &output, NULL) !=
-          GST_FLOW_OK ||
-      !gst_buffer_map (output, &map, GST_MAP_WRITE)) {
-    gst_cl_refuse_memory (layout->size, error);
-    return NULL;
-  }
-
-  for (guint i = 0; planes & GST_CL_PLANE_BIT (i); i++) {
-    const GstClPlane *plane = &layout->planes[i];
-
-    for (guint y = 0; y < plane->rows; y++)
-      memcpy (map.data + plane->offset + y * plane->stride,
-          input->planes[i].data + y * input->planes[i].stride, plane->row);
-  }
-  gst_cl_layout_fill_rest (layout, planes, map.data);
-  gst_buffer_unmap (output, &map);
-  return g_steal_pointer (&output);
-}
-
 GstBuffer *
 gst_cl_hand_on (
     GstClBaseFilter *self, GstClPlan *plan, GstBuffer *owned, GError **error)
 {
   g_autoptr (GstBuffer) buffer = owned;
-  const Supply supply = get_supply (buffer);
+  const GstClSupply supply = gst_cl_supply_of (buffer, NULL);
   const gboolean lends = may_lend (self, supply);
   const gboolean has_meta = gst_cl_base_filter_downstream_has_video_meta (self);
 
-  if (lends && is_whole (plan) &&
+  if (lends && gst_cl_plan_hands_on_whole (plan) &&
       (has_meta || has_usual_layout (buffer, &plan->in)))
     return count_loan (self, supply, g_steal_pointer (&buffer));
 
@@ -202,7 +142,9 @@ gst_cl_hand_on (
     GST_DEBUG_OBJECT (self, "copying a frame, as %s",
         lends ? "downstream cannot take its layout"
               : "upstream may run out of buffers");
-    output = copy_planes (plan, input, error);
+    output =
+        gst_cl_copy_input (input, &plan->task->images[GST_CL_OUTPUT].layout,
+            gst_cl_hand_on_get_planes (plan), plan->task->pool, error);
   }
   if (output)
     gst_cl_frame_copy_metadata (output, &plan->out, buffer, &plan->in);

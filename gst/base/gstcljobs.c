@@ -3,7 +3,9 @@
 #include "gstcljobs.h"
 
 #include "gstclframes.h"
+#include "gstclfusion.h"
 #include "gstclhandon.h"
+#include "gstclrecipe.h"
 
 static GstClArgs *
 get_args (GstClBaseFilter *self, const GstClPlan *plan, GstBuffer *buffer,
@@ -19,44 +21,79 @@ get_args (GstClBaseFilter *self, const GstClPlan *plan, GstBuffer *buffer,
       buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED)]);
 }
 
-GstFlowReturn
-gst_cl_base_filter_make_job (GstClBaseFilter *self, GstClPlan *plan,
-    GstBuffer *buffer, guint64 frame, GstClJob **result, GError **error)
+/* With no input yet. */
+static GstFlowReturn
+make_own_job (GstClBaseFilter *self, GstClPlan *plan, GstBuffer *buffer,
+    guint64 frame, GstClJob **result, GError **error)
 {
-  GstClTask *task = plan->task;
-  const GstClImage *image = &task->images[GST_CL_INPUT];
-  g_autoptr (GstBuffer) unpacked = NULL;
-
-  if (task->n_passes == 0 && plan->pack)
-    return gst_cl_frame_check_whole (buffer, &plan->frame, error)
-        ? GST_FLOW_OK
-        : GST_FLOW_ERROR;
-  if (plan->unpack &&
-      !(unpacked = gst_cl_host_step_run (plan->unpack, buffer, error)))
-    return GST_FLOW_ERROR;
-
-  g_autoptr (GstClInput) input = gst_cl_frame_map (unpacked ? unpacked : buffer,
-      &plan->src, &image->layout,
-      task->n_passes ? image->planes : gst_cl_hand_on_get_planes (plan), error);
-  if (!input)
-    return GST_FLOW_ERROR;
-  if (task->n_passes == 0)
-    return GST_FLOW_OK;
-
   GstFlowReturn flow = plan->signatures
       ? GST_FLOW_OK
-      : gst_cl_stream_prepare (self->priv->stream, task, &plan->signatures);
+      : gst_cl_stream_prepare (
+            self->priv->stream, plan->task, &plan->signatures);
   if (flow != GST_FLOW_OK)
     return flow;
 
   g_autoptr (GstClJob) job =
-      gst_cl_job_new (task, frame, GST_BUFFER_PTS (buffer));
-  job->inputs[GST_CL_INPUT] = g_steal_pointer (&input);
-  for (guint i = 0; i < task->n_passes; i++) {
+      gst_cl_job_new (plan->task, frame, GST_BUFFER_PTS (buffer));
+  for (guint i = 0; i < plan->task->n_passes; i++) {
     job->args[i] = get_args (self, plan, buffer, i, error);
     if (!job->args[i])
       return GST_FLOW_ERROR;
   }
+  *result = g_steal_pointer (&job);
+  return GST_FLOW_OK;
+}
+
+static GstClInput *
+map_input (GstClPlan *plan, GstBuffer *buffer, guint planes, GError **error)
+{
+  g_autoptr (GstBuffer) unpacked = NULL;
+
+  if (plan->unpack &&
+      !(unpacked = gst_cl_host_step_run (plan->unpack, buffer, error)))
+    return NULL;
+  return gst_cl_frame_map (unpacked ? unpacked : buffer, &plan->src,
+      &plan->task->images[GST_CL_INPUT].layout, planes, error);
+}
+
+static gboolean
+can_hand_on (GstClPlan *plan, GstBuffer *buffer, GError **error)
+{
+  if (plan->pack || gst_cl_is_recipe (buffer))
+    return gst_cl_frame_check_whole (buffer, &plan->frame, error);
+
+  g_autoptr (GstClInput) input =
+      map_input (plan, buffer, gst_cl_hand_on_get_planes (plan), error);
+  return input != NULL;
+}
+
+GstFlowReturn
+gst_cl_base_filter_make_job (GstClBaseFilter *self, GstClPlan *plan,
+    GstBuffer *buffer, guint64 frame, GstClJob **result, GError **error)
+{
+  const GstClImage *image = &plan->task->images[GST_CL_INPUT];
+  g_autoptr (GstClJob) before = plan->unpack
+      ? NULL
+      : gst_cl_recipe_get_job (buffer, self->priv->recipe_api, &image->layout);
+  g_autoptr (GstClInput) input = NULL;
+  g_autoptr (GstClJob) job = NULL;
+
+  if (plan->task->n_passes == 0 || (plan->copies_plane && !before))
+    return can_hand_on (plan, buffer, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
+
+  /* A bad buffer is refused before any wait for a device. */
+  if (!before && !(input = map_input (plan, buffer, image->planes, error)))
+    return GST_FLOW_ERROR;
+
+  GstFlowReturn flow = make_own_job (self, plan, buffer, frame, &job, error);
+  if (flow != GST_FLOW_OK ||
+      (before &&
+          (*result = gst_cl_fusion_join (self, plan, buffer, before, job))))
+    return flow;
+
+  if (!input && !(input = map_input (plan, buffer, image->planes, error)))
+    return GST_FLOW_ERROR;
+  job->inputs[GST_CL_INPUT] = g_steal_pointer (&input);
   *result = g_steal_pointer (&job);
   return GST_FLOW_OK;
 }

@@ -20,9 +20,26 @@ gst_cl_base_filter_set_frame_duration (
   GstClBaseFilterPrivate *priv = self->priv;
 
   GST_OBJECT_LOCK (self);
-  const gboolean outdated = duration > priv->latency && priv->latency_queried;
+  const gboolean outdated =
+      !priv->defers && duration > priv->latency && priv->latency_queried;
   priv->frame_duration = duration;
-  priv->latency = MAX (priv->latency, duration);
+  priv->latency = MAX (priv->latency, priv->defers ? 0 : duration);
+  GST_OBJECT_UNLOCK (self);
+
+  if (outdated)
+    post_latency (self);
+}
+
+void
+gst_cl_base_filter_set_defers (GstClBaseFilter *self, gboolean defers)
+{
+  GstClBaseFilterPrivate *priv = self->priv;
+
+  GST_OBJECT_LOCK (self);
+  const gboolean outdated = defers != priv->defers && priv->latency_queried;
+  if (defers != priv->defers)
+    priv->latency = defers ? 0 : priv->frame_duration;
+  priv->defers = defers;
   GST_OBJECT_UNLOCK (self);
 
   if (outdated)
@@ -66,6 +83,7 @@ gst_cl_base_filter_query_latency (GstClBaseFilter *self, GstQuery *query)
   if (GST_CLOCK_TIME_IS_VALID (max))
     max += MAX (priv->latency, window * priv->frame_duration);
   priv->latency_queried = TRUE;
+  priv->live = live;
   GST_OBJECT_UNLOCK (self);
 
   gst_query_set_latency (query, live, min, max);

@@ -10,6 +10,10 @@
 void gst_cl_base_filter_set_frame_duration (
     GstClBaseFilter *self, GstClockTime duration);
 
+/* An element that defers its passes leaves their time to the last of its chain.
+ */
+void gst_cl_base_filter_set_defers (GstClBaseFilter *self, gboolean defers);
+
 /* @run_time may be NONE. */
 void gst_cl_base_filter_note_run_time (
     GstClBaseFilter *self, GstClockTime run_time);

@@ -2,6 +2,8 @@
 
 #include "gstclplan.h"
 
+#include "gstclpool.h"
+
 #define EVENT_KEY g_quark_from_static_string ("gst-cl-plan")
 
 static const gchar *
@@ -77,6 +79,10 @@ plan_clear (gpointer data)
   gst_cl_task_unref (self->task);
   g_clear_pointer (&self->signatures, g_ptr_array_unref);
   g_clear_pointer (&self->chroma, gst_memory_unref);
+  gst_clear_object (&self->input_pool);
+  g_clear_pointer (&self->links[0], gst_cl_task_unref);
+  g_clear_pointer (&self->links[1], gst_cl_task_unref);
+  g_clear_pointer (&self->chain, gst_cl_task_unref);
   g_clear_pointer (&self->args[0], gst_cl_args_unref);
   g_clear_pointer (&self->args[1], gst_cl_args_unref);
   g_clear_pointer (&self->unpack, gst_cl_host_step_free);
@@ -135,7 +141,26 @@ gst_cl_plan_equal (const GstClPlan *a, const GstClPlan *b)
 gboolean
 gst_cl_plan_hands_on (const GstClPlan *self)
 {
-  return !gst_cl_task_get_output (self->task);
+  return self->copies_plane || !gst_cl_task_get_output (self->task);
+}
+
+gboolean
+gst_cl_plan_hands_on_whole (const GstClPlan *self)
+{
+  return !self->copies_plane ||
+      (self->in.finfo == self->out.finfo &&
+          GST_VIDEO_INFO_N_PLANES (&self->out) == 1);
+}
+
+GstBufferPool *
+gst_cl_plan_get_input_pool (GstClPlan *self)
+{
+  if (!self->input_pool) {
+    g_autoptr (GstCaps) caps = gst_video_info_to_caps (&self->src);
+
+    self->input_pool = gst_cl_pool_new_for_output (caps, self->src.size, NULL);
+  }
+  return self->input_pool;
 }
 
 GstEvent *

@@ -36,7 +36,8 @@ typedef struct
   GstClArgs *args[2];
 
   /* The output is the input's first plane, with neutral chroma if it has more,
-   * so no pass is needed. FALSE by default. */
+   * so no pass is needed. If there are passes, they do the same for a frame
+   * that is in a chain. FALSE by default. */
   gboolean copies_plane;
 
   /* The base class's. */
@@ -45,6 +46,10 @@ typedef struct
   GstClHostStep *pack; /* to @out, or NULL: from @dst, or from @frame if that is
                           handed on */
   GPtrArray *signatures; /* by pass; NULL until the first frame */
+  GstBufferPool *input_pool; /* NULL until it is needed */
+  /* The last recipe's task and the own one that followed it; and both as one,
+   * or NULL if no device can run that. */
+  GstClTask *links[2], *chain;
   GstMemory *chroma; /* NULL until the output task needs it */
 } GstClPlan;
 
@@ -65,6 +70,13 @@ gboolean gst_cl_plan_equal (const GstClPlan *a, const GstClPlan *b);
 
 /* Whether an output may be, or hold, upstream's buffer. */
 gboolean gst_cl_plan_hands_on (const GstClPlan *self);
+
+/* Of such a plan: whether it is all of that buffer. */
+gboolean gst_cl_plan_hands_on_whole (const GstClPlan *self);
+
+/* For copies of inputs, in the layout of @src. Borrowed. For the thread that
+ * makes the plan's jobs. */
+GstBufferPool *gst_cl_plan_get_input_pool (GstClPlan *self);
 
 /* The caps event that takes a plan through the window, to the output task. */
 GstEvent *gst_cl_plan_to_event (GstClPlan *self);

@@ -3,6 +3,7 @@
 #include "gstclsinkpad.h"
 
 #include "gstclallocation.h"
+#include "gstclfusion.h"
 #include "gstcljobs.h"
 #include "gstcllatency.h"
 #include "gstclnegotiation.h"
@@ -41,8 +42,8 @@ drop_if_late (GstClBaseFilter *self, GstBuffer *buffer)
   GST_OBJECT_LOCK (self);
   const GstClockTime earliest = priv->earliest_time;
   const gdouble proportion = priv->proportion;
-  const gboolean late = priv->qos && GST_CLOCK_TIME_IS_VALID (earliest) &&
-      running_time < earliest;
+  const gboolean late = priv->qos && !priv->defers &&
+      GST_CLOCK_TIME_IS_VALID (earliest) && running_time < earliest;
   const guint64 dropped = late ? ++priv->frames_dropped : 0;
   const guint64 processed = priv->frames_out;
   GST_OBJECT_UNLOCK (self);
@@ -84,12 +85,9 @@ process (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
   GstFlowReturn flow = gst_cl_base_filter_make_job (
       self, priv->plan, buffer, frame, &job, &error);
 
-  if (flow != GST_FLOW_OK)
-    return error ? fail (self, error) : flow;
-  if (job)
-    return gst_cl_stream_submit (priv->stream, g_steal_pointer (&buffer), job);
-  return gst_cl_stream_append (
-      priv->stream, GST_MINI_OBJECT_CAST (g_steal_pointer (&buffer)));
+  if (flow == GST_FLOW_OK)
+    flow = gst_cl_fusion_submit (self, g_steal_pointer (&buffer), job, &error);
+  return error ? fail (self, error) : flow;
 }
 
 /* It holds no picture, which an encoder would take for an error. */

@@ -92,7 +92,13 @@ finish_frame (GstClBaseFilter *self, GstClResult *result, GstBuffer **output,
 
   g_autoptr (GstBuffer) input =
       GST_BUFFER_CAST (g_steal_pointer (&result->item));
-  if (result->output)
+  /* Of a chain that ends in a pass with no output, the input has just been
+   * made. */
+  if (result->job &&
+      result->job->task->images[GST_CL_INPUT].role == GST_CL_IMAGE_OUTPUT)
+    gst_buffer_copy_into (*output = g_steal_pointer (&result->output), input,
+        GST_BUFFER_COPY_METADATA, 0, -1);
+  else if (result->output)
     *output =
         complete_output (plan, g_steal_pointer (&result->output), input, error);
   else
@@ -152,6 +158,8 @@ push_frame (GstClBaseFilter *self, GstClResult *result)
   agree_with_downstream (self);
 
   GstFlowReturn flow = finish_frame (self, result, &output, &error);
+  /* It holds the inputs, and downstream may block. */
+  g_clear_pointer (&result->job, gst_cl_job_unref);
   if (flow == GST_FLOW_CUSTOM_SUCCESS)
     return;
   if (flow == GST_FLOW_OK)

@@ -165,6 +165,10 @@ prepare_plane (GstClBuffers *self, guint image, guint index, GError **error)
     target->handle = reserve (self, size, error);
 
   return target->handle &&
+      (job->task->images[image].written & GST_CL_PLANE_BIT (index) ||
+          GST_CL_ENQUEUE (self->commands, error, clEnqueueFillBuffer,
+              target->handle, &plane->blank, sizeof plane->blank - size % 2, 0,
+              size)) &&
       (role != GST_CL_IMAGE_OUTPUT ||
           pin_or_stage (self, plane, self->output.data + plane->offset, size,
               &self->staged[index], error));

@@ -239,10 +239,12 @@ gst_cl_filter_add_results (GstClBaseFilter *filter, GstBuffer *buffer,
   gboolean post = self->post_results;
   GST_OBJECT_UNLOCK (self);
 
-  gst_cl_results_add_meta (buffer, result->frame, result->results->pdata[0]);
+  GBytes *data = result->results->pdata[result->results->len - 1];
+
+  gst_cl_results_add_meta (buffer, result->frame, data);
   if (post)
-    gst_cl_results_post (GST_ELEMENT (self), buffer, segment, result->frame,
-        result->results->pdata[0]);
+    gst_cl_results_post (
+        GST_ELEMENT (self), buffer, segment, result->frame, data);
 }
 
 /* Called with the object lock. NULL forgets all values. */

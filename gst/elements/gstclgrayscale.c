@@ -246,7 +246,7 @@ gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
   const GstClLuma luma =
       gst_cl_luma_find (&plan->in, &plan->out, colorimetry.matrix);
   plan->copies_plane = !luma.changes_range && has_same_luma_plane (plan);
-  if (plan->copies_plane)
+  if (plan->copies_plane && gst_cl_plan_hands_on_whole (plan))
     return;
 
   if (is_one_of (plan->out_caps, USUAL_OUTPUTS)
@@ -260,7 +260,8 @@ gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
 
   conversion.gray = TRUE;
   conversion.gray_weights = colorimetry.matrix;
-  gst_cl_plan_add_conversion (plan, &conversion);
+  if (!plan->copies_plane)
+    gst_cl_plan_add_conversion (plan, &conversion);
 }
 
 static void

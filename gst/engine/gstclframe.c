@@ -44,6 +44,7 @@ void
 gst_cl_result_clear (GstClResult *self)
 {
   gst_clear_mini_object (&self->item);
+  g_clear_pointer (&self->job, gst_cl_job_unref);
   gst_clear_buffer (&self->output);
   g_clear_pointer (&self->results, g_ptr_array_unref);
 }
@@ -69,6 +70,15 @@ gst_cl_frame_unref (GstClFrame *self)
   gst_cl_defer (self, frame_free);
 }
 
+static void
+count_running_loans (const GstClJob *job, gint change)
+{
+  for (guint i = 0; !job->shares_inputs && i < job->task->n_images; i++) {
+    if (job->inputs[i] && job->inputs[i]->loans)
+      g_atomic_int_add (&job->inputs[i]->loans->running, change);
+  }
+}
+
 void
 gst_cl_frame_set_job (GstClFrame *self, GstClJob *job, GstClTaskState *task)
 {
@@ -79,6 +89,7 @@ gst_cl_frame_set_job (GstClFrame *self, GstClJob *job, GstClTaskState *task)
   self->result.frame = job->frame;
   self->detach = (GstClUpdate){ detach_inputs, self };
   task->undone++;
+  count_running_loans (job, 1);
 }
 
 void
@@ -87,6 +98,7 @@ gst_cl_frame_close (GstClFrame *self, gboolean lost, GstClockTime now)
   self->result.lost = lost;
   self->entry.done = TRUE;
   self->task->undone--;
+  count_running_loans (self->job, -1);
 
   if (lost)
     detach_inputs (self, now);

@@ -174,6 +174,21 @@ gst_cl_stream_prepare (
   return flow;
 }
 
+gboolean
+gst_cl_stream_can_run (GstClStream *self, GstClTask *task)
+{
+  gboolean possible = FALSE;
+
+  gst_cl_lock ();
+  GstClTaskState *state = gst_cl_task_state_new (task, NULL);
+  GST_CL_FOR_EACH_SELECTED (self, i)
+    possible |= !gst_cl_task_state_find_refused (state, i) &&
+        gst_cl_task_fits (task, NULL, gst_cl_devices.all[i].info, NULL);
+  gst_cl_task_state_free (state);
+  gst_cl_unlock ();
+  return possible;
+}
+
 /* Takes @item. Events pass after an error too, so that EOS arrives. */
 static GstClFrame *
 push_entry (GstClStream *self, GstMiniObject *item, gboolean first)
@@ -230,20 +245,35 @@ gst_cl_stream_submit_first (GstClStream *self, GstBuffer *buffer, GstClJob *job)
   return submit (self, buffer, job, TRUE);
 }
 
-GstFlowReturn
-gst_cl_stream_append (GstClStream *self, GstMiniObject *item)
+static GstFlowReturn
+append (GstClStream *self, GstMiniObject *item, GstBuffer *output)
 {
   gst_cl_lock ();
   GstClFrame *frame = push_entry (self, item, FALSE);
   if (frame) {
-
+    frame->result.output = output;
     frame->entry.done = TRUE;
     gst_cl_wake (&self->pop_cond);
+  } else {
+    gst_cl_defer (output, (GDestroyNotify) gst_mini_object_unref);
   }
 
   GstFlowReturn flow = frame ? GST_FLOW_OK : get_flow (self);
   gst_cl_unlock ();
   return flow;
+}
+
+GstFlowReturn
+gst_cl_stream_append (GstClStream *self, GstMiniObject *item)
+{
+  return append (self, item, NULL);
+}
+
+GstFlowReturn
+gst_cl_stream_append_done (
+    GstClStream *self, GstBuffer *buffer, GstBuffer *output)
+{
+  return append (self, GST_MINI_OBJECT_CAST (buffer), output);
 }
 
 GstFlowReturn
@@ -286,6 +316,7 @@ gst_cl_stream_pop (GstClStream *self, GstClResult *result)
 
   if (frame) {
     *result = frame->result;
+    result->job = frame->job ? gst_cl_job_ref (frame->job) : NULL;
     frame->result = (GstClResult){ 0 };
     gst_cl_frame_unref (frame);
     self->delivering = TRUE;
@@ -315,6 +346,15 @@ gst_cl_stream_take_notice (GstClStream *self)
   GstClNotice *notice = g_queue_pop_head (&self->notices);
   gst_cl_unlock ();
   return notice;
+}
+
+GstClSettings
+gst_cl_stream_get_settings (GstClStream *self)
+{
+  gst_cl_lock ();
+  const GstClSettings settings = self->settings;
+  gst_cl_unlock ();
+  return settings;
 }
 
 GstClStats

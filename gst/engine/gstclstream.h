@@ -30,6 +30,7 @@ typedef struct
 {
   GstMiniObject *item; /* the input buffer, or an event */
   gboolean lost; /* the stream failed before this frame was done */
+  GstClJob *job; /* NULL unless it has run */
   GstBuffer *output; /* NULL if no pass writes one */
   GPtrArray *results; /* as in GstClRun */
   guint64 frame;
@@ -101,6 +102,9 @@ void gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings);
 GstFlowReturn gst_cl_stream_prepare (
     GstClStream *self, GstClTask *task, GPtrArray **signatures);
 
+/* Whether a device has room for all of @task, and has refused none of it. */
+gboolean gst_cl_stream_can_run (GstClStream *self, GstClTask *task);
+
 /* Waits for room in the window, and queues @job for @buffer. Takes both. It
  * is queued if and only if the result is GST_FLOW_OK. */
 GstFlowReturn gst_cl_stream_submit (
@@ -108,6 +112,10 @@ GstFlowReturn gst_cl_stream_submit (
 
 /* The same for what needs no device: an event, or a buffer to hand on. */
 GstFlowReturn gst_cl_stream_append (GstClStream *self, GstMiniObject *item);
+
+/* The same for a @buffer whose @output is there already. */
+GstFlowReturn gst_cl_stream_append_done (
+    GstClStream *self, GstBuffer *buffer, GstBuffer *output);
 
 /* The same for the thread that takes: @job is the next to leave. */
 GstFlowReturn gst_cl_stream_submit_first (
@@ -127,6 +135,7 @@ void gst_cl_stream_set_flushing (GstClStream *self, gboolean flushing);
 GstClNotice *gst_cl_stream_take_notice (GstClStream *self);
 void gst_cl_notice_free (GstClNotice *self);
 
+GstClSettings gst_cl_stream_get_settings (GstClStream *self);
 GstClStats gst_cl_stream_get_stats (GstClStream *self);
 guint gst_cl_stream_get_window_size (GstClStream *self);
 

@@ -51,6 +51,12 @@ get_results_size (const GstClTask *task, GstClArgs *const *args)
   return size;
 }
 
+gboolean
+gst_cl_job_has_results (const GstClJob *self)
+{
+  return get_results_size (self->task, self->args) > 0;
+}
+
 guint64
 gst_cl_job_get_footprint (const GstClJob *self)
 {

@@ -27,12 +27,15 @@ typedef struct
   GstClArgs **args; /* by pass */
   GstClStamp *stamps; /* by pass */
   guint64 frame; /* as its stream counts */
+  gboolean shares_inputs; /* with a recipe that goes elsewhere too */
 } GstClJob;
 
 /* The caller fills in the inputs and the arguments. */
 GstClJob *gst_cl_job_new (GstClTask *task, guint64 frame, guint64 pts);
 GstClJob *gst_cl_job_ref (GstClJob *self);
 void gst_cl_job_unref (GstClJob *self);
+
+gboolean gst_cl_job_has_results (const GstClJob *self);
 
 /* The memory that it takes on a device. */
 guint64 gst_cl_job_get_footprint (const GstClJob *self);

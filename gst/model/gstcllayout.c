@@ -35,6 +35,21 @@ gst_cl_layout_init (GstClLayout *self, const GstVideoInfo *info)
     self->planes[0].row = (gsize) (info->width + 5) / 6 * 16;
 }
 
+gboolean
+gst_cl_layout_equal (const GstClLayout *a, const GstClLayout *b)
+{
+  gboolean equal = a->width == b->width && a->height == b->height &&
+      a->size == b->size && a->n_planes == b->n_planes;
+
+  for (guint i = 0; equal && i < a->n_planes; i++) {
+    const GstClPlane *one = &a->planes[i], *other = &b->planes[i];
+
+    equal = one->row == other->row && one->rows == other->rows &&
+        one->stride == other->stride && one->offset == other->offset;
+  }
+  return equal;
+}
+
 void
 gst_cl_plane_fill_blank (const GstClPlane *self, guint8 *data, gsize size)
 {

@@ -33,6 +33,9 @@ typedef struct
  * alpha. Of alternate fields it describes one. */
 void gst_cl_layout_init (GstClLayout *self, const GstVideoInfo *info);
 
+/* Whether the pixels of both lie alike. */
+gboolean gst_cl_layout_equal (const GstClLayout *a, const GstClLayout *b);
+
 /* Fills @size bytes at @data with the blank of a plane. */
 void gst_cl_plane_fill_blank (const GstClPlane *self, guint8 *data, gsize size);
 

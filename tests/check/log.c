@@ -2,6 +2,8 @@
 
 #include "rig.h"
 
+#define SOURCE_KEY g_quark_from_static_string ("source")
+
 /* Keeps no source, so that the record holds no element. */
 static GstBusSyncReply
 record (GstBus *bus, GstMessage *message, gpointer data)
@@ -10,10 +12,13 @@ record (GstBus *bus, GstMessage *message, gpointer data)
   const GstStructure *structure = gst_message_get_structure (message);
 
   if (GST_MESSAGE_TYPE (message) != GST_MESSAGE_STREAM_STATUS) {
+    GstMessage *copy = gst_message_new_custom (GST_MESSAGE_TYPE (message), NULL,
+        structure ? gst_structure_copy (structure) : NULL);
+
+    gst_mini_object_set_qdata (GST_MINI_OBJECT (copy), SOURCE_KEY,
+        g_strdup (GST_MESSAGE_SRC_NAME (message)), g_free);
     g_mutex_lock (&log->lock);
-    g_ptr_array_add (log->messages,
-        gst_message_new_custom (GST_MESSAGE_TYPE (message), NULL,
-            structure ? gst_structure_copy (structure) : NULL));
+    g_ptr_array_add (log->messages, copy);
     g_mutex_unlock (&log->lock);
   }
   gst_message_unref (message);
@@ -119,4 +124,12 @@ log_expect (Log *log, GstMessageType type, ...)
         count ? parts[0] : "");
     g_usleep (2000);
   }
+}
+
+const gchar *
+log_get_source (Log *log, GstMessageType type, const gchar *part)
+{
+  log_expect (log, type, part, NULL);
+  return gst_mini_object_get_qdata (
+      GST_MINI_OBJECT (log_get (log, type, part, 0)), SOURCE_KEY);
 }

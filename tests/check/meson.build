@@ -20,8 +20,7 @@ rig_dep = declare_dependency(
 # The longest first. It spends its time in the drivers' compilers, so the sanitizers leave it out.
 test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
-foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame',
-    'scaling', 'neighbours', 'arguments', 'released',
+foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'scaling', 'neighbours', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true),
     # Others' plugins leak as they load. The leaks tracer still watches.

@@ -376,3 +376,24 @@ from_environment (const gchar *name, guint usual)
 {
   return g_getenv (name) ? g_ascii_strtoull (g_getenv (name), NULL, 10) : usual;
 }
+
+Rig *
+rig_new_bin (const gchar *line)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GstElement) bin =
+      gst_parse_bin_from_description (line, TRUE, &error);
+
+  fail_if (error, "%s: %s", line, error->message);
+  return rig_new_for (gst_object_ref_sink (bin));
+}
+
+GstElement *
+child_of (GstElement *bin, const gchar *name)
+{
+  GstElement *child = gst_bin_get_by_name (GST_BIN (bin), name);
+
+  fail_unless (child, "no element is called %s", name);
+  gst_object_unref (child);
+  return child;
+}

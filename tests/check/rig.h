@@ -66,6 +66,9 @@ void log_expect (Log *log, GstMessageType type, ...) G_GNUC_NULL_TERMINATED;
 GstMessage *log_get (
     Log *log, GstMessageType type, const gchar *part, guint nth);
 
+/* Waits for such a message, and returns the name of whoever posted it. */
+const gchar *log_get_source (Log *log, GstMessageType type, const gchar *part);
+
 typedef struct
 {
   GstHarness *h;
@@ -86,6 +89,12 @@ void rig_set_caps (Rig *rig, const gchar *caps);
 Rig *rig_new_rgb (const gchar *line);
 
 Rig *rig_new_for (GstElement *element);
+
+/* @line describes several elements. */
+Rig *rig_new_bin (const gchar *line);
+
+/* Borrowed. */
+GstElement *child_of (GstElement *bin, const gchar *name);
 
 /* A clfilter with 67x5 input. */
 Rig *rig_new_filter (

@@ -17,7 +17,8 @@
  *
  * When a fault strikes:
  *   call=NAME    in this function; else in any. The seventh argument, which
- *                only a user's kernel has, is set by "clSetKernelArg:6"
+ *                only a user's kernel has, is set by "clSetKernelArg:6".
+ *                A kernel whose text holds FAULT_MARK is run by "marked-launch"
  *   site=OFFSET  when called from this address in the plugin
  *   nth=N        from the Nth such call (1)
  *   count=N      this many times (1); 0 is without end
@@ -48,6 +49,7 @@ typedef struct
   guint pinned_uploads; /* from inside a wrapper */
   guint staged_uploads; /* from a mapped buffer */
   guint64 uploaded; /* bytes */
+  guint downloads;
   guint launches; /* that have an event, so no warm-up */
   guint calls;
 } FaultCounts;

@@ -54,10 +54,12 @@ const cl_icd_dispatch *driver;
 /* @note runs for a command that is enqueued, and is TRUE if it starts a frame.
  */
 #define COMMAND(name, params, args, note) \
+  NAMED_COMMAND (name, #name, params, args, note)
+#define NAMED_COMMAND(name, call, params, args, note) \
   static cl_int wrap_##name ( \
       cl_command_queue queue, UNPACK params, EVENT_PARAMS) \
   { \
-    Fault fault = objects_enter (#name, queue, TRUE); \
+    Fault fault = objects_enter (call, queue, TRUE); \
     if (fault.kind == FAULT_ERROR) \
       return fault.code; \
     if (fault.kind == FAULT_LATE) \
@@ -125,6 +127,15 @@ note_upload (gconstpointer data, gsize size)
   return FALSE;
 }
 
+static gboolean
+note_download (void)
+{
+  g_mutex_lock (&faults_lock);
+  faults_counts.downloads++;
+  g_mutex_unlock (&faults_lock);
+  return FALSE;
+}
+
 /* clang-format off */
 PLAIN (clGetPlatformInfo, cl_platform_id, (INFO_PARAMS), (INFO_ARGS))
 PLAIN (clGetProgramInfo, cl_program, (INFO_PARAMS), (INFO_ARGS))
@@ -150,12 +161,10 @@ RELEASE (clReleaseEvent, cl_event)
 
 CREATE (clCreateCommandQueue, cl_command_queue, cl_context,
     (cl_device_id device, cl_command_queue_properties flags), (device, flags))
-CREATE (clCreateProgramWithSource, cl_program, cl_context,
-    (cl_uint count, const char **texts, const size_t *sizes),
-    (count, texts, sizes))
 CREATE (clCreateKernel, cl_kernel, cl_program, (const char *name), (name))
 
-COMMAND (clEnqueueNDRangeKernel,
+NAMED_COMMAND (clEnqueueNDRangeKernel,
+    event && objects_get (kernel).marked ? "marked-launch" : "clEnqueueNDRangeKernel",
     (cl_kernel kernel, cl_uint dimensions, const size_t *offset,
         const size_t *size, const size_t *group),
     (kernel, dimensions, offset, size, group), note_launch (offset))
@@ -172,7 +181,7 @@ COMMAND (clEnqueueWriteBufferRect,
     note_upload (data, region[0] * region[1]))
 COMMAND (clEnqueueReadBuffer,
     (cl_mem buffer, cl_bool block, size_t offset, size_t size, void *data),
-    (buffer, block, offset, size, data), FALSE)
+    (buffer, block, offset, size, data), note_download ())
 COMMAND (clEnqueueUnmapMemObject,
     (cl_mem buffer, void *data), (buffer, data), FALSE)
 COMMAND (clEnqueueFillBuffer,
@@ -252,6 +261,19 @@ wrap_clCreateContext (const cl_context_properties *properties, cl_uint count,
       driver->clCreateContext (properties, count, devices, notify, data, code);
   objects_add (context, devices[0], (Object){ 0 });
   return context;
+}
+
+static cl_program
+wrap_clCreateProgramWithSource (cl_context context, cl_uint count,
+    const char **texts, const size_t *sizes, cl_int *code)
+{
+  ENTER_CREATE (clCreateProgramWithSource, context);
+
+  cl_program program =
+      driver->clCreateProgramWithSource (context, count, texts, sizes, code);
+  objects_add (program, context,
+      (Object){ .marked = !sizes && strstr (texts[0], "FAULT_MARK") });
+  return program;
 }
 
 static cl_mem

@@ -62,6 +62,7 @@ objects_add (gpointer handle, gconstpointer parent, Object extra)
   extra.generation =
       is_device (&owner) ? devices[owner.device].generation : owner.generation;
   extra.refs = 1;
+  extra.marked |= owner.marked;
   g_hash_table_insert (objects, handle, g_memdup2 (&extra, sizeof extra));
   faults_counts.objects++;
   faults_counts.contexts += is_device (&owner);

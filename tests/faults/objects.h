@@ -17,6 +17,7 @@ typedef struct
   gsize size;
   gconstpointer mapping;
   Spell busy; /* a queue's or an event's pretended work */
+  gboolean marked; /* a program's or a kernel's text holds FAULT_MARK */
   gboolean failed; /* an event's pretended status */
 } Object;
 

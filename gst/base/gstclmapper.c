@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclmapper.h"
+
+#include "gstclmessenger.h"
+
+#define LONGEST_STALL GST_SECOND
+#define LONGEST_WAIT (60 * GST_SECOND)
+
+/* Where every frame is mapped, one in that many is still deferred, in case that
+ * ends. */
+#define DEBT_OF_A_MAP 64
+#define MAX_DEBT (4 * DEBT_OF_A_MAP)
+
+struct _GstClMapper
+{
+  GstClStream *own; /* the element's */
+  gchar *devices;
+  gint debt; /* atomic: each map adds to it, and each frame takes 1 away */
+
+  GMutex lock;
+  GstClStream *stream; /* NULL until it is needed */
+};
+
+GstClMapper *
+gst_cl_mapper_new (GstClStream *own, const gchar *devices)
+{
+  GstClMapper *self = g_atomic_rc_box_new0 (GstClMapper);
+
+  self->own = gst_cl_stream_ref (own);
+  self->devices = g_strdup (devices);
+  g_mutex_init (&self->lock);
+  return self;
+}
+
+GstClMapper *
+gst_cl_mapper_ref (GstClMapper *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+close_stream (GstClStream *stream)
+{
+  gst_cl_stream_close (stream);
+  gst_cl_stream_unref (stream);
+}
+
+static void
+mapper_clear (gpointer data)
+{
+  GstClMapper *self = data;
+
+  g_clear_pointer (&self->stream, close_stream);
+  g_mutex_clear (&self->lock);
+  gst_cl_stream_unref (self->own);
+  g_free (self->devices);
+}
+
+void
+gst_cl_mapper_unref (GstClMapper *self)
+{
+  g_atomic_rc_box_release_full (self, mapper_clear);
+}
+
+/* The element's own stream tells of the devices. */
+static GstClNotice *
+take_failure (GstClStream *stream)
+{
+  GstClNotice *notice;
+
+  while ((notice = gst_cl_stream_take_notice (stream)) &&
+      notice->type != GST_CL_NOTICE_ERROR)
+    gst_cl_notice_free (notice);
+  return notice;
+}
+
+GstBuffer *
+gst_cl_mapper_run (GstClMapper *self, GstClJob *job, GstClNotice **failure)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (&self->lock);
+  g_autoptr (GError) error = NULL;
+  GstClResult result = { 0 };
+
+  GstClSettings settings = gst_cl_stream_get_settings (self->own);
+
+  settings.stall_timeout =
+      settings.stall_timeout ? settings.stall_timeout : LONGEST_STALL;
+  settings.recovery_timeout =
+      settings.recovery_timeout ? settings.recovery_timeout : LONGEST_WAIT;
+  g_atomic_int_add (&self->debt, DEBT_OF_A_MAP);
+  if (!self->stream &&
+      !(self->stream = gst_cl_stream_open (
+            "mapped recipes", self->devices, &settings, FALSE, &error))) {
+    *failure = g_new0 (GstClNotice, 1);
+    **failure = (GstClNotice){ GST_CL_NOTICE_ERROR,
+      .text = g_strdup (error->message), .code = error->code };
+    return NULL;
+  }
+
+  gst_cl_stream_configure (self->stream, &settings);
+  if (gst_cl_stream_submit (
+          self->stream, gst_buffer_new (), gst_cl_job_ref (job)) == GST_FLOW_OK)
+    gst_cl_stream_pop (self->stream, &result);
+  if ((*failure = take_failure (self->stream)))
+    g_clear_pointer (&self->stream, close_stream);
+
+  GstBuffer *output = g_steal_pointer (&result.output);
+  gst_cl_result_clear (&result);
+  return output;
+}
+
+void
+gst_cl_mapper_report (GstClMapper *self, const GstClNotice *failure)
+{
+  g_autoptr (GstElement) element =
+      g_weak_ref_get (&gst_cl_stream_get_owner (self->own)->element);
+
+  if (element)
+    gst_cl_post_notice (element, failure);
+}
+
+gboolean
+gst_cl_mapper_is_busy (GstClMapper *self)
+{
+  return g_atomic_int_get (&self->debt) > 0 &&
+      g_atomic_int_add (&self->debt, -1) > MAX_DEBT;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A recipe is a buffer whose memory holds a job in place of pixels. The next
+ * OpenCL element adds its passes to that job. For anyone else it is plain
+ * memory: the first map runs it. Any thread. */
+
+#pragma once
+
+#include "gstclmapper.h"
+
+/* The meta API by which an allocation query says that recipes for @devices are
+ * taken. Each list has its own, so that a tee compares them. No meta has it. */
+GType gst_cl_recipe_get_api (const gchar *devices);
+
+/* @job has an output, and is to run on the devices of @api. */
+GstBuffer *gst_cl_recipe_new (GstClJob *job, GType api, GstClMapper *mapper);
+
+/* A reference to the job, if @buffer is all of a recipe of @api that nobody has
+ * mapped, and makes an image of @layout. Else NULL. */
+GstClJob *gst_cl_recipe_get_job (
+    GstBuffer *buffer, GType api, const GstClLayout *layout);
+
+gboolean gst_cl_is_recipe (GstBuffer *buffer);
