@@ -64,6 +64,7 @@ kernel_sources = files(
   'kernel/gstclluma.c',
   'kernel/gstclpixels.c',
   'kernel/gstclresults.c',
+  'kernel/gstclshipped.c',
   'kernel/gstcltaps.c',
   'kernel/gstclvalues.c',
 )

@@ -7,10 +7,12 @@
 #define GST_MAX (SRC_PIXEL_SIZE == 2 ? 65535u : 255u)
 
 /* Full-range BT.601, as clgrayscale computes it. */
+#define GST_LUMA(red, green, blue) \
+  ((9798u * (red) + 19235u * (green) + 3735u * (blue) + 16384u) >> 15)
 uint
 gst_luma (uint4 pixel)
 {
-  return (9798u * pixel.x + 19235u * pixel.y + 3735u * pixel.z + 16384u) >> 15;
+  return GST_LUMA (pixel.x, pixel.y, pixel.z);
 }
 
 /* x and y must lie inside the frame. */

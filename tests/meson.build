@@ -4,7 +4,7 @@ reference_dep = declare_dependency(
   link_with : static_library('reference', 'reference/reference.c', 'reference/conversion.c',
     dependencies : [video_dep, cc.find_library('m')], build_by_default : false),
   include_directories : 'reference',
-  dependencies : video_dep)
+  dependencies : [video_dep, cc.find_library('m')])
 
 check_dep = dependency('gstreamer-check-1.0', version : gst_version, required : get_option('tests'))
 json_dep = dependency('json-glib-1.0', required : get_option('tests'))

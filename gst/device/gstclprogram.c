@@ -12,6 +12,10 @@
  * GST_CL_ROWS is defined. They take the band's top row after the width, and are
  * launched with no offset, for which PoCL would compile them again.
  *
+ * A tuned source does the same, but its rows are strips, and it takes the
+ * band's number of rows too. Its gst_cl_pixels has an offset in place of the
+ * top row.
+ *
  * For a per-pixel kernel the first is generated, and for a CPU the second too.
  * So the work-group size never varies, which spares PoCL a compilation for
  * each, and a width of 0 warms a driver up without running any of the user's
@@ -27,6 +31,7 @@
 
 #define CPU_GROUP_WIDTH 64
 #define GPU_GROUP_WIDTH 256
+#define STRIP_ROWS 32
 
 typedef enum
 {
@@ -43,7 +48,8 @@ struct _GstClProgram
   Shape shape;
   gsize group_width;
   guint width_index;
-  gboolean takes_top; /* as an argument, in place of an offset */
+  guint n_band_args; /* of the width, the top row and the rows; without the top
+                        row it needs an offset */
   GAsyncQueue *launchers;
 };
 
@@ -106,6 +112,17 @@ gst_cl_launcher_set_arg (GstClLauncher *self, guint index, gsize size,
               size, value));
 }
 
+static gboolean
+set_band_args (GstClLauncher *self, const cl_int band[3], GError **error)
+{
+  for (guint i = 0; i < self->program->n_band_args; i++) {
+    if (!gst_cl_launcher_set_arg (self, self->program->width_index + i,
+            sizeof *band, &band[i], error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 typedef struct
 {
   size_t offset[2];
@@ -130,15 +147,13 @@ gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue,
   const gsize group = program->group_width;
   const gsize whole = width / group * group;
   const gsize edge = whole < width ? group : 0;
-  const cl_int width_arg = (cl_int) width, top_arg = (cl_int) top;
+  const cl_int band[3] = { (cl_int) width, (cl_int) top, (cl_int) rows };
+  const guint items =
+      program->n_band_args == 3 ? (rows + STRIP_ROWS - 1) / STRIP_ROWS : rows;
   gsize main_width = whole + edge;
 
   *launch = (GstClLaunch){ 0 };
-  if (!gst_cl_launcher_set_arg (
-          self, program->width_index, sizeof width_arg, &width_arg, error) ||
-      (program->takes_top &&
-          !gst_cl_launcher_set_arg (
-              self, program->width_index + 1, sizeof top_arg, &top_arg, error)))
+  if (!set_band_args (self, band, error))
     return FALSE;
 
   if (program->shape == SHAPE_ROWS)
@@ -148,8 +163,8 @@ gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue,
 
   if (main_width > 0) {
     if (!enqueue_range (self, queue, self->main,
-            (Range){
-                { 0, program->takes_top ? 0 : top }, { main_width, rows } },
+            (Range){ { 0, program->n_band_args > 1 ? 0 : top },
+                { main_width, items } },
             &launch->events[0], error))
       return FALSE;
     launch->n_events++;
@@ -203,16 +218,21 @@ compile_own_entries (GstClProgram *self, const GstClSource *source,
 
   self->shape = cpu ? SHAPE_ROWS : SHAPE_PIXELS;
   self->group_width = cpu ? 1 : GPU_GROUP_WIDTH;
-  self->takes_top = TRUE;
+  self->n_band_args = source->shape == GST_CL_LAUNCH_OWN_ENTRIES ? 2
+      : cpu                                                      ? 3
+                                                                 : 1;
   if (!(self->handle = gst_cl_compile (
             self->context, text, source->options, activity, error)) ||
       !(self->signature = gst_cl_inspect (self->handle, NULL, activity, error)))
     return FALSE;
 
-  /* The entry's name differs from device to device, and must not show. */
+  /* The entry's name and last arguments differ from device to device, and must
+   * not show. */
   g_free (self->signature->kernel);
-  self->signature->kernel = g_strdup (source->origin);
-  self->width_index = self->signature->n_params - 2;
+  self->signature->kernel =
+      g_strdup (source->kernel ? source->kernel : source->origin);
+  self->width_index = self->signature->n_params - self->n_band_args;
+  gst_cl_signature_truncate (self->signature, self->width_index);
   return TRUE;
 }
 
@@ -223,6 +243,7 @@ compile_per_pixel (GstClProgram *self, const GstClSource *source,
   const gboolean cpu = self->context->info->type == GST_CL_DEVICE_CPU;
 
   self->shape = cpu ? SHAPE_GROUPS_AND_EDGE : SHAPE_PIXELS;
+  self->n_band_args = 1;
   self->group_width = cpu ? CPU_GROUP_WIDTH : GPU_GROUP_WIDTH;
   if (!(self->handle = gst_cl_compile (
             self->context, source->text, source->options, activity, error)) ||
@@ -265,7 +286,7 @@ warm_up_kernel (GstClLauncher *launcher, cl_command_queue queue,
   /* PoCL loads a kernel anew for a grid larger than all before, or for the
    * first offset that is not zero. That takes seconds, and version 3 aborts if
    * it happens while the kernel is running. So the widest case goes first. */
-  return (launcher->program->takes_top ||
+  return (launcher->program->n_band_args > 1 ||
              enqueue_range (launcher, queue, kernel,
                  (Range){ { 0, 1 }, { GST_CL_MAX_SIDE, 1 } }, NULL, error)) &&
       enqueue_range (launcher, queue, kernel,
@@ -288,11 +309,7 @@ set_idle_args (GstClLauncher *launcher, cl_mem scratch, GError **error)
             : !gst_cl_launcher_set_arg (launcher, i, param->size, &zero, error))
       return FALSE;
   }
-  return gst_cl_launcher_set_arg (
-             launcher, self->width_index, sizeof (cl_int), &zero, error) &&
-      (!self->takes_top ||
-          gst_cl_launcher_set_arg (
-              launcher, self->width_index + 1, sizeof (cl_int), &zero, error));
+  return set_band_args (launcher, (const cl_int[3]){ 0 }, error);
 }
 
 static gboolean

@@ -62,7 +62,7 @@ begin (GstClSlot *self, GError **error)
   gboolean profile = run->spans != NULL;
 
   for (guint i = 0; i < run->n_passes; i++)
-    profile |= run->job->task->passes[i].banded;
+    profile |= gst_cl_job_is_banded (run->job, i);
 
   self->commands = (GstClCommands){
     .activity = &run->activity,
@@ -256,8 +256,8 @@ gst_cl_slot_run (GstClSlot *self, GstClRun *run, GError **error)
     return FALSE;
 
   for (guint i = 0; i < run->n_passes; i++) {
-    if (run->job->task->passes[i].banded ? !run_banded_pass (self, i, error)
-                                         : !run_light_pass (self, i, error))
+    if (gst_cl_job_is_banded (run->job, i) ? !run_banded_pass (self, i, error)
+                                           : !run_light_pass (self, i, error))
       return FALSE;
   }
 

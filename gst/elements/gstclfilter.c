@@ -20,10 +20,12 @@
 #include "gstclfilter.h"
 
 #include "base/gstclmessenger.h"
+#include "gstclkernels.h"
 #include "kernel/gstclbinding.h"
 #include "kernel/gstclkernelsource.h"
 #include "kernel/gstclpixels.h"
 #include "kernel/gstclresults.h"
+#include "kernel/gstclshipped.h"
 
 #define MAX_RESULTS_SIZE 67108864
 #define FORMATS GST_CL_RGB_FORMATS ", GRAY8, GRAY16_LE"
@@ -171,7 +173,14 @@ gst_cl_filter_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
 
   GST_OBJECT_LOCK (self);
   GstClSource source = self->source;
-  source.text = g_string_append (text, source.text)->str;
+  if (self->shipped && plan->in.finfo == plan->out.finfo) {
+    gst_cl_shipped_append_tuned (
+        self->shipped, g_string_append (text, GST_CL_KERNEL_PIXELS));
+    source.shape = GST_CL_LAUNCH_TUNED;
+  } else {
+    g_string_append (text, source.text);
+  }
+  source.text = text->str;
 
   GstClPass *pass =
       gst_cl_task_add_pass (plan->task, plan->owner, &source, GST_CL_INPUT);
@@ -189,10 +198,11 @@ rebind (GstClFilter *self, const GstStructure *given, GError **error)
 {
   g_autoptr (GstStructure) parameters = gst_structure_copy (given);
   GstClBinding binding = self->binding;
+  gboolean light = FALSE;
 
   if (self->shipped &&
       !gst_cl_shipped_complete (
-          self->shipped, parameters, &binding.results_size, error))
+          self->shipped, parameters, &binding.results_size, &light, error))
     return FALSE;
 
   binding.parameters = parameters;
@@ -201,6 +211,7 @@ rebind (GstClFilter *self, const GstStructure *given, GError **error)
   if (!args)
     return FALSE;
 
+  args->light = light;
   g_clear_pointer (&self->args, gst_cl_args_unref);
   self->args = args;
   return TRUE;
@@ -383,8 +394,8 @@ install_properties (GObjectClass *object_class)
   g_object_class_install_property (object_class, PROP_KERNEL,
       g_param_spec_string ("kernel", "Kernel",
           "The kernel's name, where the source holds several. With no source, "
-          "a shipped one: invert, threshold, sobel, blur, denoise, histogram "
-          "or histogram3d",
+          "a shipped one: invert, threshold, sobel, blur, denoise, histogram, "
+          "histogram3d, gaussian, median, erode, dilate, sharpen or convolve",
           NULL, GST_CL_PARAM_READY));
   g_object_class_install_property (object_class, PROP_BUILD_OPTIONS,
       g_param_spec_string ("build-options", "Build options",

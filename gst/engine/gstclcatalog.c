@@ -89,7 +89,7 @@ gst_cl_kernel_describe (const GstClKernel *self)
   const gchar *name =
       self->signature ? self->signature->kernel : self->source.kernel;
 
-  if (self->source.shape != GST_CL_LAUNCH_PER_PIXEL || !name)
+  if (self->source.shape == GST_CL_LAUNCH_OWN_ENTRIES || !name)
     return g_strdup (self->source.origin);
   return g_strdup_printf ("kernel \"%s\" of %s", name, self->source.origin);
 }

@@ -6,109 +6,7 @@
 #include <glib/gstdio.h>
 
 #include "gstclkernels.h"
-#include "gstclvalues.h"
-
-typedef struct
-{
-  const gchar *name;
-  gint usual, least, most;
-} Setting;
-
-struct _GstClShipped
-{
-  const gchar *name;
-  const gchar *text;
-  Setting settings[2];
-  guint results; /* 0 for a kernel with an output */
-  gboolean per_cell; /* there are that many for each of settings[0]^3 cells */
-};
-
-static const GstClShipped shipped[] = {
-  { "invert", GST_CL_KERNEL_INVERT },
-  { "threshold", GST_CL_KERNEL_THRESHOLD, { { "level", 128, 0, 255 } } },
-  { "sobel", GST_CL_KERNEL_SOBEL },
-  { "blur", GST_CL_KERNEL_BLUR, { { "radius", 2, 0, 100 } } },
-  { "denoise", GST_CL_KERNEL_DENOISE,
-      { { "radius", 5, 0, 15 }, { "strength", 40, 1, 255 } } },
-  { "histogram", GST_CL_KERNEL_HISTOGRAM, .results = 256 },
-  { "histogram3d", GST_CL_KERNEL_HISTOGRAM3D, { { "bins", 16, 1, 256 } },
-      .results = 2, .per_cell = TRUE },
-};
-
-const GstClShipped *
-gst_cl_shipped_find (const gchar *name)
-{
-  for (guint i = 0; i < G_N_ELEMENTS (shipped); i++) {
-    if (g_strcmp0 (name, shipped[i].name) == 0)
-      return &shipped[i];
-  }
-  return NULL;
-}
-
-gboolean
-gst_cl_shipped_has_output (const GstClShipped *self)
-{
-  return self->results == 0;
-}
-
-static gboolean
-complete_setting (const GstClShipped *self, const Setting *setting,
-    GstStructure *parameters, gint *number, GError **error)
-{
-  static const GstClParam as_int = {
-    .scalar = GST_CL_SCALAR_SIGNED, .scalar_size = sizeof (gint), .lanes = 1
-  };
-
-  if (!gst_structure_has_field (parameters, setting->name))
-    gst_structure_set (
-        parameters, setting->name, G_TYPE_INT, setting->usual, NULL);
-
-  g_autoptr (GBytes) bytes = gst_cl_value_to_bytes (
-      gst_structure_get_value (parameters, setting->name), &as_int, NULL);
-  if (bytes)
-    *number = *(const gint *) g_bytes_get_data (bytes, NULL);
-  if (bytes && *number >= setting->least && *number <= setting->most)
-    return TRUE;
-
-  return GST_CL_REFUSE (error, ARGUMENT,
-      "The parameter \"%s\" of the kernel \"%s\" must be a whole number from "
-      "%d to %d",
-      setting->name, self->name, setting->least, setting->most);
-}
-
-gboolean
-gst_cl_shipped_complete (const GstClShipped *self, GstStructure *parameters,
-    guint *results_size, GError **error)
-{
-  static const gchar *const layout[] = { "width", "height", "src_stride",
-    "dst_stride" };
-  gint numbers[G_N_ELEMENTS (self->settings)] = { 0 };
-
-  /* With a wrong one of these the kernel would overrun the frame. */
-  for (guint i = 0; i < G_N_ELEMENTS (layout); i++) {
-    if (gst_structure_has_field (parameters, layout[i]))
-      return GST_CL_REFUSE (error, ARGUMENT,
-          "The kernel \"%s\" takes \"%s\" from the frame, not from parameters",
-          self->name, layout[i]);
-  }
-
-  for (guint i = 0; i < G_N_ELEMENTS (numbers) && self->settings[i].name; i++) {
-    if (!complete_setting (
-            self, &self->settings[i], parameters, &numbers[i], error))
-      return FALSE;
-  }
-
-  guint needed = self->results *
-      (self->per_cell ? numbers[0] * numbers[0] * numbers[0] : 1);
-  if (*results_size == 0)
-    *results_size = needed;
-  if (*results_size < needed)
-    return GST_CL_REFUSE (error, ARGUMENT,
-        "The kernel \"%s\" writes %u results, but results-size is %u; leave it "
-        "at 0",
-        self->name, needed, *results_size);
-  return TRUE;
-}
+#include "gstclshipped.h"
 
 /* Reads one byte past the limit at most, whatever the file is. */
 static gboolean
@@ -180,13 +78,12 @@ find_text (GstClSource *source, const gchar *location, const gchar *given,
   }
   if (given || ours) {
     source->origin =
-        given ? g_strdup ("source") : g_strconcat (ours->name, ".cl", NULL);
-    g_string_assign (text, given ? given : ours->text);
+        given ? g_strdup ("source") : g_strconcat (source->kernel, ".cl", NULL);
+    g_string_assign (text, given ? given : gst_cl_shipped_get_text (ours));
     return TRUE;
   }
 
-  for (guint i = 0; i < G_N_ELEMENTS (shipped); i++)
-    g_string_append_printf (text, "%s%s", i ? ", " : "", shipped[i].name);
+  gst_cl_shipped_list (text);
   if (source->kernel)
     return GST_CL_REFUSE (error, SOURCE,
         "No shipped kernel is called \"%s\"; there are: %s. For one of your "

@@ -9,17 +9,6 @@
 
 #define GST_CL_MAX_SOURCE_SIZE (4 << 20)
 
-/* What a shipped kernel needs, so that its name alone is enough. */
-typedef struct _GstClShipped GstClShipped;
-
-const GstClShipped *gst_cl_shipped_find (const gchar *name);
-gboolean gst_cl_shipped_has_output (const GstClShipped *self);
-
-/* Adds the missing @parameters, checks their ranges, and makes @results_size
- * large enough if it is 0. Fails with GST_CL_ERROR_ARGUMENT. */
-gboolean gst_cl_shipped_complete (const GstClShipped *self,
-    GstStructure *parameters, guint *results_size, GError **error);
-
 /* Fills in the text and the origin of @source: from the file @location, from
  * @text, or from the shipped kernel that source->kernel names. The text starts
  * with the pixel helpers, and the compiler counts lines from after them. */

@@ -249,3 +249,14 @@ gst_cl_value_to_bytes (
     return NULL;
   return g_byte_array_free_to_bytes (g_steal_pointer (&bytes));
 }
+
+gboolean
+gst_cl_value_to_double (const GValue *value, gdouble *number)
+{
+  Number read = { 0 };
+  const gboolean is_number = read_number (
+      value, &(GstClParam){ .scalar = GST_CL_SCALAR_FLOAT }, &read);
+
+  *number = read.real;
+  return is_number;
+}

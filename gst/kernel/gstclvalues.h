@@ -11,3 +11,6 @@
 /* Fails with GST_CL_ERROR_ARGUMENT, and a clause that says why. */
 GBytes *gst_cl_value_to_bytes (
     const GValue *value, const GstClParam *param, GError **error);
+
+/* FALSE unless it is one number, in any form that a parameter may have. */
+gboolean gst_cl_value_to_double (const GValue *value, gdouble *number);

@@ -33,6 +33,8 @@ typedef struct
 {
   gsize results_size; /* in bytes; 0 by default */
   guint alignment; /* that the kernel needs of an input's rows; 1 by default */
+  gboolean
+      light; /* with these, a banded pass needs no bands; FALSE by default */
   guint n_args;
   GstClArg args[];
 } GstClArgs;

@@ -35,6 +35,12 @@ GstClJob *gst_cl_job_new (GstClTask *task, guint64 frame, guint64 pts);
 GstClJob *gst_cl_job_ref (GstClJob *self);
 void gst_cl_job_unref (GstClJob *self);
 
+static inline gboolean
+gst_cl_job_is_banded (const GstClJob *self, guint pass)
+{
+  return self->task->passes[pass].banded && !self->args[pass]->light;
+}
+
 gboolean gst_cl_job_has_results (const GstClJob *self);
 
 /* The memory that it takes on a device. */

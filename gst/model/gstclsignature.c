@@ -39,16 +39,24 @@ gst_cl_signature_ref (GstClSignature *self)
   return g_atomic_rc_box_acquire (self);
 }
 
+void
+gst_cl_signature_truncate (GstClSignature *self, guint n_params)
+{
+  while (self->n_params > n_params) {
+    GstClParam *param = &self->params[--self->n_params];
+
+    g_free (param->name);
+    g_free (param->type);
+    g_free (param->declaration);
+  }
+}
+
 static void
 signature_clear (gpointer data)
 {
   GstClSignature *self = data;
 
-  for (guint i = 0; i < self->n_params; i++) {
-    g_free (self->params[i].name);
-    g_free (self->params[i].type);
-    g_free (self->params[i].declaration);
-  }
+  gst_cl_signature_truncate (self, 0);
   g_free (self->params);
   g_free (self->kernel);
 }

@@ -50,6 +50,9 @@ GstClSignature *gst_cl_signature_new (const gchar *kernel, guint n_params);
 GstClSignature *gst_cl_signature_ref (GstClSignature *self);
 void gst_cl_signature_unref (GstClSignature *self);
 
+/* Keeps the first @n_params. Before it is shared. */
+void gst_cl_signature_truncate (GstClSignature *self, guint n_params);
+
 /* @type is the driver's spelling, such as "uchar*". */
 void gst_cl_param_init (GstClParam *self, const gchar *name, const gchar *type,
     GstClSpace space, gboolean is_const);

@@ -13,6 +13,8 @@ typedef enum
   GST_CL_LAUNCH_PER_PIXEL,
   /* The text has entry points of its own: see gstclprogram.c. */
   GST_CL_LAUNCH_OWN_ENTRIES,
+  /* The same, with a strip of rows for each of a CPU's work items. */
+  GST_CL_LAUNCH_TUNED,
 } GstClLaunchShape;
 
 typedef struct

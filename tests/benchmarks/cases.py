@@ -3,6 +3,7 @@
 
 import importlib.util
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -25,6 +26,25 @@ PAIRS = """
     NV12:NV12:720 I420:I420:540 BGRx:BGRx:540 NV12:BGRx:360
 """.split()
 NOT_IN_LIBYUV = {"BGRx:P010_10LE", "P010_10LE:NV12", "NV12:BGRx:360"}
+
+# With FFmpeg's match, where it has one.
+KERNELS = {
+    "invert": "",
+    "threshold": "",
+    "sobel": "sobel_opencl",
+    "blur": "avgblur_opencl=2",
+    "blur, radius 15": "avgblur_opencl=15",
+    "blur, radius 100": "",
+    "gaussian": "",
+    "median": "",
+    "erode": "erosion_opencl",
+    "dilate": "dilation_opencl",
+    "sharpen": "unsharp_opencl=3:3",
+    "convolve": "convolution_opencl",
+    "denoise": "",
+    "histogram": "",
+    "histogram3d": "",
+}
 
 
 @dataclass
@@ -159,39 +179,93 @@ def sources(machine: Machine) -> Iterator[Case]:
     yield case("live at 60 frames/s", "", rate=60, warm_up=1, seconds=5)
 
 
-def kernels(machine: Machine) -> Iterator[Case]:
-    table, size = "clfilter at 1080p", SIZES["1080p"]
-    denoise = partial(machine.command, check="denoise", buffers=32, seconds=2)
+def script(name: str, *arguments: str) -> list[str]:
+    return [sys.executable, str(Path(__file__).with_name(name)), *arguments]
 
-    for label, devices in machine.selections():
-        element = f"clfilter kernel=denoise {devices}"
-        yield Case(table, f"denoise, {label}", denoise(size, element=element))
-        if devices != "devices=all":
-            prime = denoise((1913, 1080), element=element)
-            yield Case(table, f"denoise, {label}, width 1913", prime)
 
-    cells = partial(
+def kernel_cases(row: str, machine: Machine, peers: bool) -> Iterator[Case]:
+    name, _, radius = row.partition(", radius ")
+    table = f"{row} at 1080p"
+    element = f"clfilter kernel={name}"
+    if radius:
+        element += f" parameters=p,radius={radius}"
+    if name == "convolve":
+        element += ' parameters="p,mask=<1,2,0,-1,4,3,0,-2,1>"'
+
+    kind = "cpu" if peers else "gpu"
+    command = machine.command(
+        SIZES["1080p"],
+        element=f"{element} devices={kind}",
+        check="none" if radius else name,
+        buffers=8 if name == "denoise" and peers else 32,
+        warm_up=0.2,
+    )
+    yield Case(table, kind.upper(), command)
+    if peers and importlib.util.find_spec("cv2"):
+        yield Case(table, "OpenCV", script("opencv.py", name, radius or "2"))
+    if peers and KERNELS[row] and shutil.which("ffmpeg"):
+        yield Case(table, "FFmpeg", script("ffmpeg.py", KERNELS[row]))
+
+
+def kernels(peers: bool, machine: Machine) -> Iterator[Case]:
+    """On the CPU beside the peers that are installed, or on the GPU."""
+    for row in KERNELS if peers or "gpu" in machine.types else []:
+        yield from kernel_cases(row, machine, peers)
+
+
+def cells(machine: Machine) -> Iterator[Case]:
+    table = "histogram3d with 100³ cells at 1080p"
+    command = partial(
         machine.command,
-        size,
+        SIZES["1080p"],
         element="clfilter kernel=histogram3d parameters=p,bins=100",
         check="histogram3d",
         buffers=24,
     )
-    yield Case(table, "histogram3d, 100³ cells", cells())
+    yield Case(table, "all devices", command())
     yield Case(
         table,
-        "histogram3d, live at 25 frames/s for 60 s",
-        cells(rate=25, seconds=60),
+        "live at 25 frames/s for 60 s",
+        command(rate=25, seconds=60),
         once=True,
     )
 
-    if importlib.util.find_spec("cv2") is None:
-        print("OpenCV is left out: Python has no cv2", file=sys.stderr)
-        return
-    for function in ("bilateralFilter", "calcHist"):
-        script = str(Path(__file__).with_name("opencv.py"))
+
+def chains(machine: Machine) -> Iterator[Case]:
+    """On the first device, which is the GPU where there is one."""
+
+    def case(name: str, *parts: str, **options: object) -> Case:
+        line = " ! ".join(
+            f"{part} devices=0" if part.startswith("cl") else part
+            for part in parts
+        )
+        command = machine.command(
+            SIZES["4K"], element=line, buffers=32, **options
+        )
+        return Case("Chains at 4K", name, command)
+
+    invert = "clfilter kernel=invert"
+    apart = [f"{invert} fuse=false"] * 4
+    yield case("one invert", invert, check="invert")
+    yield case("four inverts", *[invert] * 4, check="none")
+    yield case("four inverts, fuse=false", *apart, check="none")
+
+    nv12 = {"format": "NV12", "to_format": "NV12"}
+    nv12 |= {"to_width": "3840", "to_height": "2160"}
+    yield case(
+        "NV12 through blur",
+        "clconvert",
+        "clfilter kernel=blur",
+        "clconvert",
+        "video/x-raw,format=NV12",
+        check="none",
+        **nv12,
+    )
+    if "gpu" in machine.types:
         yield Case(
-            table, f"OpenCV {function}", [sys.executable, script, function]
+            "Chains at 4K",
+            "limit: pinned upload and download of NV12",
+            machine.command(SIZES["4K"], peer="upload", **nv12),
         )
 
 
@@ -291,6 +365,9 @@ GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
     "streams": streams,
     "cameras": cameras,
     "start": start,
-    "kernels": kernels,
+    "kernels": partial(kernels, True),
+    "kernels-gpu": partial(kernels, False),
+    "cells": cells,
+    "chains": chains,
     "scheduling": scheduling,
 }

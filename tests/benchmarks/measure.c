@@ -116,12 +116,11 @@ void
 check_frame (
     const gchar *kind, const Picture *in, const Picture *out, gboolean whole)
 {
-  static const KernelSettings defaults = { .radius = 5, .strength = 40 };
-  const gboolean denoise = g_str_equal (kind, "denoise");
-  const gint tolerance = g_str_equal (kind, "near-gray") ? 2 : 0;
+  KernelSettings settings = { .tolerance =
+                                  g_str_equal (kind, "near-gray") ? 2 : 0 };
+  const Reference filter = reference_find (kind, &settings);
   const gint width = in->info->width, pixels = width * in->info->height;
-  const gint step =
-      whole ? (denoise ? 101 : 1) : pixels / SAMPLES_PER_FRAME + 1;
+  const gint step = whole ? (filter ? 101 : 1) : pixels / SAMPLES_PER_FRAME + 1;
 
   /* Other converters have other filters, and a reference for noise takes too
    * long for each frame. */
@@ -134,15 +133,13 @@ check_frame (
   }
 
   for (gint i = pixels - 1; i >= 0; i -= step) {
-    Pixel wanted = (denoise ? reference_denoise : reference_gray) (
-        in, i % width, i / width, &defaults);
-    Pixel got = picture_get (out, i % width, i / width);
+    const Pixel wanted = (filter ? filter : reference_gray) (
+        in, i % width, i / width, &settings);
+    const Pixel got = picture_get (out, i % width, i / width);
 
-    for (guint c = 0; c < 3; c++) {
-      if (abs ((gint) got.v[c] - (gint) wanted.v[c]) > tolerance)
-        g_error ("pixel %d,%d is %u, not %u", i % width, i / width, got.v[c],
-            wanted.v[c]);
-    }
+    if (!pixel_is_near (got, wanted, out->info, &settings))
+      g_error ("pixel %d,%d is %u, not %u", i % width, i / width, got.v[0],
+          wanted.v[0]);
   }
 }
 
@@ -183,7 +180,7 @@ main (int argc, char **argv)
     { "source", 0, 0, G_OPTION_ARG_STRING, &options.source,
         "pool (the element's), foreign (recurring), fresh (never recurring)" },
     { "check", 0, 0, G_OPTION_ARG_STRING, &options.check,
-        "gray, near-gray, denoise, histogram3d, converted, none" },
+        "gray, near-gray, a shipped kernel at its defaults, converted, none" },
     { "format", 0, 0, G_OPTION_ARG_STRING, &format, "Of the input" },
     { "to-format", 0, 0, G_OPTION_ARG_STRING, &to_format,
         "What a peer converts to, in place of gray" },

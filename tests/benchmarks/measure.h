@@ -13,7 +13,7 @@ typedef struct
   gchar *element; /* a launch line */
   gchar *peer;
   gchar *source; /* pool, foreign or fresh */
-  gchar *check; /* gray, near-gray, denoise, histogram3d, converted or none */
+  gchar *check; /* gray, near-gray, a shipped kernel, converted or none */
   gint threads;
   gint pipelines;
   gint buffers;

@@ -1,57 +1,119 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Measures OpenCV's match for a shipped kernel, on random 1080p frames."""
+"""Measures OpenCV's match for a shipped kernel, on random 1080p frames.
 
-import itertools
-import json
-import resource
+Each core has frames of its own, and buffers that it uses again.
+"""
+
+import os
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import cv2
 import numpy as np
+from samples import print_sample
 
-SECONDS = 2
+SECONDS = 1.5
+CORES = len(os.sched_getaffinity(0))
+EDGE = {"borderType": cv2.BORDER_REPLICATE}
+SQUARE = np.ones((3, 3), np.uint8)
+SHARPEN = np.array([[0, -1, 0], [-1, 5, -1], [0, -1, 0]], np.float32)
+MASK = np.array([[1, 2, 0], [-1, 4, 3], [0, -2, 1]], np.float32) / 8
 
-FUNCTIONS: dict[str, Callable[[object], object]] = {
-    # The same disc of radius 5 as denoise.
-    "bilateralFilter": lambda frame: cv2.bilateralFilter(frame, 11, 40, 3),
-    # Counts only: OpenCV has nothing for the luma sums.
-    "calcHist": lambda frame: cv2.calcHist(
-        [frame], [0, 1, 2], None, [100] * 3, [0, 256] * 3
-    ),
-}
+Image = Any
+
+
+class Worker:
+    """Each method takes RGB, and a filter gives RGB, as clfilter does."""
+
+    def __init__(self, radius: int) -> None:
+        self.box = (2 * radius + 1,) * 2
+        self.out = np.empty((1080, 1920, 3), np.uint8)
+        self.grays = np.empty((2, 1080, 1920), np.uint8)
+        self.slope = np.empty((1080, 1920), np.int16)
+
+    def luma(self, frame: Image) -> Image:
+        return cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY, self.grays[0])
+
+    def invert(self, frame: Image) -> None:
+        cv2.bitwise_not(frame, self.out)
+
+    def threshold(self, frame: Image) -> None:
+        gray = self.luma(frame)
+        cv2.threshold(gray, 127, 255, cv2.THRESH_BINARY, gray)
+        cv2.cvtColor(gray, cv2.COLOR_GRAY2RGB, self.out)
+
+    def sobel(self, frame: Image) -> None:
+        gray = self.luma(frame)
+        for dx in (1, 0):
+            cv2.Sobel(gray, cv2.CV_16S, dx, 1 - dx, self.slope, **EDGE)
+            cv2.convertScaleAbs(self.slope, self.grays[dx])
+        cv2.add(gray, self.grays[1], gray)
+        cv2.cvtColor(gray, cv2.COLOR_GRAY2RGB, self.out)
+
+    def blur(self, frame: Image) -> None:
+        cv2.blur(frame, self.box, self.out, **EDGE)
+
+    def gaussian(self, frame: Image) -> None:
+        cv2.GaussianBlur(frame, (7, 7), 1, self.out, **EDGE)
+
+    def median(self, frame: Image) -> None:
+        cv2.medianBlur(frame, 3, self.out)
+
+    def erode(self, frame: Image) -> None:
+        cv2.erode(frame, SQUARE, self.out)
+
+    def dilate(self, frame: Image) -> None:
+        cv2.dilate(frame, SQUARE, self.out)
+
+    def sharpen(self, frame: Image) -> None:
+        cv2.filter2D(frame, -1, SHARPEN, self.out, **EDGE)
+
+    def convolve(self, frame: Image) -> None:
+        cv2.filter2D(frame, -1, MASK, self.out, **EDGE)
+
+    def denoise(self, frame: Image) -> None:
+        """The same disc of radius 5."""
+        cv2.bilateralFilter(frame, 11, 40, 3, self.out)
+
+    def histogram(self, frame: Image) -> None:
+        cv2.calcHist([self.luma(frame)], [0], None, [256], [0, 256])
+
+    def histogram3d(self, frame: Image) -> None:
+        """Counts only: OpenCV has nothing for the luma sums."""
+        cv2.calcHist([frame], [0, 1, 2], None, [16] * 3, [0, 256] * 3)
+
+
+def work(function: Callable[[Image], None], frames: Image) -> list[float]:
+    delays: list[float] = []
+    start = before = time.monotonic()
+    while before - start < SECONDS:
+        function(frames[len(delays) % len(frames)])
+        delays.append(time.monotonic() - before)
+        before += delays[-1]
+    return delays
 
 
 def main() -> None:
-    function = FUNCTIONS[sys.argv[1]]
+    kernel, radius = sys.argv[1], int(sys.argv[2])
     cv2.ocl.setUseOpenCL(False)
-    frames = np.random.default_rng(1).integers(
-        0, 256, (24, 1080, 1920, 3), np.uint8
+    cv2.setNumThreads(1)
+    shape = (CORES, max(32 // CORES, 2), 1080, 1920, 3)
+    frames = np.random.default_rng(1).integers(0, 256, shape, np.uint8)
+    functions = [getattr(Worker(radius), kernel) for _ in range(CORES)]
+    for function in functions:
+        function(frames[0][0])
+
+    cpu = time.process_time()
+    with ThreadPoolExecutor(CORES) as pool:
+        delays = list(pool.map(work, functions, frames))
+    print_sample(
+        sum(len(own) / sum(own) for own in delays),
+        (time.process_time() - cpu) / max(map(sum, delays)),
+        [delay for own in delays for delay in own],
     )
-    function(frames[0])
-
-    delays = []
-    start, cpu = time.monotonic(), time.process_time()
-    for frame in itertools.cycle(frames):
-        before = time.monotonic()
-        if before - start > SECONDS:
-            break
-        function(frame)
-        delays.append(1000 * (time.monotonic() - before))
-
-    elapsed = time.monotonic() - start
-    sample = {
-        "fps": len(delays) / elapsed,
-        "least_fps": len(delays) / elapsed,
-        "cores": (time.process_time() - cpu) / elapsed,
-        "p50": np.median(delays),
-        "p99": np.percentile(delays, 99),
-        "max": max(delays),
-        "gap": max(delays),
-        "mib": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
-    }
-    print(json.dumps(sample))
 
 
 if __name__ == "__main__":

@@ -163,7 +163,7 @@ bench_src_class_init (BenchSrcClass *klass)
 }
 
 static void
-check_cells (GstBuffer *buffer, const GstVideoInfo *info)
+check_cells (GstBuffer *buffer, const GstVideoInfo *info, gsize step)
 {
   const GstStructure *meta = gst_custom_meta_get_structure (
       gst_buffer_get_custom_meta (buffer, "GstClResultsMeta"));
@@ -171,7 +171,7 @@ check_cells (GstBuffer *buffer, const GstVideoInfo *info)
   const guint32 *cells = g_bytes_get_data (
       g_value_get_boxed (gst_structure_get_value (meta, "data")), &size);
 
-  for (gsize i = 0; i < size / sizeof *cells; i += 2)
+  for (gsize i = 0; i < size / sizeof *cells; i += step)
     total += cells[i];
   if (total != (gsize) info->width * info->height)
     g_error ("the cells hold %" G_GSIZE_FORMAT " pixels", total);
@@ -198,8 +198,9 @@ on_output (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
         GST_BUFFER_OFFSET (buffer));
 
   const gboolean whole = g_atomic_int_get (&self->whole_checks) > 0;
-  if (g_str_equal (options->check, "histogram3d")) {
-    check_cells (buffer, &options->info);
+  if (g_str_has_prefix (options->check, "histogram")) {
+    check_cells (buffer, &options->info,
+        g_str_has_suffix (options->check, "3d") ? 2 : 1);
   } else if (gst_video_frame_map (
                  &frame, &self->out_info, buffer, GST_MAP_READ)) {
     check_frame (options->check,

@@ -22,7 +22,8 @@ test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
 foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'scaling', 'neighbours', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
-  test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true),
+  test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,
+      c_args : '-DKERNELS="@0@"'.format(meson.project_source_root() / 'kernels')),
     # Others' plugins leak as they load. The leaks tracer still watches.
     env : test_env + (name in ['pipelines', 'neighbours', 'released'] ? {'LSAN_OPTIONS' : 'detect_leaks=0'} : {}),
     depends : plugin, timeout : 900)

@@ -146,7 +146,7 @@ check_pixels (GstBuffer *input, const GstVideoInfo *in, GstBuffer *output,
           reference_store (reference (&source, x, y, settings), in, out);
       Pixel got = picture_get (&result, x, y);
 
-      if (memcmp (&wanted, &got, sizeof got) != 0)
+      if (!pixel_is_near (got, wanted, out, settings))
         fail ("%s to %s at %dx%d: pixel %d,%d is %u %u %u %u, not %u %u %u %u",
             GST_VIDEO_INFO_NAME (in), GST_VIDEO_INFO_NAME (out), in->width,
             in->height, x, y, got.v[0], got.v[1], got.v[2], got.v[3],

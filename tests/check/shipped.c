@@ -2,24 +2,48 @@
 
 /* The shipped kernels against their references in plain C. */
 
+#include "convert.h"
 #include "rig.h"
 
+static const gint wide_mask[] = { 1, 0, 0, 0, 2, 0, 3, 0, -1, 0, 0, 0, -6, 0, 0,
+  0, 1, 0, 0, 0, 0, 0, 0, 0, 1 };
+
+/* What the short form takes in place of the defaults is in @own. */
 static const struct
 {
-  const gchar *kernel, *parameters;
-  Reference reference;
-  KernelSettings usual, changed;
+  const gchar *kernel, *own, *parameters;
+  KernelSettings changed;
 } filters[] = {
-  { "invert", "p", reference_invert },
-  { "threshold", "p,level=255", reference_threshold, { .level = 128 },
-      { .level = 255 } },
-  { "sobel", "p", reference_sobel },
-  { "blur", "p,radius=9", reference_blur, { .radius = 2 }, { .radius = 9 } },
-  { "denoise", "p,radius=15,strength=255", reference_denoise, { 5, 40 },
+  { "invert", "p", "p" },
+  { "threshold", "p,level=128", "p,level=255", { .level = 255 } },
+  { "sobel", "p", "p" },
+  { "blur", "p,radius=2", "p,radius=33", { 33 } },
+  { "denoise", "p,radius=5,strength=40", "p,radius=15,strength=255",
       { 15, 255 } },
+  { "gaussian", "p,radius=3,weights=<1,14,62,102,62,14,1>", "p,sigma=2.5",
+      { 10, .amount = 2.5, .tolerance = 1 } },
+  { "median", "p,radius=1", "p,radius=3", { 3 } },
+  { "erode", "p,radius=1", "p,radius=4", { 4 } },
+  { "dilate", "p,radius=1", "p,radius=0", { 0 } },
+  { "sharpen", "p,amount=1", "p,amount=0.25", { 1, .amount = 0.25 } },
+  { "convolve", "p,radius=1,shift=3,bias=0,weights=" USUAL_MASK,
+      "p,divisor=3,bias=100,mask=<1,0,0,0,2,0,3,0,-1,0,0,0,-6,0,0,0,1,0,0,0,0,"
+      "0,0,0,1>",
+      { 2, .level = 100, .amount = 3, .mask = wide_mask, .tolerance = 1 } },
 };
 
-static const gint sizes[][2] = { { 1, 1 }, { 64, 2 }, { 331, 17 }, { 2, 131 } };
+static Rig *
+start_filter (const gchar *kernel)
+{
+  Rig *rig = rig_new ("clfilter kernel=%s %s", kernel,
+      g_str_equal (kernel, "convolve") ? "parameters=\"p,mask=" USUAL_MASK "\""
+                                       : "");
+
+  rig->reference = reference_find (kernel, &rig->settings);
+  return rig;
+}
+
+static const gint sizes[][2] = { { 1, 1 }, { 64, 2 }, { 531, 9 }, { 2, 131 } };
 
 /* Every kernel runs in RGB. The other layouts are the helpers' work, which all
  * kernels share, so each takes one in turn. */
@@ -32,10 +56,8 @@ GST_START_TEST (test_filter_equals_its_reference)
 {
   if (!use_driver (DRIVER))
     return;
-  g_autoptr (Rig) rig = rig_new ("clfilter kernel=%s", filters[WHICH].kernel);
+  g_autoptr (Rig) rig = start_filter (filters[WHICH].kernel);
 
-  rig->reference = filters[WHICH].reference;
-  rig->settings = filters[WHICH].usual;
   for (guint i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
     const gint *size = sizes[i % G_N_ELEMENTS (sizes)];
 
@@ -53,6 +75,26 @@ GST_START_TEST (test_filter_equals_its_reference)
   rig->settings = filters[WHICH].changed;
   rig_pass (rig, 1);
   fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_WARNING, ""), 0);
+}
+GST_END_TEST;
+
+/* In a format that the test above leaves out for that kernel. */
+GST_START_TEST (test_short_form_gives_the_same_bytes)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) tuned = start_filter (filters[__i__].kernel);
+  g_autoptr (Rig) plain =
+      rig_new ("clfilter location=\"%s/%s.cl\" parameters=\"%s\"", KERNELS,
+          filters[__i__].kernel, filters[__i__].own);
+  const gchar *format = layouts[(__i__ + 1) % G_N_ELEMENTS (layouts)];
+
+  rig_set_input (tuned, format, 131, 70);
+  rig_set_input (plain, format, 131, 70);
+  g_autoptr (GstBuffer) got =
+      gst_harness_push_and_pull (tuned->h, make_frame (&tuned->in, 0));
+  g_autoptr (GstBuffer) wanted =
+      gst_harness_push_and_pull (plain->h, make_frame (&tuned->in, 0));
+  fail_unless (have_same_bytes (got, wanted));
 }
 GST_END_TEST;
 
@@ -120,6 +162,11 @@ GST_START_TEST (test_setting_that_would_overrun_is_refused)
     { "kernel=histogram3d results-size=100", "writes 8192 results" },
     { "kernel=denoise parameters=p,strength=0", "from 1 to 255" },
     { "kernel=sobel parameters=p,width=9999", "from the frame" },
+    { "kernel=gaussian parameters=p,radius=9", "set \"sigma\"" },
+    { "kernel=gaussian parameters=p,sigma=17", "a number from 0 to 16" },
+    { "kernel=convolve", "needs a square \"mask\"" },
+    { "kernel=convolve parameters=\"p,mask=<1,1,1,1>\"", "odd side" },
+    { "kernel=convolve parameters=\"p,mask=<5000>,divisor=1\"", "too large" },
     { "kernel=invert output=passthrough", "there is no output" },
   };
 
@@ -198,6 +245,8 @@ shipped_suite (void)
 
   tcase_add_loop_test (tc, test_filter_equals_its_reference, 0,
       G_N_ELEMENTS (filters) * N_DRIVERS);
+  tcase_add_loop_test (
+      tc, test_short_form_gives_the_same_bytes, 0, G_N_ELEMENTS (filters));
   tcase_add_loop_test (tc, test_gray8_output_is_the_luma, 0, 2);
   tcase_add_loop_test (
       tc, test_histogram_equals_its_reference, 0, 2 * N_DRIVERS);

@@ -2,6 +2,8 @@
 
 #include "reference.h"
 
+#include <math.h>
+
 #include <stdlib.h>
 
 static guint
@@ -143,6 +145,169 @@ reference_denoise (
     const Picture *in, gint x, gint y, const KernelSettings *settings)
 {
   return weighted_mean (in, x, y, settings->radius, settings->strength);
+}
+
+static gint
+compare_values (gconstpointer a, gconstpointer b)
+{
+  return (gint) * (const guint *) a - (gint) * (const guint *) b;
+}
+
+/* @rank is 0 for the lowest value, 1 for the median and 2 for the highest. */
+static Pixel
+pick (const Picture *in, gint x, gint y, gint radius, gsize rank)
+{
+  const gint side = 2 * radius + 1, count = side * side;
+  g_autofree guint *values = g_new (guint, count);
+  Pixel pixel = picture_get (in, x, y);
+
+  for (guint c = 0; c < 3; c++) {
+    for (gint i = 0; i < count; i++)
+      values[i] =
+          picture_get (in, x - radius + i % side, y - radius + i / side).v[c];
+    qsort (values, count, sizeof *values, compare_values);
+    pixel.v[c] = values[count / 2 * rank];
+  }
+  return pixel;
+}
+
+static Pixel
+reference_erode (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
+{
+  return pick (in, x, y, settings->radius, 0);
+}
+
+static Pixel
+reference_median (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
+{
+  return pick (in, x, y, settings->radius, 1);
+}
+
+static Pixel
+reference_dilate (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
+{
+  return pick (in, x, y, settings->radius, 2);
+}
+
+/* In real numbers. */
+static Pixel
+weigh (const Picture *in, gint x, gint y, const KernelSettings *settings,
+    gdouble (*weight) (gint dx, gint dy, const KernelSettings *settings))
+{
+  const gint radius = settings->radius;
+  Pixel pixel = picture_get (in, x, y);
+  gdouble sums[3] = { 0 };
+
+  for (gint dy = -radius; dy <= radius; dy++) {
+    for (gint dx = -radius; dx <= radius; dx++) {
+      const Pixel other = picture_get (in, x + dx, y + dy);
+
+      for (guint c = 0; c < 3; c++)
+        sums[c] += weight (dx, dy, settings) * other.v[c];
+    }
+  }
+  for (guint c = 0; c < 3; c++) {
+    const gdouble value =
+        floor (sums[c] + 0.5) + settings->level * (white (in->info) / 255.0);
+
+    pixel.v[c] = (guint) CLAMP (value, 0, white (in->info));
+  }
+  return pixel;
+}
+
+static gdouble
+gaussian_weight (gint dx, gint dy, const KernelSettings *settings)
+{
+  const gdouble spread = 2 * settings->amount * settings->amount;
+
+  return exp (-(dx * dx + dy * dy) / spread) / (G_PI * spread);
+}
+
+static gdouble
+sharpen_weight (gint dx, gint dy, const KernelSettings *settings)
+{
+  const gint distance = abs (dx) + abs (dy);
+
+  return distance == 0 ? 1 + 4 * settings->amount
+      : distance == 1  ? -settings->amount
+                       : 0;
+}
+
+static gdouble
+mask_weight (gint dx, gint dy, const KernelSettings *settings)
+{
+  const gint radius = settings->radius;
+
+  return settings->mask[(dy + radius) * (2 * radius + 1) + dx + radius] /
+      settings->amount;
+}
+
+static Pixel
+reference_gaussian (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
+{
+  return weigh (in, x, y, settings, gaussian_weight);
+}
+
+static Pixel
+reference_sharpen (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
+{
+  return weigh (in, x, y, settings, sharpen_weight);
+}
+
+static Pixel
+reference_convolve (
+    const Picture *in, gint x, gint y, const KernelSettings *settings)
+{
+  return weigh (in, x, y, settings, mask_weight);
+}
+
+Reference
+reference_find (const gchar *kernel, KernelSettings *usual)
+{
+  static const gint mask[] = { 1, 2, 0, -1, 4, 3, 0, -2, 1 };
+  static const struct
+  {
+    const gchar *kernel;
+    Reference reference;
+    KernelSettings usual;
+  } all[] = {
+    { "invert", reference_invert },
+    { "threshold", reference_threshold, { .level = 128 } },
+    { "sobel", reference_sobel },
+    { "blur", reference_blur, { 2 } },
+    { "denoise", reference_denoise, { 5, 40 } },
+    { "gaussian", reference_gaussian, { 4, .amount = 1, .tolerance = 1 } },
+    { "median", reference_median, { 1 } },
+    { "erode", reference_erode, { 1 } },
+    { "dilate", reference_dilate, { 1 } },
+    { "sharpen", reference_sharpen, { 1, .amount = 1 } },
+    { "convolve", reference_convolve, { 1, .amount = 8, .mask = mask } },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (all); i++) {
+    if (g_str_equal (kernel, all[i].kernel)) {
+      *usual = all[i].usual;
+      return all[i].reference;
+    }
+  }
+  return NULL;
+}
+
+gboolean
+pixel_is_near (Pixel got, Pixel wanted, const GstVideoInfo *info,
+    const KernelSettings *settings)
+{
+  const guint most = settings ? settings->tolerance * (white (info) / 255) : 0;
+  gboolean near = got.v[3] == wanted.v[3];
+
+  for (guint c = 0; c < 3; c++)
+    near &= MAX (got.v[c], wanted.v[c]) - MIN (got.v[c], wanted.v[c]) <= most;
+  return near;
 }
 
 static guint

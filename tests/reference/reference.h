@@ -24,6 +24,9 @@ typedef struct
 typedef struct
 {
   gint radius, strength, level, bins;
+  gdouble amount; /* or sigma, or the divisor */
+  const gint *mask;
+  gint tolerance; /* in levels of 255 */
 } KernelSettings;
 
 typedef Pixel (*Reference) (
@@ -45,6 +48,18 @@ Pixel reference_blur (
     const Picture *in, gint x, gint y, const KernelSettings *settings);
 Pixel reference_denoise (
     const Picture *in, gint x, gint y, const KernelSettings *settings);
+
+/* A shipped filter's reference, and its default settings; NULL if there is no
+ * such filter. */
+Reference reference_find (const gchar *kernel, KernelSettings *usual);
+
+/* What convolve gets as its default. */
+#define USUAL_MASK "<1,2,0,-1,4,3,0,-2,1>"
+
+/* Whether @got is @wanted, within the tolerance of @settings, which may be
+ * NULL. */
+gboolean pixel_is_near (Pixel got, Pixel wanted, const GstVideoInfo *info,
+    const KernelSettings *settings);
 
 /* Add to @results. */
 void reference_histogram (const Picture *in, guint32 *results);
