@@ -1,5 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+uint
+scale (uint value, float amount)
+{
+  return (uint) clamp (value * amount, 0.0f, (float) GST_MAX);
+}
+
 kernel void
 gain (global const uchar *src, global uchar *dst, int src_stride,
     int dst_stride, float amount)
@@ -7,7 +13,8 @@ gain (global const uchar *src, global uchar *dst, int src_stride,
   int x = get_global_id (0), y = get_global_id (1);
   uint4 pixel = gst_read (src, src_stride, x, y);
 
-  pixel.xyz =
-      min (convert_uint3_sat (convert_float3 (pixel.xyz) * amount), GST_MAX);
+  pixel.x = scale (pixel.x, amount);
+  pixel.y = scale (pixel.y, amount);
+  pixel.z = scale (pixel.z, amount);
   gst_write (dst, dst_stride, x, y, pixel);
 }
