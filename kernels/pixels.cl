@@ -1,20 +1,36 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Every clfilter kernel may use these. They read and write a pixel of any
- * format as a uint4: red, green, blue and the fourth byte (255 if there is
- * none). Gray reads as three equal channels. Values run from 0 to GST_MAX.
+ * format as a uint4: red, green, blue and the fourth sample (255 if there is
+ * none). Gray reads as three equal channels. Values run from 0 to GST_MAX,
+ * which is the input's white.
  *
- * They work on single numbers. So where the kernel takes the
- * channels one by one too, a CPU's compiler can vectorise across pixels. */
+ * They work on single numbers. So where the kernel takes the channels one by
+ * one too, a CPU's compiler can vectorise across pixels. */
 
-#define GST_MAX (SRC_PIXEL_SIZE == 2 ? 65535u : 255u)
-
-/* A pixel may lie at any address. */
-typedef ushort __attribute__ ((aligned (1))) gst_half;
+#define GST_SRC_DEEP (SRC_PIXEL_SIZE == 2 || SRC_PIXEL_SIZE == 8)
+#define GST_DST_DEEP (DST_PIXEL_SIZE == 2 || DST_PIXEL_SIZE == 8)
+#define GST_MAX (GST_SRC_DEEP ? 65535u : 255u)
 
 /* Full-range BT.601, as clgrayscale computes it. */
 #define GST_LUMA(red, green, blue) \
   ((9798u * (red) + 19235u * (green) + 3735u * (blue) + 16384u) >> 15)
+
+/* A pixel may lie at any address. */
+typedef ushort __attribute__ ((aligned (1))) gst_word;
+
+#if GST_SRC_DEEP
+#define GST_GET(at) *(global const gst_word *) (in + (at))
+#else
+#define GST_GET(at) in[at]
+#endif
+
+#if GST_DST_DEEP
+#define GST_PUT(at, value, deep) \
+  *(global gst_word *) (out + (at)) = (value) * ((deep) ? 1 : 257)
+#else
+#define GST_PUT(at, value, deep) out[at] = (value) >> ((deep) ? 8 : 0)
+#endif
 
 uint
 gst_luma (uint4 pixel)
@@ -29,14 +45,11 @@ gst_read (global const uchar *src, int stride, int x, int y)
   global const uchar *in =
       src + (ptrdiff_t) y * stride + (ptrdiff_t) x * SRC_PIXEL_SIZE;
 
-#if SRC_PIXEL_SIZE == 2
-  uint gray = *(global const gst_half *) in;
-  return (uint4) (gray, gray, gray, 255u);
-#elif SRC_PIXEL_SIZE == 4
-  return (
-      uint4) (in[SRC_R], in[SRC_G], in[SRC_B], in[6 - SRC_R - SRC_G - SRC_B]);
+#if SRC_PIXEL_SIZE >= 4
+  return (uint4) (GST_GET (SRC_R), GST_GET (SRC_G), GST_GET (SRC_B),
+      GST_GET (SRC_PIXEL_SIZE * 3 / 2 - SRC_R - SRC_G - SRC_B));
 #else
-  return (uint4) (in[SRC_R], in[SRC_G], in[SRC_B], 255u);
+  return (uint4) (GST_GET (SRC_R), GST_GET (SRC_G), GST_GET (SRC_B), 255u);
 #endif
 }
 
@@ -50,21 +63,20 @@ gst_write (global uchar *dst, int stride, int x, int y, uint4 pixel)
 
 #if defined(GST_GRAY_WEIGHTS)
   const int4 weights = (int4) (GST_GRAY_WEIGHTS);
-  const int shift = SRC_PIXEL_SIZE == 2 ? 8 : 0;
+  const int shift = GST_SRC_DEEP ? 8 : 0;
   const int sum = weights.x * (pixel.x >> shift) +
       weights.y * (pixel.y >> shift) + weights.z * (pixel.z >> shift) +
       weights.w;
-  out[0] = clamp (sum >> 15, 0, 255);
-#elif DST_PIXEL_SIZE == 1
-  out[0] = gst_luma (pixel) >> (SRC_PIXEL_SIZE == 2 ? 8 : 0);
-#elif DST_PIXEL_SIZE == 2
-  *(global gst_half *) out = gst_luma (pixel);
+  GST_PUT (0, clamp (sum >> 15, 0, 255), false);
+#elif DST_PIXEL_SIZE <= 2
+  GST_PUT (0, gst_luma (pixel), GST_SRC_DEEP);
 #else
-  out[DST_R] = pixel.x;
-  out[DST_G] = pixel.y;
-  out[DST_B] = pixel.z;
+  GST_PUT (DST_R, pixel.x, GST_SRC_DEEP);
+  GST_PUT (DST_G, pixel.y, GST_SRC_DEEP);
+  GST_PUT (DST_B, pixel.z, GST_SRC_DEEP);
 #endif
-#if DST_PIXEL_SIZE == 4
-  out[6 - DST_R - DST_G - DST_B] = pixel.w;
+#if DST_PIXEL_SIZE >= 4
+  GST_PUT (DST_PIXEL_SIZE * 3 / 2 - DST_R - DST_G - DST_B, pixel.w,
+      SRC_PIXEL_SIZE == 8);
 #endif
 }

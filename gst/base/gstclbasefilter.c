@@ -54,6 +54,12 @@ gst_cl_base_filter_reconfigure (GstClBaseFilter *self)
   gst_pad_mark_reconfigure (self->priv->srcpad);
 }
 
+GstPad *
+gst_cl_base_filter_get_sinkpad (GstClBaseFilter *self)
+{
+  return self->priv->sinkpad;
+}
+
 /* GValueArray is deprecated, but plain PyGObject can read no other array. */
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 static void
@@ -304,10 +310,15 @@ gst_cl_base_filter_constructed (GObject *object)
 
   G_OBJECT_CLASS (gst_cl_base_filter_parent_class)->constructed (object);
 
+  GstPadTemplate *always = gst_element_get_pad_template (element, "sink");
   priv->sinkpad = gst_pad_new_from_template (
-      gst_element_get_pad_template (element, "sink"), "sink");
+      always ? always : gst_element_get_pad_template (element, "sink_%u"),
+      "sink");
   gst_cl_base_filter_setup_sinkpad (priv->sinkpad);
-  gst_element_add_pad (element, priv->sinkpad);
+  if (always)
+    gst_element_add_pad (element, priv->sinkpad);
+  else
+    gst_object_set_parent (GST_OBJECT (priv->sinkpad), GST_OBJECT (element));
 
   priv->srcpad = gst_pad_new_from_template (
       gst_element_get_pad_template (element, "src"), "src");

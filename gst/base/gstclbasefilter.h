@@ -54,6 +54,14 @@ struct _GstClBaseFilterClass
   gboolean (*start) (GstClBaseFilter *self, GError **error);
   void (*stop) (GstClBaseFilter *self);
 
+  /* Optional. The frames to come do not follow those before. The pads are idle.
+   */
+  void (*flush) (GstClBaseFilter *self);
+
+  /* Any thread. Optional: the formats of its template that the pad with
+   * @direction can have now, comma-separated. The caller frees them. */
+  gchar *(*get_formats) (GstClBaseFilter *self, GstPadDirection direction);
+
   /* Any thread. Optional: TRUE if the output's caps are the input's. */
   gboolean (*keeps_caps) (GstClBaseFilter *self);
 
@@ -71,15 +79,18 @@ struct _GstClBaseFilterClass
   /* After each negotiation. */
   void (*add_passes) (GstClBaseFilter *self, GstClPlan *plan);
 
-  /* For each pass of each frame, unless the plan has arguments. Returns a
-   * reference. */
-  GstClArgs *(*get_args) (GstClBaseFilter *self, const GstClPlan *plan,
-      guint pass, GstClSignature *signature, GError **error);
+  /* For each frame of a plan that expects its passes. Makes a job with all
+   * inputs but the first. Where a frame is made anew, @earlier is the job that
+   * it had; else it is NULL, and this is the streaming thread. Fails as
+   * gst_cl_base_filter_make_job() does. */
+  GstFlowReturn (*make_job) (GstClBaseFilter *self, GstClPlan *plan,
+      GstBuffer *buffer, guint64 frame, const GstClJob *earlier, GstClJob **job,
+      GError **error);
 
   /* Output task. Optional: a frame with results is about to leave as @buffer,
    * which is writable. */
-  void (*add_results) (GstClBaseFilter *self, GstBuffer *buffer,
-      const GstClResult *result, const GstSegment *segment);
+  gboolean (*add_results) (GstClBaseFilter *self, GstBuffer *buffer,
+      const GstClResult *result, const GstSegment *segment, GError **error);
 
   /* Whether its plans apply a GstVideoCropMeta. */
   gboolean crops;
@@ -92,3 +103,7 @@ struct _GstClBaseFilterClass
 
 /* Any thread. Negotiates and plans anew before the next frame. */
 void gst_cl_base_filter_reconfigure (GstClBaseFilter *self);
+
+/* A subclass with no template "sink" gets a sink pad that is not among the
+ * element's. It links that, and activates it. Borrowed. */
+GstPad *gst_cl_base_filter_get_sinkpad (GstClBaseFilter *self);

@@ -2,6 +2,8 @@
 
 #include "gstclcaps.h"
 
+#include "gstclsizes.h"
+
 static void
 parse_formats (GValue *list, const gchar *formats)
 {
@@ -68,5 +70,73 @@ gst_cl_fields_set_formats (GstStructure *fields, const gchar *formats)
   } else {
     parse_formats (&list, formats);
     gst_structure_take_value (fields, "format", &list);
+  }
+}
+
+void
+gst_cl_fields_open (GstStructure *fields)
+{
+  gst_cl_fields_set_formats (fields, NULL);
+  gst_structure_remove_fields (
+      fields, "width", "height", "pixel-aspect-ratio", NULL);
+}
+
+static gboolean
+has_same_family (const GstVideoInfo *a, const GstVideoInfo *b)
+{
+  return GST_VIDEO_INFO_IS_RGB (a) == GST_VIDEO_INFO_IS_RGB (b) &&
+      GST_VIDEO_INFO_IS_YUV (a) == GST_VIDEO_INFO_IS_YUV (b);
+}
+
+/* The input's, with the matrix and range that are usual for another kind of
+ * format. */
+static GstVideoColorimetry
+choose_colorimetry (const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  GstVideoColorimetry colorimetry = out->colorimetry;
+
+  if (has_same_family (in, out))
+    return in->colorimetry;
+  if (in->colorimetry.primaries != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
+    colorimetry.primaries = in->colorimetry.primaries;
+  if (in->colorimetry.transfer != GST_VIDEO_TRANSFER_UNKNOWN)
+    colorimetry.transfer = in->colorimetry.transfer;
+
+  /* Then luma is all that is read. */
+  if (GST_VIDEO_INFO_IS_GRAY (out) && GST_VIDEO_INFO_IS_YUV (in))
+    colorimetry.matrix = in->colorimetry.matrix;
+  return colorimetry;
+}
+
+/* Takes @value, which may be NULL. */
+static void
+prefer (GstStructure *fields, const gchar *name, gchar *value)
+{
+  if (value && gst_structure_has_field (fields, name))
+    gst_structure_fixate_field_string (fields, name, value);
+  else if (value)
+    gst_structure_set (fields, name, G_TYPE_STRING, value, NULL);
+  g_free (value);
+}
+
+void
+gst_cl_fields_follow (GstStructure *fields, const GstVideoInfo *in)
+{
+  const GstVideoFormat format = gst_video_format_from_string (
+      gst_structure_get_string (fields, "format"));
+  const GstVideoRectangle size = gst_cl_size_fixate (in, fields);
+  GstVideoInfo out;
+
+  gst_video_info_set_format (&out, format, size.w, size.h);
+  out.colorimetry = choose_colorimetry (in, &out);
+  prefer (fields, "colorimetry",
+      gst_video_colorimetry_to_string (&out.colorimetry));
+
+  if (GST_VIDEO_INFO_IS_YUV (&out) && out.finfo->w_sub[1] > 0) {
+    const gboolean same = in->finfo->w_sub[1] == out.finfo->w_sub[1] &&
+        in->finfo->h_sub[1] == out.finfo->h_sub[1];
+
+    prefer (fields, "chroma-site",
+        gst_video_chroma_site_to_string ((same ? in : &out)->chroma_site));
   }
 }

@@ -20,6 +20,13 @@
  * formats in @preferred, which are comma-separated. */
 void gst_cl_add_open_templates (GstElementClass *klass, const gchar *preferred);
 
+/* Narrows @fields, whose format is fixed, to the size and colorimetry that come
+ * nearest to @in. */
+void gst_cl_fields_follow (GstStructure *fields, const GstVideoInfo *in);
+
+/* Lets @fields have any format and size. */
+void gst_cl_fields_open (GstStructure *fields);
+
 /* Whether @fields allow one of the comma-separated @formats. */
 gboolean gst_cl_fields_allow (const GstStructure *fields, const gchar *formats);
 

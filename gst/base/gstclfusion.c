@@ -30,8 +30,8 @@ gst_cl_fusion_sends_recipes (GstClBaseFilter *self)
 gboolean
 gst_cl_fusion_takes_recipes (GstClBaseFilter *self, const GstClPlan *plan)
 {
-  if (plan->task->n_passes > 0)
-    return !plan->unpack;
+  if (gst_cl_plan_has_passes (plan))
+    return !plan->unpack && !plan->needs_pixels;
   return gst_cl_plan_hands_on_whole (plan) &&
       gst_cl_fusion_sends_recipes (self);
 }
@@ -88,6 +88,20 @@ may_lend (GstClBaseFilter *self, GstBuffer *buffer)
   return !live && g_atomic_int_get (&loans->running) > 0;
 }
 
+/* Only the first input can be copied in place of a loan. */
+static gboolean
+lend_other_inputs (GstClBaseFilter *self, GstClJob *job)
+{
+  for (guint i = GST_CL_INPUT + 1;
+       job->inputs[GST_CL_INPUT] && i < job->task->n_images; i++) {
+    if (job->inputs[i] && !may_lend (self, job->inputs[i]->buffer))
+      return FALSE;
+    if (job->inputs[i])
+      gst_cl_input_lend (job->inputs[i], self->priv->loans);
+  }
+  return TRUE;
+}
+
 /* Lends the input of a job that starts a chain, or puts a copy in its place. */
 static gboolean
 secure_input (GstClBaseFilter *self, GstClJob *job, GError **error)
@@ -128,12 +142,13 @@ gst_cl_fusion_submit (GstClBaseFilter *self, GstBuffer *owned_buffer,
         priv->stream, GST_MINI_OBJECT_CAST (g_steal_pointer (&buffer)));
   if (!defers ||
       gst_cl_task_get_output (job->task) != &job->task->images[GST_CL_OUTPUT] ||
-      gst_cl_mapper_is_busy (priv->mapper))
+      gst_cl_mapper_is_busy (priv->mapper) || !lend_other_inputs (self, job))
     return gst_cl_stream_submit (
         priv->stream, g_steal_pointer (&buffer), g_steal_pointer (&job));
 
   if (job->inputs[GST_CL_INPUT] && !secure_input (self, job, error))
     return GST_FLOW_ERROR;
   return gst_cl_stream_append_done (priv->stream, g_steal_pointer (&buffer),
+      gst_cl_job_ref (job),
       gst_cl_recipe_new (job, priv->recipe_api, priv->mapper));
 }

@@ -7,40 +7,27 @@
 #include "gstclhandon.h"
 #include "gstclrecipe.h"
 
-static GstClArgs *
-get_args (GstClBaseFilter *self, const GstClPlan *plan, GstBuffer *buffer,
-    guint pass, GError **error)
-{
-  if (!plan->args[0])
-    return GST_CL_BASE_FILTER_GET_CLASS (self)->get_args (
-        self, plan, pass, plan->signatures->pdata[pass], error);
-  if (plan->in.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
-    return gst_cl_args_ref (
-        plan->args[GST_VIDEO_BUFFER_IS_BOTTOM_FIELD (buffer)]);
-  return gst_cl_args_ref (plan->args[GST_BUFFER_FLAG_IS_SET (
-      buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED)]);
-}
-
 /* With no input yet. */
 static GstFlowReturn
 make_own_job (GstClBaseFilter *self, GstClPlan *plan, GstBuffer *buffer,
-    guint64 frame, GstClJob **result, GError **error)
+    guint64 frame, GstClJob **job)
 {
-  GstFlowReturn flow = plan->signatures
+  const gboolean second =
+      plan->in.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE
+      ? GST_VIDEO_BUFFER_IS_BOTTOM_FIELD (buffer)
+      : GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+  g_autoptr (GPtrArray) signatures = NULL;
+  const GstFlowReturn flow = plan->prepared
       ? GST_FLOW_OK
-      : gst_cl_stream_prepare (
-            self->priv->stream, plan->task, &plan->signatures);
+      : gst_cl_stream_prepare (self->priv->stream, plan->task, &signatures);
+
   if (flow != GST_FLOW_OK)
     return flow;
 
-  g_autoptr (GstClJob) job =
-      gst_cl_job_new (plan->task, frame, GST_BUFFER_PTS (buffer));
-  for (guint i = 0; i < plan->task->n_passes; i++) {
-    job->args[i] = get_args (self, plan, buffer, i, error);
-    if (!job->args[i])
-      return GST_FLOW_ERROR;
-  }
-  *result = g_steal_pointer (&job);
+  plan->prepared = TRUE;
+  *job = gst_cl_job_new (plan->task, frame, GST_BUFFER_PTS (buffer));
+  for (guint i = 0; i < plan->task->n_passes; i++)
+    (*job)->args[i] = gst_cl_args_ref (plan->args[second]);
   return GST_FLOW_OK;
 }
 
@@ -69,7 +56,8 @@ can_hand_on (GstClPlan *plan, GstBuffer *buffer, GError **error)
 
 GstFlowReturn
 gst_cl_base_filter_make_job (GstClBaseFilter *self, GstClPlan *plan,
-    GstBuffer *buffer, guint64 frame, GstClJob **result, GError **error)
+    GstBuffer *buffer, guint64 frame, const GstClJob *earlier,
+    GstClJob **result, GError **error)
 {
   const GstClImage *image = &plan->task->images[GST_CL_INPUT];
   g_autoptr (GstClJob) before = plan->unpack
@@ -78,14 +66,17 @@ gst_cl_base_filter_make_job (GstClBaseFilter *self, GstClPlan *plan,
   g_autoptr (GstClInput) input = NULL;
   g_autoptr (GstClJob) job = NULL;
 
-  if (plan->task->n_passes == 0 || (plan->copies_plane && !before))
+  if (!gst_cl_plan_has_passes (plan) || (plan->copies_plane && !before))
     return can_hand_on (plan, buffer, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
 
   /* A bad buffer is refused before any wait for a device. */
   if (!before && !(input = map_input (plan, buffer, image->planes, error)))
     return GST_FLOW_ERROR;
 
-  GstFlowReturn flow = make_own_job (self, plan, buffer, frame, &job, error);
+  GstFlowReturn flow = plan->expects_passes
+      ? GST_CL_BASE_FILTER_GET_CLASS (self)->make_job (
+            self, plan, buffer, frame, earlier, &job, error)
+      : make_own_job (self, plan, buffer, frame, &job);
   if (flow != GST_FLOW_OK ||
       (before &&
           (*result = gst_cl_fusion_join (self, plan, buffer, before, job))))

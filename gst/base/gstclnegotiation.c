@@ -27,6 +27,23 @@ other_pad (GstClBaseFilter *self, GstPad *pad)
   return pad == priv->sinkpad ? priv->srcpad : priv->sinkpad;
 }
 
+/* Its template, with the formats that it can have now. */
+static GstCaps *
+get_pad_caps (GstClBaseFilter *self, GstPad *pad)
+{
+  GstClBaseFilterClass *klass = GST_CL_BASE_FILTER_GET_CLASS (self);
+  GstCaps *caps = gst_pad_get_pad_template_caps (pad);
+
+  if (klass->get_formats) {
+    g_autofree gchar *formats =
+        klass->get_formats (self, GST_PAD_DIRECTION (pad));
+
+    caps = gst_caps_make_writable (caps);
+    gst_cl_fields_set_formats (gst_caps_get_structure (caps, 0), formats);
+  }
+  return caps;
+}
+
 /* An application may change a capsfilter from the output task, in the middle of
  * another thread's query. That comes back empty, as half of it saw the old
  * caps, and the reconfigure event may be later still. */
@@ -52,9 +69,8 @@ static GstCaps *
 transform_caps (
     GstClBaseFilter *self, GstPad *pad, GstClChoice choice, GstCaps *caps)
 {
-  g_autoptr (GstCaps) own = gst_pad_get_pad_template_caps (pad);
-  g_autoptr (GstCaps) others =
-      gst_pad_get_pad_template_caps (other_pad (self, pad));
+  g_autoptr (GstCaps) own = get_pad_caps (self, pad);
+  g_autoptr (GstCaps) others = get_pad_caps (self, other_pad (self, pad));
   g_autoptr (GstCaps) possible =
       gst_caps_intersect_full (caps, own, GST_CAPS_INTERSECT_FIRST);
   GstCaps *made = gst_caps_new_empty ();
@@ -119,9 +135,10 @@ gst_cl_base_filter_query_caps (
 /* As GstBaseTransform does: by the template alone, and not asking for fields
  * that the caps leave out. */
 gboolean
-gst_cl_base_filter_accept_caps (GstPad *pad, GstQuery *query)
+gst_cl_base_filter_accept_caps (
+    GstClBaseFilter *self, GstPad *pad, GstQuery *query)
 {
-  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (pad);
+  g_autoptr (GstCaps) template = get_pad_caps (self, pad);
   GstCaps *caps;
 
   gst_query_parse_accept_caps (query, &caps);

@@ -9,7 +9,8 @@
 gboolean gst_cl_base_filter_query_caps (
     GstClBaseFilter *self, GstPad *pad, GstQuery *query);
 
-gboolean gst_cl_base_filter_accept_caps (GstPad *pad, GstQuery *query);
+gboolean gst_cl_base_filter_accept_caps (
+    GstClBaseFilter *self, GstPad *pad, GstQuery *query);
 gboolean gst_cl_base_filter_downstream_takes (
     GstClBaseFilter *self, GstCaps *caps);
 

@@ -77,7 +77,8 @@ plan_clear (gpointer data)
   gst_caps_unref (self->in_caps);
   gst_caps_unref (self->out_caps);
   gst_cl_task_unref (self->task);
-  g_clear_pointer (&self->signatures, g_ptr_array_unref);
+  if (self->data)
+    self->free_data (self->data);
   g_clear_pointer (&self->chroma, gst_memory_unref);
   gst_clear_object (&self->input_pool);
   g_clear_pointer (&self->links[0], gst_cl_task_unref);
@@ -113,6 +114,16 @@ gst_cl_plan_add_conversion (GstClPlan *self, const GstClConversion *conversion)
       GST_CL_INPUT, GST_CL_OUTPUT, self->args);
 }
 
+void
+gst_cl_plan_expect_passes (GstClPlan *self, gboolean writes)
+{
+  self->expects_passes = TRUE;
+  for (guint i = GST_CL_INPUT; i <= (writes ? GST_CL_OUTPUT : GST_CL_INPUT);
+       i++)
+    self->task->images[i].planes =
+        GST_CL_PLANE_BIT (self->task->images[i].layout.n_planes) - 1;
+}
+
 static gboolean
 tables_equal (const GstClArgs *a, const GstClArgs *b)
 {
@@ -130,7 +141,9 @@ gst_cl_plan_equal (const GstClPlan *a, const GstClPlan *b)
   gboolean equal = gst_caps_is_equal (a->in_caps, b->in_caps) &&
       gst_caps_is_equal (a->out_caps, b->out_caps) &&
       memcmp (&a->crop, &b->crop, sizeof a->crop) == 0 &&
-      a->task->n_passes == b->task->n_passes;
+      a->task->n_passes == b->task->n_passes &&
+      a->needs_pixels == b->needs_pixels &&
+      gst_cl_plan_hands_on (a) == gst_cl_plan_hands_on (b);
 
   for (guint i = 0; equal && i < a->task->n_passes; i++)
     equal = gst_cl_source_equal (

@@ -30,7 +30,7 @@ typedef struct
    * handed on. The task's pool is there in any case, for copies. */
   GstClTask *task;
 
-  /* Those of all passes, unless the subclass has get_args(). The second are for
+  /* Those of all passes. The second are for
    * an interlaced frame among progressive ones, and for the bottom one of
    * alternate fields. */
   GstClArgs *args[2];
@@ -40,12 +40,18 @@ typedef struct
    * that is in a chain. FALSE by default. */
   gboolean copies_plane;
 
+  gboolean expects_passes; /* see gst_cl_plan_expect_passes() */
+  gboolean needs_pixels; /* so it asks for no recipes; FALSE by default */
+  gpointer
+      data; /* the subclass's, for the thread that makes its jobs, or NULL */
+  GDestroyNotify free_data;
+
   /* The base class's. */
   GstAllocationParams params; /* of the pool */
   GstClHostStep *unpack; /* from @frame to @src, or NULL */
   GstClHostStep *pack; /* to @out, or NULL: from @dst, or from @frame if that is
                           handed on */
-  GPtrArray *signatures; /* by pass; NULL until the first frame */
+  gboolean prepared; /* a device has built the task */
   GstBufferPool *input_pool; /* NULL until it is needed */
   /* The last recipe's task and the own one that followed it; and both as one,
    * or NULL if no device can run that. */
@@ -64,6 +70,16 @@ void gst_cl_plan_unref (GstClPlan *self);
 GstClConversion gst_cl_plan_get_conversion (const GstClPlan *self);
 void gst_cl_plan_add_conversion (
     GstClPlan *self, const GstClConversion *conversion);
+
+/* In place of passes: each job comes with a task of its own, which starts with
+ * the same two images, and which most likely @writes the second. */
+void gst_cl_plan_expect_passes (GstClPlan *self, gboolean writes);
+
+static inline gboolean
+gst_cl_plan_has_passes (const GstClPlan *self)
+{
+  return self->expects_passes || self->task->n_passes > 0;
+}
 
 /* Whether both do the same to a frame. */
 gboolean gst_cl_plan_equal (const GstClPlan *a, const GstClPlan *b);

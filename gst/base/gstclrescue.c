@@ -43,11 +43,13 @@ gst_cl_rescue (GstClBaseFilter *self, const GstClPlan *plan, GstClPlan *rescue,
       gst_caps_is_equal (plan->in_caps, rescue->in_caps)
       ? gst_buffer_ref (original)
       : convert (original, &plan->in, &rescue->in, error);
+  g_autoptr (GstClJob) earlier = g_steal_pointer (&result->job);
   GstClJob *job = NULL;
 
+  const guint64 frame = earlier ? earlier->frame : 0;
   gst_cl_result_clear (result);
   GstFlowReturn flow = input ? gst_cl_base_filter_make_job (self, rescue, input,
-                                   result->frame, &job, error)
+                                   frame, earlier, &job, error)
                              : GST_FLOW_ERROR;
   if (!job) {
     result->item = GST_MINI_OBJECT_CAST (g_steal_pointer (&input));

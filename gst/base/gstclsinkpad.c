@@ -83,7 +83,7 @@ process (GstClBaseFilter *self, GstBuffer *owned, guint64 frame)
   g_autoptr (GError) error = NULL;
   GstClJob *job = NULL;
   GstFlowReturn flow = gst_cl_base_filter_make_job (
-      self, priv->plan, buffer, frame, &job, &error);
+      self, priv->plan, buffer, frame, NULL, &job, &error);
 
   if (flow == GST_FLOW_OK)
     flow = gst_cl_fusion_submit (self, g_steal_pointer (&buffer), job, &error);
@@ -282,6 +282,8 @@ restart_output (GstClBaseFilter *self)
   if (priv->plan)
     gst_cl_base_filter_follow_plan (self, gst_cl_plan_ref (priv->plan));
   gst_cl_base_filter_reset_flow (self);
+  if (GST_CL_BASE_FILTER_GET_CLASS (self)->flush)
+    GST_CL_BASE_FILTER_GET_CLASS (self)->flush (self);
 
   /* In this order, so that a deactivation meanwhile is not undone. */
   gst_cl_stream_set_flushing (priv->stream, FALSE);
@@ -366,7 +368,7 @@ gst_cl_base_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
     return gst_cl_base_filter_query_caps (self, pad, query);
   if (GST_QUERY_TYPE (query) == GST_QUERY_ACCEPT_CAPS)
-    return gst_cl_base_filter_accept_caps (pad, query);
+    return gst_cl_base_filter_accept_caps (self, pad, query);
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
     return gst_cl_base_filter_propose_allocation (self, query);
   if (GST_QUERY_IS_SERIALIZED (query) &&

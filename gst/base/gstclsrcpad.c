@@ -108,8 +108,11 @@ finish_frame (GstClBaseFilter *self, GstClResult *result, GstBuffer **output,
 
   if (result->results) {
     *output = gst_buffer_make_writable (*output);
-    GST_CL_BASE_FILTER_GET_CLASS (self)->add_results (
-        self, *output, result, &priv->out_segment);
+    if (!GST_CL_BASE_FILTER_GET_CLASS (self)->add_results (
+            self, *output, result, &priv->out_segment, error)) {
+      gst_clear_buffer (output);
+      return GST_FLOW_ERROR;
+    }
   }
   return GST_FLOW_OK;
 }
@@ -328,7 +331,8 @@ gst_cl_base_filter_src_query (GstPad *pad, GstObject *parent, GstQuery *query)
       return gst_cl_base_filter_query_caps (
           GST_CL_BASE_FILTER_CAST (parent), pad, query);
     case GST_QUERY_ACCEPT_CAPS:
-      return gst_cl_base_filter_accept_caps (pad, query);
+      return gst_cl_base_filter_accept_caps (
+          GST_CL_BASE_FILTER_CAST (parent), pad, query);
     case GST_QUERY_LATENCY:
       return gst_cl_base_filter_query_latency (
           GST_CL_BASE_FILTER_CAST (parent), query);
@@ -337,9 +341,22 @@ gst_cl_base_filter_src_query (GstPad *pad, GstObject *parent, GstQuery *query)
   }
 }
 
+/* The sink pad need not be among the element's. */
+static GstIterator *
+gst_cl_base_filter_src_links (GstPad *pad, GstObject *parent)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_value_set_object (g_value_init (&value, GST_TYPE_PAD),
+      GST_CL_BASE_FILTER_CAST (parent)->priv->sinkpad);
+  return gst_iterator_new_single (GST_TYPE_PAD, &value);
+}
+
 void
 gst_cl_base_filter_setup_srcpad (GstPad *pad)
 {
+  gst_pad_set_iterate_internal_links_function (
+      pad, gst_cl_base_filter_src_links);
   gst_pad_set_event_function (pad, gst_cl_base_filter_src_event);
   gst_pad_set_query_function (pad, gst_cl_base_filter_src_query);
   gst_pad_set_activatemode_function (pad, gst_cl_base_filter_src_activate_mode);

@@ -99,8 +99,8 @@ pin_or_stage (GstClBuffers *self, const GstClPlane *plane, gconstpointer data,
 }
 
 static gboolean
-can_work_in_place (
-    GstClBuffers *self, const GstClInputPlane *input, guint64 span)
+can_work_in_place (GstClBuffers *self, const GstClImage *image,
+    const GstClPlane *plane, const GstClInputPlane *input)
 {
   const GstClDeviceInfo *info = self->context->info;
   const GstClJob *job = self->run->job;
@@ -109,16 +109,30 @@ can_work_in_place (
     if (((guintptr) input->data | input->stride) % job->args[i]->alignment)
       return FALSE;
   }
-  return info->shares_memory && span <= MIN (info->max_buffer, G_MAXINT);
+  return info->shares_memory && !image->exposed &&
+      (!image->packed || input->stride == plane->row) &&
+      gst_cl_plane_get_span (plane, input->stride) <=
+      MIN (info->max_buffer, G_MAXINT);
+}
+
+/* As it lies in a buffer of the device's. */
+static GstClPlane
+get_device_plane (const GstClImage *image, guint index)
+{
+  GstClPlane plane = image->layout.planes[index];
+
+  plane.stride = image->packed ? plane.row : plane.stride;
+  return plane;
 }
 
 static gboolean
-upload_plane (GstClBuffers *self, const GstClPlane *plane,
-    const GstClInputPlane *input, GstClDevicePlane *target, GError **error)
+upload_plane (GstClBuffers *self, const GstClImage *image,
+    const GstClPlane *plane, const GstClInputPlane *input,
+    GstClDevicePlane *target, GError **error)
 {
   const gsize span = gst_cl_plane_get_span (plane, input->stride);
 
-  if (can_work_in_place (self, input, span)) {
+  if (can_work_in_place (self, image, plane, input)) {
     target->stride = input->stride;
     target->handle = wrap (self, CL_MEM_READ_ONLY, input->data, span, error);
     return target->handle != NULL;
@@ -145,33 +159,35 @@ upload_plane (GstClBuffers *self, const GstClPlane *plane,
 }
 
 static gboolean
-prepare_plane (GstClBuffers *self, guint image, guint index, GError **error)
+prepare_plane (GstClBuffers *self, guint number, guint index, GError **error)
 {
   const GstClJob *job = self->run->job;
-  const GstClImageRole role = job->task->images[image].role;
-  const GstClPlane *plane = &job->task->images[image].layout.planes[index];
-  const gsize size = gst_cl_plane_get_size (plane);
-  GstClDevicePlane *target = PLANE (self, image, index);
+  const GstClImage *image = &job->task->images[number];
+  const GstClPlane plane = get_device_plane (image, index),
+                   *host = &image->layout.planes[index];
+  const gsize size = gst_cl_plane_get_size (&plane);
+  const gboolean is_output = image->role == GST_CL_IMAGE_OUTPUT;
+  GstClDevicePlane *target = PLANE (self, number, index);
 
-  target->stride = plane->stride;
-  if (role == GST_CL_IMAGE_INPUT)
-    return upload_plane (
-        self, plane, &job->inputs[image]->planes[index], target, error);
+  target->stride = plane.stride;
+  if (image->role == GST_CL_IMAGE_INPUT)
+    return upload_plane (self, image, &plane,
+        &job->inputs[number]->planes[index], target, error);
 
-  if (role == GST_CL_IMAGE_OUTPUT && self->context->info->shares_memory)
-    target->handle = wrap (self, CL_MEM_READ_WRITE,
-        self->output.data + plane->offset, size, error);
+  if (is_output && self->context->info->shares_memory &&
+      plane.stride == host->stride)
+    target->handle = wrap (
+        self, CL_MEM_READ_WRITE, self->output.data + plane.offset, size, error);
   else
     target->handle = reserve (self, size, error);
-
   return target->handle &&
-      (job->task->images[image].written & GST_CL_PLANE_BIT (index) ||
+      (image->written & GST_CL_PLANE_BIT (index) ||
           GST_CL_ENQUEUE (self->commands, error, clEnqueueFillBuffer,
-              target->handle, &plane->blank, sizeof plane->blank - size % 2, 0,
+              target->handle, &plane.blank, sizeof plane.blank - size % 2, 0,
               size)) &&
-      (role != GST_CL_IMAGE_OUTPUT ||
-          pin_or_stage (self, plane, self->output.data + plane->offset, size,
-              &self->staged[index], error));
+      (!is_output ||
+          pin_or_stage (self, &plane, self->output.data + plane.offset,
+              gst_cl_plane_get_size (host), &self->staged[index], error));
 }
 
 static gboolean
@@ -271,12 +287,23 @@ gst_cl_buffers_get_table (GstClBuffers *self, GBytes *bytes, GError **error)
  * buffer into its own host pointer, which copies nothing where there is none.
  */
 static gboolean
-download_plane (GstClBuffers *self, const GstClPlane *plane, cl_mem handle,
-    guint8 *staged, GError **error)
+download_plane (
+    GstClBuffers *self, const GstClImage *output, guint index, GError **error)
 {
-  return GST_CL_ENQUEUE (self->commands, error, clEnqueueReadBuffer, handle,
-      CL_FALSE, 0, gst_cl_plane_get_size (plane),
-      staged ? staged : self->output.data + plane->offset);
+  const GstClPlane plane = get_device_plane (output, index),
+                   *host = &output->layout.planes[index];
+  cl_mem handle =
+      PLANE (self, output - self->run->job->task->images, index)->handle;
+  guint8 *staged = self->staged[index],
+         *data = self->output.data + plane.offset;
+
+  if (staged || plane.stride == host->stride)
+    return GST_CL_ENQUEUE (self->commands, error, clEnqueueReadBuffer, handle,
+        CL_FALSE, 0, gst_cl_plane_get_size (&plane), staged ? staged : data);
+
+  const size_t origin[3] = { 0 }, region[3] = { plane.row, plane.rows, 1 };
+  return GST_CL_ENQUEUE (self->commands, error, clEnqueueReadBufferRect, handle,
+      CL_FALSE, origin, origin, region, plane.stride, 0, host->stride, 0, data);
 }
 
 gboolean
@@ -298,9 +325,7 @@ gst_cl_buffers_download (GstClBuffers *self, GError **error)
 
   for (guint i = 0; output && i < output->layout.n_planes; i++) {
     if (output->planes & GST_CL_PLANE_BIT (i) &&
-        !download_plane (self, &output->layout.planes[i],
-            PLANE (self, output - run->job->task->images, i)->handle,
-            self->staged[i], error))
+        !download_plane (self, output, i, error))
       return FALSE;
   }
   return TRUE;
@@ -319,7 +344,7 @@ gst_cl_buffers_complete (GstClBuffers *self)
 
     if (output->planes & GST_CL_PLANE_BIT (i) && self->staged[i])
       gst_cl_copy_rows (plane, self->output.data + plane->offset, plane->stride,
-          self->staged[i], plane->stride);
+          self->staged[i], get_device_plane (output, i).stride);
   }
   gst_cl_layout_fill_rest (&output->layout, output->planes, self->output.data);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclcompiler.h"
+#include "model/gstclscan.h"
 
 #include <string.h>
 
@@ -8,7 +9,7 @@
 
 #define MAX_NAME 1024
 #define MAX_LOG 8192
-#define LINE_RESET "#line 1 \""
+#define LINE_RESET "#line "
 
 /* NVIDIA's compiler ignores #line, and calls the whole text "<kernel>". */
 static gboolean
@@ -17,23 +18,23 @@ relocate (const GMatchInfo *match, GString *result, gpointer lines)
   g_autofree gchar *number = g_match_info_fetch (match, 1);
   g_autofree gchar *file = g_strdup ("<kernel>");
   const guint64 physical = g_ascii_strtoull (number, NULL, 10);
-  guint64 base = 0;
+  guint64 logical = physical;
 
   for (guint64 i = 0; ((gchar **) lines)[i] && i + 1 < physical; i++) {
-    const gchar *line = ((gchar **) lines)[i];
+    const gchar *line = ((gchar **) lines)[i], *name = strchr (line, '"');
 
-    if (g_str_has_prefix (line, LINE_RESET)) {
-      g_autofree gchar *escaped = g_strdup (line + strlen (LINE_RESET));
+    if (g_str_has_prefix (line, LINE_RESET) && name &&
+        g_str_has_suffix (name + 1, "\"")) {
+      g_autofree gchar *escaped = g_strndup (name + 1, strlen (name) - 2);
 
-      if (g_str_has_suffix (escaped, "\""))
-        escaped[strlen (escaped) - 1] = '\0';
       g_free (file);
       file = g_strcompress (escaped);
-      base = i + 1;
+      logical = g_ascii_strtoull (line + strlen (LINE_RESET), NULL, 10) +
+          physical - i - 2;
     }
   }
-  g_string_append_printf (
-      result, "%s:%" G_GUINT64_FORMAT, file, physical - base);
+
+  g_string_append_printf (result, "%s:%" G_GUINT64_FORMAT, file, logical);
   return FALSE;
 }
 
@@ -139,6 +140,7 @@ read_param (cl_kernel kernel, guint index, GstClParam *param,
   gchar name[MAX_NAME], type[MAX_NAME];
   cl_kernel_arg_address_qualifier address;
   cl_kernel_arg_type_qualifier qualifier;
+  cl_kernel_arg_access_qualifier access;
   GstClSpace space = GST_CL_SPACE_VALUE;
 
   if (!GST_CL_CALL (activity, error, clGetKernelArgInfo, kernel, index,
@@ -151,7 +153,22 @@ read_param (cl_kernel kernel, guint index, GstClParam *param,
           CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifier, &qualifier, NULL))
     return FALSE;
 
-  if (address == CL_KERNEL_ARG_ADDRESS_GLOBAL)
+  if (g_str_has_suffix (type, "image2d_t")) {
+    if (!GST_CL_CALL (activity, error, clGetKernelArgInfo, kernel, index,
+            CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL))
+      return FALSE;
+    gst_cl_param_init (param, name, "image2d_t", GST_CL_SPACE_IMAGE,
+        access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY);
+    return access != CL_KERNEL_ARG_ACCESS_READ_WRITE ||
+        GST_CL_REFUSE (error, BUILD,
+            "the image \"%s\" is read_write; declare a read_only one for the "
+            "input and a write_only one for the output",
+            name);
+  }
+
+  if (g_str_equal (type, "sampler_t"))
+    space = GST_CL_SPACE_SAMPLER;
+  else if (address == CL_KERNEL_ARG_ADDRESS_GLOBAL)
     space = GST_CL_SPACE_GLOBAL;
   else if (address == CL_KERNEL_ARG_ADDRESS_CONSTANT)
     space = GST_CL_SPACE_CONSTANT;
@@ -160,21 +177,17 @@ read_param (cl_kernel kernel, guint index, GstClParam *param,
   gst_cl_param_init (
       param, name, type, space, (qualifier & CL_KERNEL_ARG_TYPE_CONST) != 0);
 
-  if (space == GST_CL_SPACE_LOCAL) {
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
-        "argument \"%s\" is local memory, which cannot be used: a frame is "
-        "launched in pieces, so work groups mean nothing",
-        name);
-    return FALSE;
-  }
-  if (!param->is_pointer && param->scalar == GST_CL_SCALAR_OTHER) {
-    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
-        "argument \"%s\" has the type %s; declare it as a pointer, or as a "
-        "built-in number or vector type with no typedef",
+  if (strstr (type, "image") && !param->is_pointer)
+    return GST_CL_REFUSE (error, BUILD,
+        "argument \"%s\" has the type %s; a frame is an image2d_t, and a table "
+        "is a constant pointer",
         name, param->type);
-    return FALSE;
-  }
-  return TRUE;
+  return param->is_pointer || param->scalar != GST_CL_SCALAR_OTHER ||
+      space == GST_CL_SPACE_SAMPLER ||
+      GST_CL_REFUSE (error, BUILD,
+          "argument \"%s\" has the type %s; declare it as a pointer, or as a "
+          "built-in number or vector type with no typedef",
+          name, param->type);
 }
 
 static GstClSignature *
@@ -195,18 +208,51 @@ read_signature (cl_kernel kernel, const gchar *name, GstClActivity *activity,
   return g_steal_pointer (&signature);
 }
 
+static gboolean
+has_any (GHashTable *names, const gchar *const *wanted)
+{
+  while (*wanted && !g_hash_table_contains (names, *wanted))
+    wanted++;
+  return *wanted != NULL;
+}
+
+/* No driver tells that, so it is read from the text. */
+void
+gst_cl_inspect_text (GstClSignature *signature, const gchar *text)
+{
+  static const gchar *const size[] = { "get_global_size", "get_global_offset",
+    "get_global_linear_id", NULL };
+  static const gchar *const memory[] = { "local", "__local", NULL };
+  static const gchar *const groups[] = { "get_local_id", "get_local_size",
+    "get_group_id", "get_num_groups", "get_local_linear_id",
+    "get_enqueued_local_size", "barrier", "work_group_barrier", NULL };
+  g_autoptr (GHashTable) names = gst_cl_scan_reach (text, signature->kernel);
+
+  signature->uses_size = has_any (names, size);
+  signature->uses_local = has_any (names, memory);
+  signature->uses_groups = signature->uses_local || has_any (names, groups);
+}
+
 GstClSignature *
-gst_cl_inspect (cl_program program, const gchar *name, GstClActivity *activity,
-    GError **error)
+gst_cl_inspect (GstClContext *context, cl_program program, const gchar *name,
+    GstClActivity *activity, GError **error)
 {
   g_autofree gchar *chosen = choose_kernel (program, name, activity, error);
+  size_t group[3] = { 0 };
   cl_kernel kernel;
 
   if (!chosen ||
       !GST_CL_CREATE (activity, error, kernel, clCreateKernel, program, chosen))
     return NULL;
 
-  GstClSignature *signature = read_signature (kernel, chosen, activity, error);
+  GstClSignature *signature =
+      GST_CL_CALL (activity, error, clGetKernelWorkGroupInfo, kernel,
+          context->info->device_id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+          sizeof group, group, NULL)
+      ? read_signature (kernel, chosen, activity, error)
+      : NULL;
+  for (guint i = 0; signature && i < 2; i++)
+    signature->group[i] = group[i];
   GST_CL_CLEAR (activity, kernel, clReleaseKernel);
   return signature;
 }

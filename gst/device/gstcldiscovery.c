@@ -101,7 +101,7 @@ query_device (GstClActivity *activity, GstClDeviceInfo *info, GError **error)
   g_autofree gchar *extensions = NULL;
   g_autofree gchar *version = NULL;
   cl_device_type type;
-  cl_bool unified;
+  cl_bool unified, images;
   size_t item_sizes[16];
 
   if (!(info->name =
@@ -116,6 +116,12 @@ query_device (GstClActivity *activity, GstClDeviceInfo *info, GError **error)
       !QUERY (CL_DEVICE_GLOBAL_MEM_SIZE, info->memory, error) ||
       !QUERY (CL_DEVICE_MAX_MEM_ALLOC_SIZE, info->max_buffer, error) ||
       !QUERY (CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, info->max_constant, error) ||
+      !QUERY (CL_DEVICE_LOCAL_MEM_SIZE, info->max_local, error) ||
+      !QUERY (CL_DEVICE_IMAGE_SUPPORT, images, error) ||
+      (images &&
+          (!QUERY (CL_DEVICE_IMAGE2D_MAX_WIDTH, info->max_image[0], error) ||
+              !QUERY (
+                  CL_DEVICE_IMAGE2D_MAX_HEIGHT, info->max_image[1], error))) ||
       !QUERY (CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes, error))
     return FALSE;
 

@@ -3,14 +3,26 @@
 #include "gstclslot.h"
 
 #include "gstclbuffers.h"
+#include "gstclimages.h"
 #include "gstclprogram-private.h"
+#include "gstclwatch.h"
 #include "policy/gstclbands.h"
+
+/* An image that stands for a plane during one pass. */
+typedef struct
+{
+  guint pass;
+  gboolean written;
+  cl_mem image, buffer;
+  size_t region[3];
+} ImageArg;
 
 struct _GstClSlot
 {
   GstClContext *context;
   GstClPins *pins;
   GstClBuffers *buffers;
+  GstClImages images;
   cl_command_queue queues[2]; /* plain and profiling */
 
   /* Good only for more of the same work. */
@@ -23,6 +35,7 @@ struct _GstClSlot
   GstClRun *run;
   GstClCommands commands;
   GPtrArray *launchers; /* by pass */
+  GArray *image_args; /* of ImageArg */
 };
 
 GstClSlot *
@@ -33,6 +46,8 @@ gst_cl_slot_new (GstClContext *context, GstClPins *pins)
   self->context = gst_cl_context_ref (context);
   self->pins = pins ? gst_cl_pins_ref (pins) : NULL;
   self->buffers = gst_cl_buffers_new (context, pins);
+  self->images.context = context;
+  self->image_args = g_array_new (FALSE, FALSE, sizeof (ImageArg));
   self->commands.pending = g_array_new (FALSE, FALSE, sizeof (GstClCommand));
   self->commands.events = g_array_new (FALSE, FALSE, sizeof (cl_event));
   self->launchers =
@@ -44,6 +59,8 @@ void
 gst_cl_slot_free (GstClSlot *self)
 {
   gst_cl_buffers_free (self->buffers);
+  gst_cl_images_clear (&self->images);
+  g_array_unref (self->image_args);
   g_clear_pointer (&self->queues[0], clReleaseCommandQueue);
   g_clear_pointer (&self->queues[1], clReleaseCommandQueue);
   g_clear_pointer (&self->pins, gst_cl_pins_unref);
@@ -87,6 +104,7 @@ begin (GstClSlot *self, GError **error)
           profile ? CL_QUEUE_PROFILING_ENABLE : 0))
     return FALSE;
   self->commands.queue = self->queues[profile];
+  gst_cl_images_begin (&self->images);
   return TRUE;
 }
 
@@ -95,8 +113,9 @@ bind_image_arg (GstClSlot *self, guint pass, guint index, GError **error)
 {
   const GstClJob *job = self->run->job;
   const GstClArg *arg = &job->args[pass]->args[index];
-  const guint image =
-      g_array_index (job->task->passes[pass].uses, GstClUse, arg->use).image;
+  const GstClUse *use =
+      gst_cl_pass_get_use (&job->task->passes[pass], arg->use);
+  const guint image = use->image;
   const GstClLayout *layout = &job->task->images[image].layout;
   const GstClDevicePlane *plane =
       gst_cl_buffers_get_plane (self->buffers, image, arg->plane);
@@ -106,6 +125,17 @@ bind_image_arg (GstClSlot *self, guint pass, guint index, GError **error)
   if (arg->kind == GST_CL_ARG_PLANE)
     return gst_cl_launcher_set_arg (
         launcher, index, sizeof (cl_mem), &plane->handle, error);
+  if (arg->kind == GST_CL_ARG_IMAGE) {
+    const GstClPlane *shape = &layout->planes[arg->plane];
+    const ImageArg image_arg = { pass, use->writes,
+      gst_cl_images_take (&self->images, shape, &self->run->activity, error),
+      plane->handle, { gst_cl_plane_get_width (shape), shape->rows, 1 } };
+
+    g_array_append_val (self->image_args, image_arg);
+    return image_arg.image &&
+        gst_cl_launcher_set_arg (
+            launcher, index, sizeof (cl_mem), &image_arg.image, error);
+  }
   if (arg->kind != GST_CL_ARG_STRIDE)
     number = (cl_int) (arg->kind == GST_CL_ARG_WIDTH ? layout->width
                                                      : layout->height);
@@ -119,9 +149,21 @@ bind_arg (GstClSlot *self, guint pass, guint index, GError **error)
   const GstClJob *job = self->run->job;
   const GstClArg *arg = &job->args[pass]->args[index];
   GstClLauncher *launcher = self->launchers->pdata[pass];
+  const cl_uint short_frame = job->stamps[pass].frame;
+  cl_sampler sampler;
   cl_mem buffer;
 
   switch (arg->kind) {
+    case GST_CL_ARG_SHORT_FRAME:
+      return gst_cl_launcher_set_arg (
+          launcher, index, sizeof short_frame, &short_frame, error);
+    case GST_CL_ARG_LOCAL:
+      return gst_cl_launcher_set_arg (launcher, index, arg->size, NULL, error);
+    case GST_CL_ARG_SAMPLER:
+      return (sampler = gst_cl_images_get_sampler (
+                  &self->images, &self->run->activity, error)) &&
+          gst_cl_launcher_set_arg (
+              launcher, index, sizeof (cl_sampler), &sampler, error);
     case GST_CL_ARG_VALUE:
       return gst_cl_launcher_set_arg (launcher, index,
           g_bytes_get_size (arg->bytes), g_bytes_get_data (arg->bytes, NULL),
@@ -237,11 +279,86 @@ run_banded_pass (GstClSlot *self, guint index, GError **error)
   return TRUE;
 }
 
+/* Into the images before the pass, or out of them @after it. */
+static gboolean
+copy_images (GstClSlot *self, guint pass, gboolean after, GError **error)
+{
+  static const size_t origin[3];
+
+  for (guint i = 0; i < self->image_args->len; i++) {
+    const ImageArg *arg = &g_array_index (self->image_args, ImageArg, i);
+
+    if (arg->pass != pass)
+      continue;
+    if (!after && (!arg->written || self->run->job->stamps[pass].watched) &&
+        !GST_CL_ENQUEUE (&self->commands, error, clEnqueueCopyBufferToImage,
+            arg->buffer, arg->image, 0, origin, arg->region))
+      return FALSE;
+    if (after && arg->written &&
+        !GST_CL_ENQUEUE (&self->commands, error, clEnqueueCopyImageToBuffer,
+            arg->image, arg->buffer, origin, arg->region, 0))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* The first plane of the second image of a watched pass is its output. */
+static const GstClDevicePlane *
+get_watched (GstClSlot *self, guint pass, const GstClPlane **plane)
+{
+  const GstClJob *job = self->run->job;
+
+  if (!job->stamps[pass].watched)
+    return NULL;
+
+  const guint image = gst_cl_pass_get_use (&job->task->passes[pass], 1)->image;
+  *plane = job->task->images[image].layout.planes;
+  return gst_cl_buffers_get_plane (self->buffers, image, 0);
+}
+
+static gboolean
+run_pass (GstClSlot *self, guint index, GError **error)
+{
+  GstClRun *run = self->run;
+  const GstClPlane *plane = NULL;
+  const GstClDevicePlane *watched = get_watched (self, index, &plane);
+
+  run->activity.pass = index;
+  gst_cl_activity_enter (&run->activity, GST_CL_STAGE_UPLOAD);
+  if ((watched &&
+          !gst_cl_watch_begin (watched, plane, &self->commands, error)) ||
+      !copy_images (self, index, FALSE, error) ||
+      !(gst_cl_job_is_banded (run->job, index)
+              ? run_banded_pass
+              : run_light_pass) (self, index, error))
+    return FALSE;
+
+  gst_cl_activity_enter (&run->activity, GST_CL_STAGE_DOWNLOAD);
+  return copy_images (self, index, TRUE, error) &&
+      (!watched ||
+          gst_cl_watch_end (watched, plane, &run->passes[index].watched,
+              &self->commands, error));
+}
+
+static void
+judge_watched_passes (GstClSlot *self)
+{
+  for (guint i = 0; i < self->run->n_passes; i++) {
+    GstClRunPass *pass = &self->run->passes[i];
+    const GstClPlane *plane = NULL;
+    const GstClDevicePlane *watched = get_watched (self, i, &plane);
+
+    pass->unwritten = pass->watched &&
+        gst_cl_watch_found_most_unwritten (watched, plane, pass->watched);
+  }
+}
+
 static void
 end (GstClSlot *self)
 {
   gst_cl_buffers_release (self->buffers);
   g_ptr_array_set_size (self->launchers, 0);
+  g_array_set_size (self->image_args, 0);
   self->run = NULL;
 }
 
@@ -256,17 +373,16 @@ gst_cl_slot_run (GstClSlot *self, GstClRun *run, GError **error)
     return FALSE;
 
   for (guint i = 0; i < run->n_passes; i++) {
-    if (gst_cl_job_is_banded (run->job, i) ? !run_banded_pass (self, i, error)
-                                           : !run_light_pass (self, i, error))
+    if (!run_pass (self, i, error))
       return FALSE;
   }
 
-  gst_cl_activity_enter (&run->activity, GST_CL_STAGE_DOWNLOAD);
   if (!gst_cl_buffers_download (self->buffers, error) ||
       !gst_cl_commands_wait (&self->commands, &self->last_wait, error))
     return FALSE;
 
   gst_cl_buffers_complete (self->buffers);
+  judge_watched_passes (self);
   end (self);
   return TRUE;
 }

@@ -45,73 +45,16 @@ static gboolean
 gst_cl_convert_transform (GstClBaseFilter *filter, GstPadDirection direction,
     GstClChoice choice, GstStructure *fields)
 {
-  if (choice == GST_CL_CHOICE_SECOND) {
-    gst_cl_fields_set_formats (fields, NULL);
-    gst_structure_remove_fields (
-        fields, "width", "height", "pixel-aspect-ratio", NULL);
-  }
+  if (choice == GST_CL_CHOICE_SECOND)
+    gst_cl_fields_open (fields);
   return TRUE;
-}
-
-static gboolean
-has_same_family (const GstVideoInfo *a, const GstVideoInfo *b)
-{
-  return GST_VIDEO_INFO_IS_RGB (a) == GST_VIDEO_INFO_IS_RGB (b) &&
-      GST_VIDEO_INFO_IS_YUV (a) == GST_VIDEO_INFO_IS_YUV (b);
-}
-
-/* The input's, with the matrix and range that are usual for another kind of
- * format. */
-static GstVideoColorimetry
-choose_colorimetry (const GstVideoInfo *in, const GstVideoInfo *out)
-{
-  GstVideoColorimetry colorimetry = out->colorimetry;
-
-  if (has_same_family (in, out))
-    return in->colorimetry;
-  if (in->colorimetry.primaries != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
-    colorimetry.primaries = in->colorimetry.primaries;
-  if (in->colorimetry.transfer != GST_VIDEO_TRANSFER_UNKNOWN)
-    colorimetry.transfer = in->colorimetry.transfer;
-
-  /* Then luma is all that is read. */
-  if (GST_VIDEO_INFO_IS_GRAY (out) && GST_VIDEO_INFO_IS_YUV (in))
-    colorimetry.matrix = in->colorimetry.matrix;
-  return colorimetry;
-}
-
-/* Takes @value, which may be NULL. */
-static void
-prefer (GstStructure *fields, const gchar *name, gchar *value)
-{
-  if (value && gst_structure_has_field (fields, name))
-    gst_structure_fixate_field_string (fields, name, value);
-  else if (value)
-    gst_structure_set (fields, name, G_TYPE_STRING, value, NULL);
-  g_free (value);
 }
 
 static gboolean
 gst_cl_convert_fixate (
     GstClBaseFilter *filter, const GstVideoInfo *in, GstStructure *fields)
 {
-  const GstVideoFormat format = gst_video_format_from_string (
-      gst_structure_get_string (fields, "format"));
-  const GstVideoRectangle size = gst_cl_size_fixate (in, fields);
-  GstVideoInfo out;
-
-  gst_video_info_set_format (&out, format, size.w, size.h);
-  out.colorimetry = choose_colorimetry (in, &out);
-  prefer (fields, "colorimetry",
-      gst_video_colorimetry_to_string (&out.colorimetry));
-
-  if (GST_VIDEO_INFO_IS_YUV (&out) && out.finfo->w_sub[1] > 0) {
-    const gboolean same = in->finfo->w_sub[1] == out.finfo->w_sub[1] &&
-        in->finfo->h_sub[1] == out.finfo->h_sub[1];
-
-    prefer (fields, "chroma-site",
-        gst_video_chroma_site_to_string ((same ? in : &out)->chroma_site));
-  }
+  gst_cl_fields_follow (fields, in);
   return TRUE;
 }
 

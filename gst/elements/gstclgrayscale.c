@@ -209,9 +209,6 @@ has_same_luma_plane (const GstClPlan *plan)
 static void
 add_gray_pass (GstClPlan *plan, const GstClLuma *luma)
 {
-  static const GstClArg args[] = { { GST_CL_ARG_PLANE, 0 },
-    { GST_CL_ARG_PLANE, 1 }, { GST_CL_ARG_STRIDE, 0 },
-    { GST_CL_ARG_STRIDE, 1 } };
   g_autoptr (GString) text = g_string_new (NULL);
 
   gst_cl_pixels_define (text, &plan->in, &plan->out);
@@ -229,8 +226,7 @@ add_gray_pass (GstClPlan *plan, const GstClLuma *luma)
   gst_cl_task_read (plan->task, GST_CL_INPUT, GST_CL_PLANE_BIT (0));
   gst_cl_task_write (plan->task, GST_CL_OUTPUT, GST_CL_PLANE_BIT (0));
 
-  plan->args[0] = gst_cl_args_new (G_N_ELEMENTS (args));
-  memcpy (plan->args[0]->args, args, sizeof args);
+  plan->args[0] = gst_cl_args_new_for_planes ();
   plan->args[1] = gst_cl_args_ref (plan->args[0]);
 }
 

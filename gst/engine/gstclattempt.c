@@ -164,6 +164,11 @@ report_to_owners (const GstClAttempt *self)
   for (guint i = 0; i < frame->job->task->n_passes; i++) {
     GstClStream *owner = gst_cl_task_get_stream (frame->job->task, i);
 
+    if (self->run->passes[i].unwritten && !frame->entry.done &&
+        frame->job->task->passes[i].owner->stream)
+      gst_cl_stream_warn (frame->job->task->passes[i].owner->stream,
+          GST_CL_ERROR_KERNEL, "%s",
+          frame->job->task->passes[i].unwritten_warning);
     if (!owner)
       continue;
     owner->devices[index].stats.frames += !frame->entry.done;

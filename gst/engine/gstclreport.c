@@ -102,48 +102,75 @@ gst_cl_report_states (GstClStream *stream)
   }
 }
 
-/* A refusal is a warning if another device runs the task, and an error if none
- * will. Until one of the two is known, nothing is said. Of a chain, each
- * element has warned of its own kernels. */
-void
-gst_cl_report_refusals (GstClStream *stream, GstClTaskState *task)
+static guint64
+get_refusers (const GstClStream *stream, const GstClTaskState *task)
 {
   guint64 refused = 0;
-  gboolean built = FALSE;
 
-  GST_CL_FOR_EACH_SELECTED (stream, i) {
+  GST_CL_FOR_EACH_SELECTED (stream, i)
     refused |= get_refusal (task, i) ? GST_CL_DEVICE_BIT (i) : 0;
-    built |= gst_cl_task_state_is_built (task, i);
-  }
+  return refused;
+}
 
-  const guint64 untold = refused & ~task->told;
-  const gboolean hopeless = refused == stream->selected;
-  if (!untold || !(built || hopeless))
-    return;
-
-  g_autoptr (GString) reasons = g_string_new (NULL);
+/* Appends why @devices refuse @task, and returns the kernel that they mean. */
+static gchar *
+list_refusals (const GstClStream *stream, const GstClTaskState *task,
+    guint64 devices, GString *reasons)
+{
   const GstClKernel *culprit = NULL;
   const gchar *last = NULL;
+
   GST_CL_FOR_EACH_SELECTED (stream, i) {
     const gchar *refusal = get_refusal (task, i);
 
-    if (untold & GST_CL_DEVICE_BIT (i)) {
+    if (devices & GST_CL_DEVICE_BIT (i)) {
       append_device (
           reasons, i, g_strcmp0 (refusal, last) == 0 ? "the same" : refusal);
       culprit = culprit ? culprit : gst_cl_task_state_find_refused (task, i);
       last = refusal;
     }
   }
-  task->told |= untold;
+  return culprit ? gst_cl_kernel_describe (culprit)
+                 : gst_cl_task_state_describe (task);
+}
 
-  g_autofree gchar *kernel = culprit ? gst_cl_kernel_describe (culprit)
-                                     : gst_cl_task_state_describe (task);
-  if (hopeless)
-    gst_cl_stream_fail (stream, GST_CL_ERROR_BUILD, "Cannot build %s: %s",
-        kernel, reasons->str);
-  else if (task->task->passes[0].owner == stream->owner)
-    gst_cl_stream_warn (stream, GST_CL_ERROR_BUILD,
-        "Only some devices can run %s. Left out: %s", kernel, reasons->str);
+gboolean
+gst_cl_report_check_refusals (
+    const GstClStream *stream, const GstClTaskState *task, GError **error)
+{
+  if (!stream->selected || get_refusers (stream, task) != stream->selected)
+    return TRUE;
+
+  g_autoptr (GString) reasons = g_string_new (NULL);
+  g_autofree gchar *kernel =
+      list_refusals (stream, task, stream->selected, reasons);
+  return GST_CL_REFUSE (
+      error, BUILD, "Cannot build %s: %s", kernel, reasons->str);
+}
+
+/* A refusal is a warning if another device runs the task, and an error if none
+ * will. Until one of the two is known, nothing is said. Of a chain, each
+ * element has warned of its own kernels. */
+void
+gst_cl_report_refusals (GstClStream *stream, GstClTaskState *task)
+{
+  const guint64 untold = get_refusers (stream, task) & ~task->told;
+  g_autoptr (GError) error = NULL;
+  gboolean built = FALSE;
+
+  if (!gst_cl_report_check_refusals (stream, task, &error))
+    gst_cl_stream_fail (stream, error->code, "%s", error->message);
+
+  GST_CL_FOR_EACH_SELECTED (stream, i)
+    built |= gst_cl_task_state_is_built (task, i);
+  if (!untold || !built || task->task->passes[0].owner != stream->owner)
+    return;
+
+  g_autoptr (GString) reasons = g_string_new (NULL);
+  g_autofree gchar *kernel = list_refusals (stream, task, untold, reasons);
+  task->told |= untold;
+  gst_cl_stream_warn (stream, GST_CL_ERROR_BUILD,
+      "Only some devices can run %s. Left out: %s", kernel, reasons->str);
 }
 
 /* What the device is waiting for before it can run @task, or NULL. */

@@ -20,3 +20,7 @@ guint64 gst_cl_report_unfit (
 
 /* Fails the stream, which has waited too long for a device to run @task. */
 void gst_cl_report_starvation (GstClStream *stream, const GstClTaskState *task);
+
+/* Tells nobody. FALSE if every device has refused to build @task. */
+gboolean gst_cl_report_check_refusals (
+    const GstClStream *stream, const GstClTaskState *task, GError **error);

@@ -117,17 +117,31 @@ get_flow (const GstClStream *self)
 }
 
 static GstClTaskState *
-get_task_state (GstClStream *self, GstClTask *task)
+find_task_state (GstClStream *self, GstClTask *task)
 {
   for (GList *link = self->tasks.head; link; link = link->next) {
     if (((GstClTaskState *) link->data)->task == task)
       return link->data;
   }
+  return NULL;
+}
 
-  g_queue_push_head (&self->tasks,
-      gst_cl_task_state_new (task, g_queue_peek_head (&self->tasks)));
+static GstClTaskState *
+get_task_state (GstClStream *self, GstClTask *task)
+{
+  GstClTaskState *state = find_task_state (self, task);
+
+  if (state && !state->tentative)
+    return state;
+
+  if (state)
+    g_queue_remove (&self->tasks, state);
+  else
+    state = gst_cl_task_state_new (task, g_queue_peek_head (&self->tasks));
+  state->tentative = FALSE;
+  g_queue_push_head (&self->tasks, state);
   self->scheduler.weak_test = (GstClWeakTest){ 0 };
-  return g_queue_peek_head (&self->tasks);
+  return state;
 }
 
 static GPtrArray *
@@ -172,6 +186,26 @@ gst_cl_stream_prepare (
   GstFlowReturn flow = get_flow (self);
   gst_cl_unlock ();
   return flow;
+}
+
+gboolean
+gst_cl_stream_poll (
+    GstClStream *self, GstClTask *task, GPtrArray **signatures, GError **error)
+{
+  gst_cl_lock ();
+  GstClTaskState *state = find_task_state (self, task);
+  if (!state) {
+    g_queue_push_tail (
+        &self->tasks, state = gst_cl_task_state_new (task, NULL));
+    state->tentative = TRUE;
+    gst_cl_update_request (&self->update);
+  }
+
+  if (gst_cl_stream_get_usable (self, state))
+    *signatures = get_signatures (state);
+  const gboolean possible = gst_cl_report_check_refusals (self, state, error);
+  gst_cl_unlock ();
+  return possible;
 }
 
 gboolean
@@ -246,15 +280,18 @@ gst_cl_stream_submit_first (GstClStream *self, GstBuffer *buffer, GstClJob *job)
 }
 
 static GstFlowReturn
-append (GstClStream *self, GstMiniObject *item, GstBuffer *output)
+append (
+    GstClStream *self, GstMiniObject *item, GstClJob *job, GstBuffer *output)
 {
   gst_cl_lock ();
   GstClFrame *frame = push_entry (self, item, FALSE);
   if (frame) {
+    frame->result.job = job;
     frame->result.output = output;
     frame->entry.done = TRUE;
     gst_cl_wake (&self->pop_cond);
   } else {
+    gst_cl_defer (job, (GDestroyNotify) gst_cl_job_unref);
     gst_cl_defer (output, (GDestroyNotify) gst_mini_object_unref);
   }
 
@@ -266,14 +303,14 @@ append (GstClStream *self, GstMiniObject *item, GstBuffer *output)
 GstFlowReturn
 gst_cl_stream_append (GstClStream *self, GstMiniObject *item)
 {
-  return append (self, item, NULL);
+  return append (self, item, NULL, NULL);
 }
 
 GstFlowReturn
 gst_cl_stream_append_done (
-    GstClStream *self, GstBuffer *buffer, GstBuffer *output)
+    GstClStream *self, GstBuffer *buffer, GstClJob *job, GstBuffer *output)
 {
-  return append (self, GST_MINI_OBJECT_CAST (buffer), output);
+  return append (self, GST_MINI_OBJECT_CAST (buffer), job, output);
 }
 
 GstFlowReturn
@@ -316,7 +353,8 @@ gst_cl_stream_pop (GstClStream *self, GstClResult *result)
 
   if (frame) {
     *result = frame->result;
-    result->job = frame->job ? gst_cl_job_ref (frame->job) : NULL;
+    if (frame->job)
+      result->job = gst_cl_job_ref (frame->job);
     frame->result = (GstClResult){ 0 };
     gst_cl_frame_unref (frame);
     self->delivering = TRUE;

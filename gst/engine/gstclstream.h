@@ -30,7 +30,7 @@ typedef struct
 {
   GstMiniObject *item; /* the input buffer, or an event */
   gboolean lost; /* the stream failed before this frame was done */
-  GstClJob *job; /* NULL unless it has run */
+  GstClJob *job; /* NULL if the frame has none */
   GstBuffer *output; /* NULL if no pass writes one */
   GPtrArray *results; /* as in GstClRun */
   guint64 frame;
@@ -102,6 +102,12 @@ void gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings);
 GstFlowReturn gst_cl_stream_prepare (
     GstClStream *self, GstClTask *task, GPtrArray **signatures);
 
+/* The same without waiting, and with no harm to the stream if the task cannot
+ * run. @signatures stays NULL while it is being built. FALSE if every device
+ * has refused it. */
+gboolean gst_cl_stream_poll (
+    GstClStream *self, GstClTask *task, GPtrArray **signatures, GError **error);
+
 /* Whether a device has room for all of @task, and has refused none of it. */
 gboolean gst_cl_stream_can_run (GstClStream *self, GstClTask *task);
 
@@ -113,9 +119,10 @@ GstFlowReturn gst_cl_stream_submit (
 /* The same for what needs no device: an event, or a buffer to hand on. */
 GstFlowReturn gst_cl_stream_append (GstClStream *self, GstMiniObject *item);
 
-/* The same for a @buffer whose @output is there already. */
+/* The same for a @buffer whose @output is there already, and stands for @job.
+ */
 GstFlowReturn gst_cl_stream_append_done (
-    GstClStream *self, GstBuffer *buffer, GstBuffer *output);
+    GstClStream *self, GstBuffer *buffer, GstClJob *job, GstBuffer *output);
 
 /* The same for the thread that takes: @job is the next to leave. */
 GstFlowReturn gst_cl_stream_submit_first (

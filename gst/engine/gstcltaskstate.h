@@ -23,6 +23,7 @@ typedef struct
   GstClBandTime *band_times; /* GST_CL_MAX_DEVICES for each pass */
   gboolean trusted;
 
+  gboolean tentative; /* it has only been polled, so its refusal ends nothing */
   guint undone; /* frames */
   guint preparing; /* threads that wait for a device to build it */
   guint64 unfit; /* devices that it is too large for */

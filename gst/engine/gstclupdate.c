@@ -68,7 +68,8 @@ prepare_task (GstClStream *stream, GstClTaskState *task)
     for (guint pass = 0; pass < task->task->n_passes; pass++)
       gst_cl_build_start (task->kernels[pass], &gst_cl_devices.all[i]);
   }
-  gst_cl_report_refusals (stream, task);
+  if (!task->tentative)
+    gst_cl_report_refusals (stream, task);
 }
 
 /* Returns a task that a thread waits for and no device can run, or NULL. */
@@ -81,7 +82,8 @@ update_tasks (GstClStream *stream)
     GstClTaskState *task = link->data;
 
     next = link->next;
-    if (!link->prev || task->preparing || task->undone) {
+    if (task->tentative ? gst_cl_task_is_shared (task->task)
+                        : !link->prev || task->preparing || task->undone) {
       prepare_task (stream, task);
     } else if (!gst_cl_task_is_shared (task->task)) {
       g_queue_delete_link (&stream->tasks, link);

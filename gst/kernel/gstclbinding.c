@@ -4,19 +4,28 @@
 
 #include "gstclvalues.h"
 
-static const struct
+#define MAX_LOCAL_ITEMS (1 << 24)
+
+typedef struct
 {
   const gchar *name;
   const gchar *declaration;
   GstClArgKind kind;
   GstClSpace space;
   guint size;
-  guint use;
-} builtins[] = {
+  guint role;
+} Builtin;
+
+static const Builtin builtins[] = {
   { "width", "int ", GST_CL_ARG_WIDTH, GST_CL_SPACE_VALUE, 4 },
   { "height", "int ", GST_CL_ARG_HEIGHT, GST_CL_SPACE_VALUE, 4 },
   { "src_stride", "int ", GST_CL_ARG_STRIDE, GST_CL_SPACE_VALUE, 4 },
-  { "dst_stride", "int ", GST_CL_ARG_STRIDE, GST_CL_SPACE_VALUE, 4, 1 },
+  { "dst_width", "int ", GST_CL_ARG_WIDTH, GST_CL_SPACE_VALUE, 4,
+      GST_CL_ROLE_OUTPUT },
+  { "dst_height", "int ", GST_CL_ARG_HEIGHT, GST_CL_SPACE_VALUE, 4,
+      GST_CL_ROLE_OUTPUT },
+  { "dst_stride", "int ", GST_CL_ARG_STRIDE, GST_CL_SPACE_VALUE, 4,
+      GST_CL_ROLE_OUTPUT },
   { "frame", "ulong ", GST_CL_ARG_FRAME, GST_CL_SPACE_VALUE, 8 },
   { "pts", "ulong ", GST_CL_ARG_PTS, GST_CL_SPACE_VALUE, 8 },
   { "results", "global uint *", GST_CL_ARG_RESULTS, GST_CL_SPACE_GLOBAL, 4 },
@@ -29,58 +38,65 @@ is_integer (const GstClParam *param)
       param->scalar == GST_CL_SCALAR_UNSIGNED;
 }
 
-static guint
-count_frames (const GstClBinding *binding)
-{
-  return binding->out == GST_VIDEO_FORMAT_UNKNOWN ? 1 : 2;
-}
-
 /* Indexing by x with a type of another size runs off the frame. */
 static gboolean
 check_pixel_type (
-    const GstClParam *param, GstVideoFormat format, GError **error)
+    const GstClParam *param, const GstVideoFormatInfo *format, GError **error)
 {
   static const gchar *const fitting[] = { NULL, "uchar *",
-    "uchar * or ushort *", "uchar *", "uchar *, uchar4 * or uint *" };
-  const guint pixel = gst_video_format_get_info (format)->pixel_stride[0];
+    "uchar * or ushort *", "uchar *",
+    "uchar *, uchar4 * or uint *", [8] = "uchar *, ushort * or ushort4 *" };
+  static const gchar *const written_for[] = {
+    [2] = "GRAY16_LE", [4] = "RGBA", [8] = "RGBA64_LE"
+  };
+  const guint pixel = format->pixel_stride[0];
 
-  if (is_integer (param) && (param->size == 1 || param->size == pixel))
+  if (is_integer (param) &&
+      (param->size == 1 || param->size == pixel ||
+          param->size * 8 == format->depth[0]))
     return TRUE;
 
+  const gchar *other =
+      is_integer (param) && param->size <= 8 ? written_for[param->size] : NULL;
   return GST_CL_REFUSE (error, ARGUMENT,
       "\"%s\" is declared %s *, which does not fit %s pixels of %u byte%s; "
-      "declare it %s",
-      param->name, param->type, gst_video_format_to_string (format), pixel,
-      pixel > 1 ? "s" : "", fitting[pixel]);
+      "declare it %s%s%s",
+      param->name, param->type, format->name, pixel, pixel > 1 ? "s" : "",
+      fitting[pixel], other ? ", or set formats=" : "", other ? other : "");
 }
 
 static gboolean
-bind_frames (const GstClBinding *binding, GstClArgs *args, GError **error)
+bind_frame (const GstClBinding *binding, guint role, GstClArgs *args,
+    GstClArg *arg, GError **error)
 {
-  const GstClParam *params = binding->signature->params;
-  const guint count = binding->signature->n_params;
+  const GstClParam *param = binding->roles->frames[role];
+  const gboolean is_output = role == GST_CL_ROLE_OUTPUT;
 
-  if (count < 1 || params[0].space != GST_CL_SPACE_GLOBAL ||
-      !params[0].is_pointer)
+  *arg =
+      (GstClArg){ binding->roles->images ? GST_CL_ARG_IMAGE : GST_CL_ARG_PLANE,
+        gst_cl_roles_get_use (binding->roles, role), binding->plane };
+  if (!is_output)
+    args->alignment = MAX (args->alignment, param->size);
+  return binding->roles->images ||
+      check_pixel_type (param, is_output ? binding->out : binding->in, error);
+}
+
+static gboolean
+bind_local (
+    const GstClParam *param, const GValue *value, GstClArg *arg, GError **error)
+{
+  gdouble length;
+
+  if (!value || !gst_cl_value_to_double (value, &length) ||
+      !(length >= 1 && length <= MAX_LOCAL_ITEMS) || length != (guint) length)
     return GST_CL_REFUSE (error, ARGUMENT,
-        "the first argument must be the input, such as global const uchar "
-        "*src");
-  if (!check_pixel_type (&params[0], binding->in, error))
-    return FALSE;
+        "\"%s\" is local memory; give its number of %s as in "
+        "parameters=\"p,%s=256\"",
+        param->name, param->size ? "items" : "bytes", param->name);
 
-  args->args[0].kind = GST_CL_ARG_PLANE;
-  args->alignment = params[0].size;
-  if (count_frames (binding) == 1)
-    return TRUE;
-
-  if (count < 2 || params[1].space != GST_CL_SPACE_GLOBAL ||
-      params[1].is_const || g_str_equal (params[1].name, "results"))
-    return GST_CL_REFUSE (error, ARGUMENT,
-        "the second argument must be the output, such as global uchar *dst; "
-        "for a kernel with none, set output=passthrough");
-
-  args->args[1] = (GstClArg){ GST_CL_ARG_PLANE, .use = 1 };
-  return check_pixel_type (&params[1], binding->out, error);
+  arg->kind = GST_CL_ARG_LOCAL;
+  arg->size = (gsize) length * MAX (param->size, 1);
+  return TRUE;
 }
 
 static gboolean
@@ -117,45 +133,75 @@ bind_parameter (const GstClBinding *binding, guint index, const GValue *value,
   return TRUE;
 }
 
+/* "src1_width" is "dst_width" for another frame. */
 static gboolean
-bind_builtin (const GstClBinding *binding, const GstClParam *param,
-    GstClArg *arg, GError **error)
+find_builtin (const GstClRoles *roles, const gchar *name, Builtin *found)
 {
+  const gchar *rest;
+  const gint role = gst_cl_role_from_name (name, &rest);
+  const gboolean of_other = role >= GST_CL_ROLE_OTHER && roles->frames[role];
+  g_autofree gchar *plain =
+      of_other ? g_strconcat ("dst", rest, NULL) : g_strdup (name);
+
   for (guint i = 0; i < G_N_ELEMENTS (builtins); i++) {
-    if (!g_str_equal (param->name, builtins[i].name))
-      continue;
-
-    arg->kind = builtins[i].kind;
-    arg->use = builtins[i].use;
-    if (!is_integer (param) || param->lanes != 1 ||
-        param->size != builtins[i].size || param->space != builtins[i].space)
-      return GST_CL_REFUSE (error, ARGUMENT,
-          "the built-in argument must be declared %s%s",
-          builtins[i].declaration, param->name);
-    if (arg->kind == GST_CL_ARG_RESULTS && binding->results_size == 0)
-      return GST_CL_REFUSE (error, ARGUMENT,
-          "it takes \"results\", but results-size is 0; set that to the number "
-          "of uints it writes");
-
-    /* With no output, its stride is 0. */
-    if (arg->use >= count_frames (binding))
-      *arg = (GstClArg){ .bytes = g_bytes_new_take (
-                             g_new0 (gint32, 1), sizeof (gint32)) };
-    return TRUE;
+    if (g_str_equal (plain, builtins[i].name)) {
+      *found = builtins[i];
+      found->role = of_other ? (guint) role : found->role;
+      return TRUE;
+    }
   }
+  return FALSE;
+}
+
+static gboolean
+refuse_unbound (
+    const GstClBinding *binding, const GstClParam *param, GError **error)
+{
+  const gchar *rest;
 
   if (param->is_pointer && !param->is_const)
     return GST_CL_REFUSE (error, ARGUMENT,
         "\"%s\" is writable, which only the output and \"results\" may be%s",
         param->name,
-        count_frames (binding) == 1
-            ? "; with output=passthrough there is no output"
-            : "");
+        binding->roles->frames[GST_CL_ROLE_OUTPUT]
+            ? "; declare a table const"
+            : "; with output=passthrough there is no output");
+  if (gst_cl_role_from_name (param->name, &rest) >= GST_CL_ROLE_OTHER &&
+      !*rest && param->is_pointer)
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "\"%s\" is a further input; use clmixer for that", param->name);
   return GST_CL_REFUSE (error, ARGUMENT,
       "the argument \"%s\" has no value; give one as in "
-      "parameters=\"p,%s=%s\", or use a built-in name "
-      "(width, height, src_stride, dst_stride, frame, pts, results)",
+      "parameters=\"p,%s=%s\", or use a built-in name (width, height, "
+      "src_stride, dst_stride, frame, pts, results)",
       param->name, param->name, param->is_pointer ? "<1,2,3>" : "1");
+}
+
+static gboolean
+bind_builtin (const GstClBinding *binding, const GstClParam *param,
+    GstClArg *arg, GError **error)
+{
+  Builtin builtin;
+
+  if (!find_builtin (binding->roles, param->name, &builtin))
+    return refuse_unbound (binding, param, error);
+  if (!is_integer (param) || param->lanes != 1 || param->size != builtin.size ||
+      param->space != builtin.space)
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "the built-in argument must be declared %s%s", builtin.declaration,
+        param->name);
+  if (builtin.kind == GST_CL_ARG_RESULTS && binding->results_size == 0)
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "it takes \"results\", but results-size is 0; set that to the number "
+        "of uints it writes");
+
+  *arg = (GstClArg){ builtin.kind,
+    gst_cl_roles_get_use (binding->roles, builtin.role), binding->plane };
+  /* With no output, its stride and its size are 0. */
+  if (!binding->roles->frames[builtin.role])
+    *arg = (GstClArg){ .bytes = g_bytes_new_take (
+                           g_new0 (gint32, 1), sizeof (gint32)) };
+  return TRUE;
 }
 
 static gboolean
@@ -163,12 +209,10 @@ check_names (const GstClBinding *binding, GError **error)
 {
   for (gint i = 0; i < gst_structure_n_fields (binding->parameters); i++) {
     const gchar *name = gst_structure_nth_field_name (binding->parameters, i);
-    gboolean known = FALSE;
+    const GstClParam *param = gst_cl_signature_find (binding->signature, name);
 
-    for (guint j = count_frames (binding); j < binding->signature->n_params;
-         j++)
-      known |= g_str_equal (name, binding->signature->params[j].name);
-    if (!known)
+    if (!param || gst_cl_roles_get_role (binding->roles, param) >= 0 ||
+        param->space == GST_CL_SPACE_SAMPLER)
       return GST_CL_REFUSE (error, ARGUMENT,
           "the parameter \"%s\" names no argument that takes a value", name);
   }
@@ -176,20 +220,26 @@ check_names (const GstClBinding *binding, GError **error)
 }
 
 static gboolean
-bind_all (const GstClBinding *binding, GstClArgs *args, GError **error)
+bind_one (
+    const GstClBinding *binding, GstClArgs *args, guint index, GError **error)
 {
-  if (!bind_frames (binding, args, error) || !check_names (binding, error))
-    return FALSE;
+  const GstClParam *param = &binding->signature->params[index];
+  const GValue *value =
+      gst_structure_get_value (binding->parameters, param->name);
+  const gint role = gst_cl_roles_get_role (binding->roles, param);
+  GstClArg *arg = &args->args[index];
 
-  for (guint i = count_frames (binding); i < args->n_args; i++) {
-    const GstClParam *param = &binding->signature->params[i];
-    const GValue *value =
-        gst_structure_get_value (binding->parameters, param->name);
+  if (role >= 0)
+    return bind_frame (binding, role, args, arg, error);
+  if (param->space == GST_CL_SPACE_LOCAL)
+    return bind_local (param, value, arg, error);
+  if (value)
+    return bind_parameter (binding, index, value, arg, error);
+  if (param->space != GST_CL_SPACE_SAMPLER && param != binding->roles->number)
+    return bind_builtin (binding, param, arg, error);
 
-    if (value ? !bind_parameter (binding, i, value, &args->args[i], error)
-              : !bind_builtin (binding, param, &args->args[i], error))
-      return FALSE;
-  }
+  arg->kind = param == binding->roles->number ? GST_CL_ARG_SHORT_FRAME
+                                              : GST_CL_ARG_SAMPLER;
   return TRUE;
 }
 
@@ -197,15 +247,10 @@ GstClArgs *
 gst_cl_bind (const GstClBinding *binding, GError **error)
 {
   g_autoptr (GstClArgs) args = gst_cl_args_new (binding->signature->n_params);
-  g_autoptr (GError) reason = NULL;
+  gboolean ok = check_names (binding, error);
 
   args->results_size = binding->results_size * sizeof (guint32);
-  if (bind_all (binding, args, &reason))
-    return g_steal_pointer (&args);
-
-  g_autofree gchar *listed = gst_cl_signature_to_string (binding->signature);
-  g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_ARGUMENT,
-      "Cannot call the kernel \"%s\": %s. It is declared %s",
-      binding->signature->kernel, reason->message, listed);
-  return NULL;
+  for (guint i = 0; ok && i < args->n_args; i++)
+    ok = bind_one (binding, args, i, error);
+  return ok ? g_steal_pointer (&args) : NULL;
 }

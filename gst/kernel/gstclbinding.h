@@ -1,24 +1,25 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Binds the arguments of a user's kernel by name, for a pass whose first use is
- * the input and whose second, if any, is the output. Keeps no state. */
+/* Binds the arguments of a user's kernel by their roles and names. Keeps no
+ * state. */
 
 #pragma once
 
 #include <gst/video/video.h>
 
-#include "model/gstcljob.h"
-#include "model/gstclsignature.h"
+#include "gstclroles.h"
+#include "model/gstclargs.h"
 
 typedef struct
 {
-  GstClSignature *signature;
-  GstVideoFormat in;
-  GstVideoFormat out; /* unknown for passthrough */
+  const GstClSignature *signature;
+  const GstClRoles *roles;
+  const GstVideoFormatInfo *in, *out;
+  guint plane; /* of each image */
   const GstStructure *parameters;
   guint results_size; /* in uints */
   const GstClArgs *previous; /* its tables are kept where equal; or NULL */
 } GstClBinding;
 
-/* Fails with GST_CL_ERROR_ARGUMENT, and a message that lists the arguments. */
+/* Fails with GST_CL_ERROR_ARGUMENT, and a clause that says why. */
 GstClArgs *gst_cl_bind (const GstClBinding *binding, GError **error);

@@ -2,127 +2,115 @@
 
 #include "gstclkernelsource.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
+#include <string.h>
 
-#include "gstclkernels.h"
-#include "gstclshipped.h"
-
-/* Reads one byte past the limit at most, whatever the file is. */
-static gboolean
-read_file (
-    const gchar *location, const gchar *origin, GString *text, GError **error)
-{
-  FILE *file = g_fopen (location, "rbe");
-  gint failure = file ? 0 : errno;
-
-  if (file) {
-    g_string_set_size (text, GST_CL_MAX_SOURCE_SIZE + 1);
-    gsize size = fread (text->str, 1, text->len, file);
-
-    failure = ferror (file) ? errno : 0;
-    g_string_truncate (text, size);
-    (void) fclose (file);
-  }
-  return !failure ||
-      GST_CL_REFUSE (error, SOURCE, "Cannot read the kernel file \"%s\": %s",
-          origin, g_strerror (failure));
-}
-
-/* Compilers take any line ends and any bytes in comments, but no byte order
- * mark after the start, and no UTF-16. */
-static gboolean
-decode (GString *text, const gchar *origin, GError **error)
-{
-  if (text->len > GST_CL_MAX_SOURCE_SIZE)
-    return GST_CL_REFUSE (error, SIZE,
-        "The kernel's text (%s) is over the limit of %d bytes; pass large "
-        "tables as parameters",
-        origin, GST_CL_MAX_SOURCE_SIZE);
-
-  if (g_str_has_prefix (text->str, "\xff\xfe") ||
-      g_str_has_prefix (text->str, "\xfe\xff")) {
-    g_autofree gchar *converted = g_convert (
-        text->str, (gssize) text->len, "UTF-8", "UTF-16", NULL, NULL, NULL);
-
-    if (!converted)
-      return GST_CL_REFUSE (error, SOURCE,
-          "The kernel file \"%s\" starts as UTF-16, but does not go on so",
-          origin);
-    g_string_assign (text, converted);
-  }
-  if (g_str_has_prefix (text->str, "\xef\xbb\xbf"))
-    g_string_erase (text, 0, 3);
-
-  if (strlen (text->str) != text->len)
-    return GST_CL_REFUSE (error, SOURCE,
-        "The kernel file \"%s\" is not text: it holds a zero byte. Save it as "
-        "UTF-8",
-        origin);
-  return TRUE;
-}
+#include "gstclfiles.h"
+#include "gstclincludes.h"
+#include "model/gstclscan.h"
 
 static gboolean
-find_text (GstClSource *source, const gchar *location, const gchar *given,
-    GString *text, GError **error)
+refuse_name (const gchar *kernel, GError **error)
 {
-  const GstClShipped *ours = gst_cl_shipped_find (source->kernel);
+  g_autoptr (GString) names = g_string_new (NULL);
 
-  if (location && given)
-    return GST_CL_REFUSE (
-        error, ARGUMENT, "Both location and source are set; set only one");
-
-  if (location) {
-    source->origin = g_filename_display_name (location);
-    return read_file (location, source->origin, text, error);
-  }
-  if (given || ours) {
-    source->origin =
-        given ? g_strdup ("source") : g_strconcat (source->kernel, ".cl", NULL);
-    g_string_assign (text, given ? given : gst_cl_shipped_get_text (ours));
-    return TRUE;
-  }
-
-  gst_cl_shipped_list (text);
-  if (source->kernel)
+  gst_cl_shipped_list (names);
+  if (kernel)
     return GST_CL_REFUSE (error, SOURCE,
         "No shipped kernel is called \"%s\"; there are: %s. For one of your "
         "own, set location or source",
-        source->kernel, text->str);
+        kernel, names->str);
   return GST_CL_REFUSE (error, SOURCE,
       "No kernel is given. Set location to a file, source to its text, or "
       "kernel to one of: %s",
-      text->str);
+      names->str);
 }
 
-/* Our catalog and some drivers' caches know a program by its text, and would
- * miss that an included file has changed. So such a text differs on each load.
- */
-static gchar *
-make_stamp (const gchar *text, const gchar *options)
+static gboolean
+find_text (GstClKernelSource *self, const gchar *location, const gchar *given,
+    GString **text, GError **error)
 {
-  return strstr (text, "include") ||
-          (options &&
-              (strstr (options, "-include") || strstr (options, "-imacros")))
-      ? g_uuid_string_random ()
-      : g_strdup ("");
+  if (location && given)
+    return GST_CL_REFUSE (
+        error, ARGUMENT, "Both location and source are set; set only one");
+  if (location) {
+    self->origin = g_filename_display_name (location);
+    return (*text = gst_cl_read_source (location, error)) != NULL;
+  }
+  if (!given && !(self->shipped = gst_cl_shipped_find (self->kernel)))
+    return refuse_name (self->kernel, error);
+
+  self->origin =
+      given ? g_strdup ("source") : g_strconcat (self->kernel, ".cl", NULL);
+  *text =
+      g_string_new (given ? given : gst_cl_shipped_get_text (self->shipped));
+  return gst_cl_decode_source (*text, self->origin, error);
 }
 
-gboolean
-gst_cl_source_load (GstClSource *source, const gchar *location,
-    const gchar *text, GError **error)
+static void
+look_at_names (GstClKernelSource *self, GString *text)
 {
-  g_autoptr (GString) own = g_string_new (NULL);
+  g_autoptr (GHashTable) names = gst_cl_scan_reach (text->str, NULL);
 
-  if (!find_text (source, location, text, own, error) ||
-      !decode (own, source->origin, error))
-    return FALSE;
+  for (guint i = 1; i <= GST_CL_MAX_PREVIOUS; i++) {
+    g_autofree gchar *name = g_strdup_printf ("previous%u", i);
 
-  g_autofree gchar *name = g_strescape (source->origin, NULL);
-  g_autofree gchar *stamp = make_stamp (own->str, source->options);
-  source->text = g_strdup_printf (
-      "/* %s */\n#line 1 \"pixels.cl\"\n%s#line 1 \"%s\"\n%s\n", stamp,
-      GST_CL_KERNEL_PIXELS, name, own->str);
-  source->shape = GST_CL_LAUNCH_PER_PIXEL;
-  return TRUE;
+    self->n_previous =
+        g_hash_table_contains (names, name) ? i : self->n_previous;
+  }
+  self->has_images = g_hash_table_contains (names, "image2d_t");
+
+  /* Our catalog and some drivers' caches know a program by its text, and would
+   * miss a change in a file that is left to the driver. So such a text differs
+   * on each load. */
+  if (g_hash_table_contains (names, "include") ||
+      (self->options &&
+          (strstr (self->options, "-include") ||
+              strstr (self->options, "-imacros")))) {
+    g_autofree gchar *stamp = g_uuid_string_random ();
+
+    g_string_append_printf (text, "/* %s */\n", stamp);
+  }
+}
+
+GstClKernelSource *
+gst_cl_kernel_source_load (const gchar *location, const gchar *text,
+    const gchar *kernel, const gchar *options, GError **error)
+{
+  g_autoptr (GstClKernelSource) self = g_atomic_rc_box_new0 (GstClKernelSource);
+  g_autoptr (GString) whole = g_string_new (NULL);
+  g_autoptr (GString) own = NULL;
+
+  self->kernel = g_strdup (kernel);
+  self->options = gst_cl_includes_clean_options (options);
+  if (!find_text (self, location, text, &own, error) ||
+      !gst_cl_includes_expand (
+          whole, own->str, self->origin, location, options, error))
+    return NULL;
+
+  look_at_names (self, whole);
+  self->text = g_string_free (g_steal_pointer (&whole), FALSE);
+  return g_steal_pointer (&self);
+}
+
+GstClKernelSource *
+gst_cl_kernel_source_ref (GstClKernelSource *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+kernel_source_clear (gpointer data)
+{
+  GstClKernelSource *self = data;
+
+  g_free (self->text);
+  g_free (self->kernel);
+  g_free (self->options);
+  g_free (self->origin);
+}
+
+void
+gst_cl_kernel_source_unref (GstClKernelSource *self)
+{
+  g_atomic_rc_box_release_full (self, kernel_source_clear);
 }

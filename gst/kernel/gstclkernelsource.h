@@ -1,16 +1,32 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Where clfilter's kernel comes from: a file, a string, or the plugin. These
- * functions keep no state. */
+/* A user's kernel as it was loaded: from a file, a string, or the plugin.
+ * Immutable and reference counted. */
 
 #pragma once
 
-#include "model/gstcljob.h"
+#include "gstclshipped.h"
 
-#define GST_CL_MAX_SOURCE_SIZE (4 << 20)
+#define GST_CL_MAX_PREVIOUS 8
 
-/* Fills in the text and the origin of @source: from the file @location, from
- * @text, or from the shipped kernel that source->kernel names. The text starts
- * with the pixel helpers, and the compiler counts lines from after them. */
-gboolean gst_cl_source_load (GstClSource *source, const gchar *location,
-    const gchar *text, GError **error);
+typedef struct
+{
+  gchar *text; /* with what it includes; the compiler counts lines as its files
+                  do */
+  gchar *kernel; /* NULL: the only one */
+  gchar *options; /* or NULL */
+  gchar *origin; /* for messages */
+  const GstClShipped *shipped; /* or NULL */
+  guint n_previous; /* it takes no earlier frames than that many back */
+  gboolean has_images; /* perhaps */
+} GstClKernelSource;
+
+/* From the file @location, from @text, or else the shipped kernel @kernel. Each
+ * may be NULL. */
+GstClKernelSource *gst_cl_kernel_source_load (const gchar *location,
+    const gchar *text, const gchar *kernel, const gchar *options,
+    GError **error);
+GstClKernelSource *gst_cl_kernel_source_ref (GstClKernelSource *self);
+void gst_cl_kernel_source_unref (GstClKernelSource *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClKernelSource, gst_cl_kernel_source_unref)

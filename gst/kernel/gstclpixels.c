@@ -3,16 +3,19 @@
 #include "gstclpixels.h"
 
 #include "gstclluma.h"
+#include "model/gstclformat.h"
 
 static void
 define_pixel (GString *text, const gchar *side, const GstVideoInfo *info)
 {
-  g_string_append_printf (text, "#define %s_PIXEL_SIZE %d\n", side,
-      GST_VIDEO_INFO_COMP_PSTRIDE (info, 0));
+  GstClComponent components[GST_VIDEO_MAX_COMPONENTS];
+
+  gst_cl_format_describe (info->finfo, components);
+  g_string_append_printf (
+      text, "#define %s_PIXEL_SIZE %u\n", side, components[0].step);
   for (guint i = 0; i < 3; i++)
     g_string_append_printf (text, "#define %s_%c %u\n", side, "RGB"[i],
-        GST_VIDEO_INFO_COMP_POFFSET (
-            info, GST_VIDEO_INFO_IS_RGB (info) ? i : 0));
+        components[GST_VIDEO_INFO_IS_RGB (info) ? i : 0].offset);
 }
 
 void

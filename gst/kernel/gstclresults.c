@@ -14,6 +14,29 @@ gst_cl_results_register_meta (void)
     gst_meta_register_custom (META_NAME, no_tags, NULL, NULL, NULL);
 }
 
+GBytes *
+gst_cl_results_add_up (const GPtrArray *results)
+{
+  GBytes *all = NULL;
+
+  for (guint i = 0; i < results->len; i++) {
+    if (!results->pdata[i])
+      continue;
+    if (!all) {
+      all = g_bytes_ref (results->pdata[i]);
+      continue;
+    }
+
+    gsize size;
+    guint32 *sums = g_bytes_unref_to_data (all, &size);
+    const guint32 *more = g_bytes_get_data (results->pdata[i], NULL);
+    for (gsize j = 0; j < size / sizeof *sums; j++)
+      sums[j] += more[j];
+    all = g_bytes_new_take (sums, size);
+  }
+  return all;
+}
+
 void
 gst_cl_results_add_meta (GstBuffer *buffer, guint64 frame, GBytes *data)
 {

@@ -10,6 +10,10 @@
 #define GST_CL_MAX_POSTED_VALUES 65536
 
 void gst_cl_results_register_meta (void);
+/* The sum of the @results of a run's passes, of which one at least has some. A
+ * kernel has several passes where it runs plane by plane. */
+GBytes *gst_cl_results_add_up (const GPtrArray *results);
+
 void gst_cl_results_add_meta (GstBuffer *buffer, guint64 frame, GBytes *data);
 void gst_cl_results_post (GstElement *element, GstBuffer *buffer,
     const GstSegment *segment, guint64 frame, GBytes *data);

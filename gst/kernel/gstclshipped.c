@@ -27,10 +27,12 @@ typedef guint (*Derive) (
 struct _GstClShipped
 {
   const gchar *name;
-  const gchar *text, *family;
+  const gchar *text;
+  const gchar *family; /* the text of its tuned form, or NULL */
   Derive derive; /* NULL for a light one that takes its settings as they are */
   Setting settings[2];
-  guint results; /* 0 for a kernel with an output */
+  guint results;
+  gboolean only_counts; /* it has no output */
   gboolean per_cell; /* there are that many for each of settings[0]^3 cells */
 };
 
@@ -173,10 +175,11 @@ static const GstClShipped shipped[] = {
       { { "radius", 2, 0, 100 } } },
   { "denoise", GST_CL_KERNEL_DENOISE, GST_CL_KERNEL_WINDOWS, count_window,
       { { "radius", 5, 0, 15 }, { "strength", 40, 1, 255 } } },
-  { "histogram", GST_CL_KERNEL_HISTOGRAM, GST_CL_KERNEL_COUNTS,
-      .results = 256 },
+  { "histogram", GST_CL_KERNEL_HISTOGRAM, GST_CL_KERNEL_COUNTS, .results = 256,
+      .only_counts = TRUE },
   { "histogram3d", GST_CL_KERNEL_HISTOGRAM3D, GST_CL_KERNEL_COUNTS, count_cells,
-      { { "bins", 16, 1, 256 } }, .results = 2, .per_cell = TRUE },
+      { { "bins", 16, 1, 256 } }, .results = 2, .only_counts = TRUE,
+      .per_cell = TRUE },
   { "gaussian", GST_CL_KERNEL_GAUSSIAN, GST_CL_KERNEL_SEPARABLE,
       derive_gaussian, { { "sigma", 1, 0, 16, TRUE } } },
   { "median", GST_CL_KERNEL_MEDIAN, GST_CL_KERNEL_WINDOWS, count_median,
@@ -189,6 +192,10 @@ static const GstClShipped shipped[] = {
       { { "amount", 1, 0, 16, TRUE } } },
   { "convolve", GST_CL_KERNEL_CONVOLVE, GST_CL_KERNEL_WINDOWS, derive_convolve,
       { { "divisor", 0, -1e9, 1e9, TRUE }, { "bias", 0, -255, 255 } } },
+  { "motion", GST_CL_KERNEL_MOTION, GST_CL_KERNEL_POINTS, NULL,
+      { { "level", 16, 0, 255 } }, .results = 1 },
+  { "blend", GST_CL_KERNEL_BLEND, NULL, NULL,
+      { { "amount", 0.5, 0, 1, TRUE } } },
 };
 
 const GstClShipped *
@@ -211,7 +218,13 @@ gst_cl_shipped_list (GString *text)
 gboolean
 gst_cl_shipped_has_output (const GstClShipped *self)
 {
-  return self->results == 0;
+  return !self->only_counts;
+}
+
+gboolean
+gst_cl_shipped_is_tuned (const GstClShipped *self)
+{
+  return self->family != NULL;
 }
 
 const gchar *
@@ -248,6 +261,17 @@ gst_cl_shipped_add_defaults (const GstClShipped *self, GstStructure *parameters)
   }
 }
 
+gboolean
+gst_cl_shipped_takes (const GstClShipped *self, const gchar *parameter)
+{
+  gboolean takes =
+      self->derive == derive_convolve && g_str_equal (parameter, "mask");
+
+  FOR_EACH_SETTING (self, setting)
+    takes |= g_str_equal (parameter, setting->name);
+  return takes;
+}
+
 static gboolean
 read_setting (const GstClShipped *self, const Setting *setting,
     const GstStructure *parameters, gdouble *number, GError **error)
@@ -269,7 +293,8 @@ static gboolean
 check_name (const GstClShipped *self, const gchar *name, GError **error)
 {
   static const gchar *const layout[] = { "width", "height", "src_stride",
-    "dst_stride", NULL };
+    "dst_stride", "previous1", "results", "src1", "src1_stride", "src1_width",
+    "src1_height", NULL };
   static const gchar *const derived[] = { "radius", "weights", "shift", NULL };
 
   if (g_strv_contains (layout, name))

@@ -14,6 +14,17 @@ gst_cl_args_new (guint n_args)
 }
 
 GstClArgs *
+gst_cl_args_new_for_planes (void)
+{
+  GstClArgs *self = gst_cl_args_new (4);
+
+  for (guint i = 0; i < self->n_args; i++)
+    self->args[i] =
+        (GstClArg){ i < 2 ? GST_CL_ARG_PLANE : GST_CL_ARG_STRIDE, i % 2 };
+  return self;
+}
+
+GstClArgs *
 gst_cl_args_ref (GstClArgs *self)
 {
   return g_atomic_rc_box_acquire (self);

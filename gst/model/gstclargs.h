@@ -13,12 +13,16 @@ typedef enum
   GST_CL_ARG_TABLE,
   GST_CL_ARG_CONSTANT_TABLE,
   GST_CL_ARG_PLANE, /* a pointer to it */
+  GST_CL_ARG_IMAGE, /* a plane as an image2d_t */
   GST_CL_ARG_STRIDE, /* of a plane, as the device has it */
   GST_CL_ARG_WIDTH, /* of an image */
   GST_CL_ARG_HEIGHT,
   GST_CL_ARG_RESULTS,
   GST_CL_ARG_FRAME,
+  GST_CL_ARG_SHORT_FRAME, /* its low 32 bits */
   GST_CL_ARG_PTS,
+  GST_CL_ARG_SAMPLER,
+  GST_CL_ARG_LOCAL,
 } GstClArgKind;
 
 typedef struct
@@ -27,6 +31,7 @@ typedef struct
   guint use; /* which of the pass's images, in the order of its uses */
   guint plane;
   GBytes *bytes; /* owned: of a value or a table */
+  gsize size; /* of local memory */
 } GstClArg;
 
 typedef struct
@@ -40,6 +45,9 @@ typedef struct
 } GstClArgs;
 
 GstClArgs *gst_cl_args_new (guint n_args);
+/* For (src, dst, src_stride, dst_stride), of the first planes of a pass's first
+ * two images. */
+GstClArgs *gst_cl_args_new_for_planes (void);
 GstClArgs *gst_cl_args_ref (GstClArgs *self);
 void gst_cl_args_unref (GstClArgs *self);
 

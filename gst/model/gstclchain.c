@@ -20,6 +20,7 @@ append_pass (GstClTask *task, const GstClPass *pass)
   *copy = *pass;
   gst_cl_source_copy (&copy->source, &pass->source);
   gst_cl_owner_ref (copy->owner);
+  copy->unwritten_warning = g_strdup (pass->unwritten_warning);
   return copy->uses = g_array_copy (pass->uses);
 }
 
@@ -42,6 +43,7 @@ gst_cl_chain_tasks (const GstClTask *first, const GstClTask *second)
   task->images[0] = *between;
   task->images[0].role = goes_on ? GST_CL_IMAGE_SCRATCH : GST_CL_IMAGE_OUTPUT;
   task->images[0].planes |= second->images[0].planes;
+  task->images[0].packed |= second->images[0].packed;
   task->pool = gst_object_ref ((goes_on ? second : first)->pool);
 
   task->passes = g_new (GstClPass, first->n_passes + second->n_passes);
@@ -79,6 +81,9 @@ gst_cl_chain_jobs (
 {
   GstClJob *job = gst_cl_job_new (task, second->frame, 0);
 
+  if (second->state)
+    gst_cl_job_set_state (
+        job, g_atomic_rc_box_acquire (second->state), second->clear_state);
   take_over (job, first, second->task->n_images, 0);
   take_over (job, second, 0, first->task->n_passes);
   return job;

@@ -32,7 +32,9 @@ typedef struct
   guint64 memory;
   guint64 max_buffer;
   guint64 max_constant;
+  guint64 max_local;
   gsize max_group_width;
+  gsize max_image[2]; /* 0 if it has no images */
   gpointer platform_id;
   gpointer device_id;
 } GstClDeviceInfo;

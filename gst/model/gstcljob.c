@@ -34,11 +34,20 @@ gst_cl_job_unref (GstClJob *self)
     g_clear_pointer (&self->inputs[i], gst_cl_input_unref);
   for (guint i = 0; i < self->task->n_passes; i++)
     g_clear_pointer (&self->args[i], gst_cl_args_unref);
+  if (self->state)
+    g_atomic_rc_box_release_full (self->state, self->clear_state);
   gst_cl_task_unref (self->task);
   g_free (self->inputs);
   g_free (self->args);
   g_free (self->stamps);
   g_free (self);
+}
+
+void
+gst_cl_job_set_state (GstClJob *self, gpointer state, GDestroyNotify clear)
+{
+  self->state = state;
+  self->clear_state = clear;
 }
 
 static guint64
@@ -76,10 +85,32 @@ check_limit (const gchar *what, guint64 size, const gchar *limit_name,
 }
 
 static gboolean
-args_fit (const GstClArgs *args, const GstClDeviceInfo *device, GError **error)
+image_fits (
+    const GstClLayout *layout, const GstClDeviceInfo *device, GError **error)
 {
+  return (layout->width <= device->max_image[0] &&
+             layout->height <= device->max_image[1]) ||
+      GST_CL_REFUSE (error, SIZE,
+          "its images have %" G_GSIZE_FORMAT "x%" G_GSIZE_FORMAT
+          " pixels at most (CL_DEVICE_IMAGE2D_MAX_WIDTH and _HEIGHT)",
+          device->max_image[0], device->max_image[1]);
+}
+
+static gboolean
+args_fit (const GstClTask *task, const GstClPass *pass, const GstClArgs *args,
+    const GstClDeviceInfo *device, GError **error)
+{
+  guint64 local = 0;
+
   for (guint i = 0; i < args->n_args; i++) {
     const GstClArg *arg = &args->args[i];
+
+    local += arg->size;
+    if (arg->kind == GST_CL_ARG_IMAGE &&
+        !image_fits (
+            &task->images[gst_cl_pass_get_use (pass, arg->use)->image].layout,
+            device, error))
+      return FALSE;
 
     if (arg->kind == GST_CL_ARG_TABLE &&
         !check_limit ("a table", g_bytes_get_size (arg->bytes), BUFFER_LIMIT,
@@ -90,8 +121,10 @@ args_fit (const GstClArgs *args, const GstClDeviceInfo *device, GError **error)
             "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", device->max_constant, error))
       return FALSE;
   }
-  return check_limit ("results-size", args->results_size, BUFFER_LIMIT,
-      device->max_buffer, error);
+  return check_limit ("local memory", local, "CL_DEVICE_LOCAL_MEM_SIZE",
+             device->max_local, error) &&
+      check_limit ("results-size", args->results_size, BUFFER_LIMIT,
+          device->max_buffer, error);
 }
 
 gboolean
@@ -109,7 +142,7 @@ gst_cl_task_fits (const GstClTask *task, GstClArgs *const *args,
     return FALSE;
 
   for (guint i = 0; args && i < task->n_passes; i++) {
-    if (!args_fit (args[i], device, error))
+    if (!args_fit (task, &task->passes[i], args[i], device, error))
       return FALSE;
   }
   return TRUE;

@@ -12,10 +12,12 @@
 #include "gstclinput.h"
 #include "gstcltask.h"
 
-/* Which frame it is, as one pass's owner counts. */
+/* What one pass's owner says of the frame. */
 typedef struct
 {
   guint64 frame, pts;
+  gboolean watched; /* it is checked how much of its output the pass writes;
+                       FALSE by default */
 } GstClStamp;
 
 /* It owns all that it points to. */
@@ -28,12 +30,18 @@ typedef struct
   GstClStamp *stamps; /* by pass */
   guint64 frame; /* as its stream counts */
   gboolean shares_inputs; /* with a recipe that goes elsewhere too */
+  gpointer state; /* what its element needs to make it anew, or NULL */
+  GDestroyNotify clear_state;
 } GstClJob;
 
 /* The caller fills in the inputs and the arguments. */
 GstClJob *gst_cl_job_new (GstClTask *task, guint64 frame, guint64 pts);
 GstClJob *gst_cl_job_ref (GstClJob *self);
 void gst_cl_job_unref (GstClJob *self);
+
+/* Takes @state, an atomic GLib box. */
+void gst_cl_job_set_state (
+    GstClJob *self, gpointer state, GDestroyNotify clear);
 
 static inline gboolean
 gst_cl_job_is_banded (const GstClJob *self, guint pass)

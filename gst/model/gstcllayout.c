@@ -24,6 +24,9 @@ gst_cl_layout_init (GstClLayout *self, const GstVideoInfo *info)
     plane->rows = GST_VIDEO_INFO_COMP_HEIGHT (info, i);
     plane->stride = info->stride[index];
     plane->offset = info->offset[index];
+    plane->sample_size = GST_VIDEO_INFO_COMP_DEPTH (info, i) > 8 ? 2 : 1;
+    plane->channels =
+        GST_VIDEO_INFO_COMP_PSTRIDE (info, i) / plane->sample_size;
     if (described && i > 0)
       plane->blank = gst_cl_component_encode (&components[i],
           i == GST_VIDEO_COMP_A ? (1U << components[i].depth) - 1

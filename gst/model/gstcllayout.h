@@ -18,6 +18,7 @@ typedef struct
   guint rows;
   gsize stride;
   gsize offset; /* from the start of the image */
+  guint channels, sample_size; /* of its pixels, where those are all alike */
   guint16 blank; /* fills an output's plane that no pass writes */
 } GstClPlane;
 
@@ -55,4 +56,11 @@ static inline guint64
 gst_cl_plane_get_span (const GstClPlane *self, gsize stride)
 {
   return (guint64) stride * (self->rows - 1) + self->row;
+}
+
+/* In pixels, where those are all alike. */
+static inline gsize
+gst_cl_plane_get_width (const GstClPlane *self)
+{
+  return self->row / self->channels / self->sample_size;
 }

@@ -91,7 +91,8 @@ void
 gst_cl_param_init (GstClParam *self, const gchar *name, const gchar *type,
     GstClSpace space, gboolean is_const)
 {
-  static const gchar *const spaces[] = { "", "global ", "constant ", "local " };
+  static const gchar *const spaces[] = { "", "global ", "constant ", "local ",
+    "write_only ", "" };
   g_autofree gchar *bare = g_strstrip (g_strndup (type, strcspn (type, "*")));
 
   self->name = g_strdup (name);
@@ -101,10 +102,21 @@ gst_cl_param_init (GstClParam *self, const gchar *name, const gchar *type,
   self->space = space;
   self->is_const = is_const || space == GST_CL_SPACE_CONSTANT;
   self->is_pointer = strchr (type, '*') != NULL;
-  self->declaration = g_strconcat (spaces[space],
+  self->declaration = g_strconcat (
+      space == GST_CL_SPACE_IMAGE && is_const ? "read_only " : spaces[space],
       is_const && space == GST_CL_SPACE_GLOBAL ? "const " : "", self->type,
       self->is_pointer ? " *" : " ", NULL);
   parse_type (self);
+}
+
+const GstClParam *
+gst_cl_signature_find (const GstClSignature *self, const gchar *name)
+{
+  for (guint i = 0; i < self->n_params; i++) {
+    if (g_str_equal (self->params[i].name, name))
+      return &self->params[i];
+  }
+  return NULL;
 }
 
 gchar *

@@ -21,6 +21,8 @@ typedef enum
   GST_CL_SPACE_GLOBAL,
   GST_CL_SPACE_CONSTANT,
   GST_CL_SPACE_LOCAL,
+  GST_CL_SPACE_IMAGE, /* an image2d_t; it is const if it is read_only */
+  GST_CL_SPACE_SAMPLER,
 } GstClSpace;
 
 /* For a pointer, the type's fields describe what it points to. */
@@ -43,6 +45,10 @@ typedef struct
   gchar *kernel;
   guint n_params;
   GstClParam *params;
+  gboolean uses_size; /* it asks how large its launch is */
+  gboolean uses_groups; /* or anything about work groups */
+  gboolean uses_local; /* memory */
+  guint group[2]; /* the size that it requires, or 0 */
 } GstClSignature;
 
 /* The parameters start empty: fill each with gst_cl_param_init(). */
@@ -56,6 +62,10 @@ void gst_cl_signature_truncate (GstClSignature *self, guint n_params);
 /* @type is the driver's spelling, such as "uchar*". */
 void gst_cl_param_init (GstClParam *self, const gchar *name, const gchar *type,
     GstClSpace space, gboolean is_const);
+
+/* NULL if it has none of that name. */
+const GstClParam *gst_cl_signature_find (
+    const GstClSignature *self, const gchar *name);
 
 /* "gain (global const uchar *src, ...)" */
 gchar *gst_cl_signature_to_string (const GstClSignature *self);

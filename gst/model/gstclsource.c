@@ -5,11 +5,11 @@
 void
 gst_cl_source_copy (GstClSource *self, const GstClSource *other)
 {
+  *self = *other;
   self->text = g_strdup (other->text);
   self->kernel = g_strdup (other->kernel);
   self->options = g_strdup (other->options);
   self->origin = g_strdup (other->origin);
-  self->shape = other->shape;
 }
 
 void
@@ -24,7 +24,9 @@ gst_cl_source_clear (GstClSource *self)
 gboolean
 gst_cl_source_equal (const GstClSource *a, const GstClSource *b)
 {
-  return a->shape == b->shape && g_strcmp0 (a->kernel, b->kernel) == 0 &&
+  return a->shape == b->shape && a->group[0] == b->group[0] &&
+      a->group[1] == b->group[1] && a->image_kinds == b->image_kinds &&
+      g_strcmp0 (a->kernel, b->kernel) == 0 &&
       g_strcmp0 (a->options, b->options) == 0 &&
       g_strcmp0 (a->text, b->text) == 0;
 }

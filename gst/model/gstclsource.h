@@ -15,6 +15,9 @@ typedef enum
   GST_CL_LAUNCH_OWN_ENTRIES,
   /* The same, with a strip of rows for each of a CPU's work items. */
   GST_CL_LAUNCH_TUNED,
+  /* The kernel itself is launched, in whole work groups. Its text defines
+     gst_cl_is_idle(). */
+  GST_CL_LAUNCH_GROUPS,
 } GstClLaunchShape;
 
 typedef struct
@@ -24,7 +27,13 @@ typedef struct
   gchar *options; /* for the compiler, or NULL */
   gchar *origin; /* for messages: a file's name, say */
   GstClLaunchShape shape;
+  guint group[2]; /* for GST_CL_LAUNCH_GROUPS */
+  guint
+      image_kinds; /* those that it is given, as a set of GST_CL_IMAGE_KIND() */
 } GstClSource;
+
+/* Of 1, 2 or 4 channels with 1 or 2 bytes each. */
+#define GST_CL_IMAGE_KIND(channels, size) (1U << (2 * (channels) + (size)))
 
 void gst_cl_source_copy (GstClSource *self, const GstClSource *other);
 void gst_cl_source_clear (GstClSource *self);

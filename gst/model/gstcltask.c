@@ -27,6 +27,7 @@ gst_cl_task_unref (GstClTask *self)
   for (guint i = 0; i < self->n_passes; i++) {
     gst_cl_source_clear (&self->passes[i].source);
     g_array_unref (self->passes[i].uses);
+    g_free (self->passes[i].unwritten_warning);
     gst_cl_owner_unref (self->passes[i].owner);
   }
   gst_clear_object (&self->pool);

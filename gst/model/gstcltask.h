@@ -24,6 +24,10 @@ typedef struct
   guint planes; /* those that a pass uses; no other is moved */
   guint
       written; /* of those. Unless it is an input, the rest are read as blank */
+  gboolean
+      packed; /* on the device its rows have no padding; FALSE by default */
+  gboolean exposed; /* an input that a kernel might write, so a device gets a
+                       copy; FALSE by default */
 } GstClImage;
 
 typedef struct
@@ -38,7 +42,10 @@ typedef struct
 {
   GstClSource source;
   GstClOwner *owner;
-  guint width, height; /* of the grid */
+  guint width, height; /* of the grid; with work groups, the height counts rows
+                          of those */
+  gchar *unwritten_warning; /* for a watched frame of which it leaves most
+                               unwritten, or NULL */
   GArray *uses; /* of GstClUse */
 
   /* It may be heavy, so it is launched in bands that are sized by their time.
@@ -74,6 +81,12 @@ guint gst_cl_task_add_image (
  * The result is valid until the next pass is added. */
 GstClPass *gst_cl_task_add_pass (
     GstClTask *self, GstClOwner *owner, const GstClSource *source, guint grid);
+
+static inline const GstClUse *
+gst_cl_pass_get_use (const GstClPass *self, guint index)
+{
+  return &g_array_index (self->uses, GstClUse, index);
+}
 
 /* These add a use to the last pass. */
 void gst_cl_task_read (GstClTask *self, guint image, guint planes);

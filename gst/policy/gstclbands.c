@@ -2,6 +2,8 @@
 
 #include "gstclbands.h"
 
+#include "model/gstcllayout.h"
+
 #define LIGHT_BAND_PIXELS (16 << 20)
 
 /* Cheap rows say little about those below them, so bands grow by steps, and
@@ -12,7 +14,8 @@
 static guint
 rows_in_band_time (gdouble row_time, guint most)
 {
-  return (guint) CLAMP ((gdouble) GST_CL_BAND_TIME / row_time, 1, most);
+  return (guint) CLAMP (
+      (gdouble) GST_CL_BAND_TIME / row_time, 1, MIN (most, GST_CL_MAX_SIDE));
 }
 
 void

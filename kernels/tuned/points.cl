@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* invert, threshold and sobel. See common.cl. */
+/* invert, threshold, motion and sobel. See common.cl. */
 
 #if defined(TUNED_INVERT)
 #define SETTINGS
@@ -10,6 +10,12 @@
 #define SETTINGS , uchar level
 #define VALUES , level
 #define SHORT_FORM threshold (FRAME_ARGS, level)
+#elif defined(TUNED_MOTION)
+#define SETTINGS \
+  , global const uchar *previous1, global uint *results, uchar level
+#define VALUES , previous1, results, level
+#define SHORT_FORM \
+  motion (src, dst, previous1, src_stride, dst_stride, results, level)
 #else
 #define SETTINGS
 #define VALUES
@@ -47,6 +53,29 @@ filter_rows (PARAMS, int top, int bottom)
       line[x] = line[x] >= (Sample) (level * (GST_MAX / 255)) ? GST_MAX : 0;
     store_grays (DST_ROW (y), line, SRC_ROW (y), width);
   }
+}
+
+#elif defined(GST_CL_ROWS) && defined(TUNED_MOTION)
+INLINE void
+filter_rows (PARAMS, int top, int bottom)
+{
+  Sample line[MAX_SIDE] ALIGNED, before[MAX_SIDE] ALIGNED;
+  uint changed = 0;
+
+  for (int y = top; y < bottom; y++) {
+    load_lumas (line, SRC_ROW (y), width);
+    load_lumas (before,
+        (global const Sample *) (previous1 + (Index) y * src_stride), width);
+    ALONG (x, width) {
+      const Sample gap = MOST (line[x], before[x]) - LEAST (line[x], before[x]);
+      const bool moved = gap > (Sample) (level * (GST_MAX / 255));
+
+      line[x] = moved ? GST_MAX : 0;
+      changed += moved;
+    }
+    store_grays (DST_ROW (y), line, SRC_ROW (y), width);
+  }
+  atomic_add (results, changed);
 }
 
 #elif defined(GST_CL_ROWS)

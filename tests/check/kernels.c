@@ -33,7 +33,8 @@ static const gchar *const mistakes[][4] = {
   { "kernel void k (" FRAMES ", global uint *results) {}", "",
       "results-size is 0" },
   { "kernel void k (" FRAMES ", float width) {}", "", "declared int width" },
-  { "kernel void k (" FRAMES ", local int *scratch) {}", "", "local memory" },
+  { "kernel void k (" FRAMES ", local int *scratch) {}", "",
+      "local memory; give its number" },
   { "typedef struct { int a; } S; kernel void k (" FRAMES ", S s) {}", "",
       "has the type S" },
   { INVERT, "build-options=-no-such-option", "-no-such-option" },
@@ -63,6 +64,11 @@ GST_START_TEST (test_bad_setting_is_refused_at_once)
     { "location=/dev/zero", "limit of 4194304 bytes" },
     { "location=a.cl source=b", "only one" },
     { "kernel=invert results-size=67108865", "limit is 67108864" },
+    { "kernel=invert formats=RGB,YUY2", "formats names \"YUY2\"" },
+    { "kernel=invert group-size=16x", "write it as 16x16" },
+    { "kernel=invert grid=pixels", "Leave grid and group-size unset" },
+    { "kernel=invert parameters=p,table=file:absent.bin",
+        "table file \"absent.bin\": No such file" },
     { "kernel=invert trace-file=absent/trace.json", "absent/trace.json" },
   };
 

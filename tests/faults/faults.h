@@ -10,6 +10,7 @@
  *
  * What a device is like:
  *   discrete     a GPU with memory of its own
+ *   no-images    says that it has none
  *   slow=MS      takes this long for each frame, one frame at a time
  *   name=TEXT    with %XX escapes
  *   uuid=N       has a UUID whose bytes are all N

@@ -158,9 +158,17 @@ RELEASE (clReleaseMemObject, cl_mem)
 RELEASE (clReleaseProgram, cl_program)
 RELEASE (clReleaseKernel, cl_kernel)
 RELEASE (clReleaseEvent, cl_event)
+RELEASE (clReleaseSampler, cl_sampler)
 
 CREATE (clCreateCommandQueue, cl_command_queue, cl_context,
     (cl_device_id device, cl_command_queue_properties flags), (device, flags))
+CREATE (clCreateSampler, cl_sampler, cl_context,
+    (cl_bool normalised, cl_addressing_mode edge, cl_filter_mode filter),
+    (normalised, edge, filter))
+CREATE (clCreateImage, cl_mem, cl_context,
+    (cl_mem_flags flags, const cl_image_format *format,
+        const cl_image_desc *description, void *host),
+    (flags, format, description, host))
 CREATE (clCreateKernel, cl_kernel, cl_program, (const char *name), (name))
 
 NAMED_COMMAND (clEnqueueNDRangeKernel,
@@ -182,6 +190,21 @@ COMMAND (clEnqueueWriteBufferRect,
 COMMAND (clEnqueueReadBuffer,
     (cl_mem buffer, cl_bool block, size_t offset, size_t size, void *data),
     (buffer, block, offset, size, data), note_download ())
+COMMAND (clEnqueueReadBufferRect,
+    (cl_mem buffer, cl_bool block, const size_t *from, const size_t *to,
+        const size_t *region, size_t from_row, size_t from_slice, size_t to_row,
+        size_t to_slice, void *data),
+    (buffer, block, from, to, region, from_row, from_slice, to_row, to_slice,
+        data),
+    note_download ())
+COMMAND (clEnqueueCopyBufferToImage,
+    (cl_mem buffer, cl_mem image, size_t offset, const size_t *origin,
+        const size_t *region),
+    (buffer, image, offset, origin, region), FALSE)
+COMMAND (clEnqueueCopyImageToBuffer,
+    (cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region,
+        size_t offset),
+    (image, buffer, origin, region, offset), FALSE)
 COMMAND (clEnqueueUnmapMemObject,
     (cl_mem buffer, void *data), (buffer, data), FALSE)
 COMMAND (clEnqueueFillBuffer,
@@ -236,6 +259,8 @@ wrap_clGetDeviceInfo (cl_device_id device, INFO_PARAMS)
   if (pose->discrete && what == CL_DEVICE_TYPE)
     return answer (&gpu, sizeof gpu, size, value, size_ret);
   if (pose->discrete && what == CL_DEVICE_HOST_UNIFIED_MEMORY)
+    return answer (&no, sizeof no, size, value, size_ret);
+  if (pose->no_images && what == CL_DEVICE_IMAGE_SUPPORT)
     return answer (&no, sizeof no, size, value, size_ret);
   if (pose->name && what == CL_DEVICE_NAME)
     return answer (pose->name, strlen (pose->name) + 1, size, value, size_ret);
@@ -426,6 +451,12 @@ clInitLayer (cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
     WRAP (clEnqueueWriteBuffer),
     WRAP (clEnqueueWriteBufferRect),
     WRAP (clEnqueueReadBuffer),
+    WRAP (clEnqueueReadBufferRect),
+    WRAP (clEnqueueCopyBufferToImage),
+    WRAP (clEnqueueCopyImageToBuffer),
+    WRAP (clCreateImage),
+    WRAP (clCreateSampler),
+    WRAP (clReleaseSampler),
     WRAP (clEnqueueFillBuffer),
     WRAP (clEnqueueMapBuffer),
     WRAP (clEnqueueUnmapMemObject),

@@ -32,6 +32,8 @@ parse_pose (Pose *pose, const gchar *key, const gchar *text, gint64 number)
 {
   if (g_str_equal (key, "discrete"))
     pose->discrete = TRUE;
+  else if (g_str_equal (key, "no-images"))
+    pose->no_images = TRUE;
   else if (g_str_equal (key, "slow"))
     pose->slow = number * G_TIME_SPAN_MILLISECOND;
   else if (g_str_equal (key, "name"))

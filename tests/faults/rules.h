@@ -38,7 +38,7 @@ typedef struct
   gint64 slow;
   gchar *name;
   guint64 max_alloc;
-  gboolean discrete;
+  gboolean discrete, no_images;
   guint8 uuid;
 } Pose;
 

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Carries the further inputs of a mixer along with its first. Any thread. */
+
+#pragma once
+
+#include "kernel/gstclroles.h"
+
+void gst_cl_inputs_meta_register (void);
+
+/* @others has GST_CL_MAX_OTHERS samples, each of which may be NULL. */
+void gst_cl_inputs_meta_add (GstBuffer *buffer, GstSample *const *others);
+
+/* Sets @others to references, and removes the meta if @buffer is writable. */
+void gst_cl_inputs_meta_take (GstBuffer *buffer, GstSample **others);

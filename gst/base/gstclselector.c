@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclselector.h"
+
+#define LOCKED(self) \
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = \
+      g_mutex_locker_new (&(self)->lock)
+
+struct _GstClSelector
+{
+  GMutex lock;
+  GstStructure *given; /* the parameters while it is stopped */
+
+  /* While it is started: */
+  GstClKernelSource *source;
+  GstClParameters *parameters;
+  GstClCall *call; /* NULL before the first frame */
+
+  /* While a kernel waits: */
+  GstClKernelSource *next;
+  GstClParameters *next_parameters; /* those that were set with it or since */
+  gboolean inherits; /* the running kernel's */
+};
+
+GstClSelector *
+gst_cl_selector_new (void)
+{
+  GstClSelector *self = g_new0 (GstClSelector, 1);
+
+  g_mutex_init (&self->lock);
+  self->given = gst_structure_new_empty ("parameters");
+  return self;
+}
+
+void
+gst_cl_selector_free (GstClSelector *self)
+{
+  gst_structure_free (self->given);
+  g_mutex_clear (&self->lock);
+  g_free (self);
+}
+
+gboolean
+gst_cl_selector_start (
+    GstClSelector *self, GstClKernelSource *source, GError **error)
+{
+  LOCKED (self);
+
+  if ((self->parameters = gst_cl_parameters_new (NULL, self->given, error)))
+    self->source = gst_cl_kernel_source_ref (source);
+  return self->source != NULL;
+}
+
+static void
+drop_next (GstClSelector *self)
+{
+  g_clear_pointer (&self->next, gst_cl_kernel_source_unref);
+  g_clear_pointer (&self->next_parameters, gst_cl_parameters_unref);
+}
+
+static GstStructure *
+get_given (const GstClSelector *self)
+{
+  GstStructure *given =
+      gst_structure_copy (self->source ? self->parameters->given : self->given);
+
+  if (self->next && !self->inherits)
+    gst_structure_remove_all_fields (given);
+  if (self->next)
+    gst_cl_structure_merge (given, self->next_parameters->given);
+  return given;
+}
+
+void
+gst_cl_selector_stop (GstClSelector *self)
+{
+  LOCKED (self);
+  GstStructure *given = get_given (self);
+
+  gst_structure_free (self->given);
+  self->given = given;
+  drop_next (self);
+  g_clear_pointer (&self->call, gst_cl_call_unref);
+  g_clear_pointer (&self->parameters, gst_cl_parameters_unref);
+  g_clear_pointer (&self->source, gst_cl_kernel_source_unref);
+}
+
+static gboolean
+keeps_all (gconstpointer keeps, const gchar *name)
+{
+  return GPOINTER_TO_INT (keeps);
+}
+
+/* Takes @parameters. */
+static gboolean
+try_parameters (GstClSelector *self, const GstClCall *call,
+    GstClParameters *parameters, GError **error)
+{
+  g_autoptr (GstClParameters) unused = parameters;
+  g_autoptr (GPtrArray) args =
+      call ? gst_cl_call_bind (call, parameters->values, NULL, error) : NULL;
+
+  if (call && !args)
+    return FALSE;
+  unused = self->parameters;
+  self->parameters = parameters;
+  return TRUE;
+}
+
+static void
+change_next (GstClSelector *self, GstClKernelSource *source,
+    const GstClParameters *changes, gboolean forget)
+{
+  g_autoptr (GstClParameters) old = self->next_parameters;
+
+  self->inherits = !forget && (!old || self->inherits);
+  self->next_parameters = gst_cl_parameters_select (
+      old ? old : changes, keeps_all, GINT_TO_POINTER (!forget), changes);
+  if (source) {
+    g_clear_pointer (&self->next, gst_cl_kernel_source_unref);
+    self->next = gst_cl_kernel_source_ref (source);
+  }
+}
+
+gboolean
+gst_cl_selector_change (GstClSelector *self, GstClKernelSource *source,
+    const GstStructure *changes, gboolean forget, GError **error)
+{
+  g_autoptr (GError) unread = NULL;
+  g_autoptr (GstClParameters) read =
+      gst_cl_parameters_new (NULL, changes, &unread);
+  LOCKED (self);
+
+  if (!self->source) {
+    if (forget)
+      gst_structure_remove_all_fields (self->given);
+    gst_cl_structure_merge (self->given, changes);
+    return TRUE;
+  }
+  if (!read) {
+    g_propagate_error (error, g_steal_pointer (&unread));
+    return FALSE;
+  }
+
+  /* Before the first frame there is nothing to go on with. */
+  if (source && !self->call) {
+    gst_cl_kernel_source_unref (self->source);
+    self->source = gst_cl_kernel_source_ref (g_steal_pointer (&source));
+  }
+  if (source || self->next)
+    change_next (self, source, read, forget);
+  /* While a kernel waits, the running one follows the values that suit it. */
+  return source ||
+      try_parameters (self, self->call,
+          gst_cl_parameters_select (
+              self->parameters, keeps_all, GINT_TO_POINTER (!forget), read),
+          self->next ? NULL : error) ||
+      self->next;
+}
+
+GstStructure *
+gst_cl_selector_get_given (GstClSelector *self)
+{
+  LOCKED (self);
+
+  return get_given (self);
+}
+
+gboolean
+gst_cl_selector_is_whole (GstClSelector *self, const gchar *name)
+{
+  LOCKED (self);
+  const GstClParam *param =
+      self->call ? gst_cl_signature_find (self->call->signature, name) : NULL;
+
+  return param && param->scalar != GST_CL_SCALAR_FLOAT;
+}
+
+void
+gst_cl_selector_get (GstClSelector *self, GstClKernelSource **source,
+    GstClParameters **parameters)
+{
+  LOCKED (self);
+
+  *source = self->source ? gst_cl_kernel_source_ref (self->source) : NULL;
+  if (parameters)
+    *parameters = gst_cl_parameters_ref (self->parameters);
+}
+
+void
+gst_cl_selector_refresh (GstClSelector *self, const GstClKernelSource *source,
+    GstClParameters **parameters)
+{
+  LOCKED (self);
+
+  if (source == self->source) {
+    gst_cl_parameters_unref (*parameters);
+    *parameters = gst_cl_parameters_ref (self->parameters);
+  }
+}
+
+static void
+set_call (GstClSelector *self, GstClCall *call)
+{
+  g_clear_pointer (&self->call, gst_cl_call_unref);
+  self->call = gst_cl_call_ref (call);
+}
+
+void
+gst_cl_selector_note_call (GstClSelector *self, GstClCall *call)
+{
+  LOCKED (self);
+
+  if (call->source == self->source && call != self->call)
+    set_call (self, call);
+}
+
+gboolean
+gst_cl_selector_get_next (GstClSelector *self, GstClKernelSource **source,
+    GstClParameters **parameters)
+{
+  LOCKED (self);
+
+  if (!self->next)
+    return FALSE;
+  *source = gst_cl_kernel_source_ref (self->next);
+  *parameters = gst_cl_parameters_select (self->parameters, keeps_all,
+      GINT_TO_POINTER (self->inherits), self->next_parameters);
+  return TRUE;
+}
+
+static gboolean
+is_taken_by (gconstpointer data, const gchar *name)
+{
+  const GstClCall *call = data;
+
+  if (!call)
+    return FALSE;
+  return call->source->shipped
+      ? gst_cl_shipped_takes (call->source->shipped, name)
+      : gst_cl_signature_find (call->signature, name) != NULL;
+}
+
+gboolean
+gst_cl_selector_adopt (GstClSelector *self, GstClCall *call, GError **error)
+{
+  LOCKED (self);
+
+  if (self->next != call->source ||
+      !try_parameters (self, call,
+          gst_cl_parameters_select (self->parameters, is_taken_by,
+              self->inherits ? call : NULL, self->next_parameters),
+          error))
+    return FALSE;
+
+  gst_cl_kernel_source_unref (self->source);
+  self->source = g_steal_pointer (&self->next);
+  drop_next (self);
+  set_call (self, call);
+  return TRUE;
+}
+
+gboolean
+gst_cl_selector_reject (GstClSelector *self, const GstClKernelSource *source)
+{
+  LOCKED (self);
+  const gboolean waits = self->next == source;
+
+  if (waits)
+    drop_next (self);
+  return waits;
+}

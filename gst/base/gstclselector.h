@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Which kernel an element runs, and with which parameters. Both may change
+ * while it plays: a new kernel waits here until it is built and bound.
+ * Thread-safe. Its getters return references. */
+
+#pragma once
+
+#include "kernel/gstclcall.h"
+#include "kernel/gstclparameters.h"
+
+typedef struct _GstClSelector GstClSelector;
+
+GstClSelector *gst_cl_selector_new (void);
+void gst_cl_selector_free (GstClSelector *self);
+
+/* Reads the files that the parameters name. */
+gboolean gst_cl_selector_start (
+    GstClSelector *self, GstClKernelSource *source, GError **error);
+void gst_cl_selector_stop (GstClSelector *self);
+
+/* Merges @changes, after it has dropped all values if it is to @forget. With a
+ * @source they are for that kernel, which takes the running one's place when it
+ * is ready. Changes nothing if it fails. */
+gboolean gst_cl_selector_change (GstClSelector *self, GstClKernelSource *source,
+    const GstStructure *changes, gboolean forget, GError **error);
+
+/* As the user gave them. */
+GstStructure *gst_cl_selector_get_given (GstClSelector *self);
+
+/* Whether the running kernel is known to take a whole number for @name. */
+gboolean gst_cl_selector_is_whole (GstClSelector *self, const gchar *name);
+
+/* Of the running kernel, between the start and the stop. Else @source is set to
+ * NULL. @parameters may be NULL. */
+void gst_cl_selector_get (GstClSelector *self, GstClKernelSource **source,
+    GstClParameters **parameters);
+
+/* Replaces @parameters with the latest, if @source is still the running kernel.
+ */
+void gst_cl_selector_refresh (GstClSelector *self,
+    const GstClKernelSource *source, GstClParameters **parameters);
+
+/* Values are tried on @call from now on, if it is of the running kernel. */
+void gst_cl_selector_note_call (GstClSelector *self, GstClCall *call);
+
+/* The kernel that waits, and the parameters that it would have if it took them
+ * all. FALSE if there is none. */
+gboolean gst_cl_selector_get_next (GstClSelector *self,
+    GstClKernelSource **source, GstClParameters **parameters);
+
+/* Makes the kernel of @call, which is designed, the running one if it still
+ * waits and can be bound. It inherits the parameters that it takes. */
+gboolean gst_cl_selector_adopt (
+    GstClSelector *self, GstClCall *call, GError **error);
+
+/* Drops @source if it still waits, and then returns TRUE. */
+gboolean gst_cl_selector_reject (
+    GstClSelector *self, const GstClKernelSource *source);

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Finds out whether a pass leaves most of a plane unwritten: the plane is
+ * filled with a pattern before, and read back after. For the device layer. */
+
+#pragma once
+
+#include "gstclbuffers.h"
+
+gboolean gst_cl_watch_begin (const GstClDevicePlane *target,
+    const GstClPlane *plane, GstClCommands *commands, GError **error);
+
+/* Enqueues the reading into @copy, which it sets unless the plane is tiny. That
+ * must stay until the commands have ended. */
+gboolean gst_cl_watch_end (const GstClDevicePlane *target,
+    const GstClPlane *plane, GBytes **copy, GstClCommands *commands,
+    GError **error);
+
+/* Once they have. */
+gboolean gst_cl_watch_found_most_unwritten (
+    const GstClDevicePlane *target, const GstClPlane *plane, GBytes *copy);

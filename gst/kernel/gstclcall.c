@@ -1,0 +1,425 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclcall.h"
+
+#include "gstclbinding.h"
+#include "gstclkernels.h"
+#include "gstclpixels.h"
+
+gboolean
+gst_cl_call_has_output (const GstClKernelSource *source, GstClOutput output)
+{
+  return output != GST_CL_OUTPUT_PASSTHROUGH &&
+      (output != GST_CL_OUTPUT_SAME || !source->shipped ||
+          gst_cl_shipped_has_output (source->shipped));
+}
+
+gboolean
+gst_cl_call_check_settings (const GstClKernelSource *source,
+    const GstClCallSettings *settings, GError **error)
+{
+  return !source->shipped ||
+      (settings->output != GST_CL_OUTPUT_ANY &&
+          settings->grid.kind == GST_CL_GRID_2D && !settings->grid.group[0]) ||
+      GST_CL_REFUSE (error, ARGUMENT,
+          "The shipped kernel \"%s\" has a work item for each pixel of the "
+          "input. Leave grid and group-size unset, and use a clconvert in "
+          "place of output=any",
+          source->kernel);
+}
+
+static GString *
+begin_text (const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  GString *text = g_string_new (NULL);
+
+  gst_cl_pixels_define (text, in, out);
+  gst_cl_pixels_define_gray (text, in, out);
+  return g_string_append (text, "#line 1 \"pixels.cl\"\n" GST_CL_KERNEL_PIXELS);
+}
+
+static gboolean
+is_tuned (const GstClCall *self)
+{
+  return self->source->shipped &&
+      gst_cl_shipped_is_tuned (self->source->shipped) &&
+      GST_VIDEO_INFO_COMP_PSTRIDE (&self->site.in, 0) <= 4 &&
+      !GST_VIDEO_INFO_IS_YUV (&self->site.in);
+}
+
+/* @prelude is what the grid needs. */
+static GstClPass *
+add_kernel_pass (const GstClCall *self, GstClTask *task, const gchar *prelude)
+{
+  const GstClKernelSource *kernel = self->source;
+  g_autoptr (GString) text = begin_text (
+      &self->site.in, is_tuned (self) ? &self->site.in : &self->site.out);
+
+  if (is_tuned (self))
+    gst_cl_shipped_append_tuned (kernel->shipped, text);
+  else
+    g_string_append_printf (text, "%s%s%s",
+        kernel->has_images ? "#line 1 \"images.cl\"\n" GST_CL_KERNEL_IMAGES
+                           : "",
+        prelude, kernel->text);
+
+  const GstClSource source = { text->str, kernel->kernel, kernel->options,
+    kernel->origin,
+    is_tuned (self) ? GST_CL_LAUNCH_TUNED : GST_CL_LAUNCH_PER_PIXEL };
+  GstClPass *pass = gst_cl_task_add_pass (task, self->site.owner, &source, 0);
+  pass->banded = TRUE;
+  pass->trusted = kernel->shipped != NULL;
+  return pass;
+}
+
+static GstClTask *
+begin_task (const GstClSite *site)
+{
+  GstClTask *task = gst_cl_task_new ();
+
+  gst_cl_task_add_image (task, GST_CL_IMAGE_INPUT, &site->in);
+  gst_cl_task_add_image (task, GST_CL_IMAGE_OUTPUT, &site->out);
+  task->pool = gst_object_ref (site->pool);
+  return task;
+}
+
+GstClCall *
+gst_cl_call_new (GstClKernelSource *source, const GstClSite *site)
+{
+  GstClCall *self = g_atomic_rc_box_new0 (GstClCall);
+
+  self->source = gst_cl_kernel_source_ref (source);
+  self->site = *site;
+  self->warnings = g_ptr_array_new_with_free_func (g_free);
+  self->probe = begin_task (site);
+  add_kernel_pass (self, self->probe, "");
+  gst_cl_task_read (self->probe, 0, GST_CL_PLANE_BIT (0));
+  return self;
+}
+
+GstClCall *
+gst_cl_call_ref (GstClCall *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+call_clear (gpointer data)
+{
+  GstClCall *self = data;
+
+  gst_cl_kernel_source_unref (self->source);
+  gst_cl_task_unref (self->probe);
+  g_clear_pointer (&self->task, gst_cl_task_unref);
+  g_clear_pointer (&self->signature, gst_cl_signature_unref);
+  g_ptr_array_unref (self->warnings);
+}
+
+void
+gst_cl_call_unref (GstClCall *self)
+{
+  g_atomic_rc_box_release_full (self, call_clear);
+}
+
+GstVideoInfo
+gst_cl_call_get_info (const GstClCall *self, guint role)
+{
+  GstVideoInfo info =
+      role == GST_CL_ROLE_OUTPUT ? self->site.out : self->site.in;
+
+  if (role >= GST_CL_ROLE_OTHER) {
+    const guint *size = self->site.other_sizes[role - GST_CL_ROLE_OTHER];
+
+    gst_video_info_set_format (
+        &info, GST_VIDEO_INFO_FORMAT (&self->site.in), size[0], size[1]);
+  }
+  return info;
+}
+
+/* The frame with @role as the kernel has it, which may be in another format. */
+static GstVideoInfo
+get_own_info (const GstClCall *self, guint role)
+{
+  GstVideoInfo info = gst_cl_call_get_info (self, role);
+  const GstVideoFormat format = GST_VIDEO_INFO_FORMAT (&info);
+
+  if (self->roles.images && GST_VIDEO_INFO_IS_RGB (&info) &&
+      format != GST_VIDEO_FORMAT_RGBx)
+    gst_video_info_set_format (&info,
+        GST_VIDEO_INFO_COMP_DEPTH (&info, 0) > 8 ? GST_VIDEO_FORMAT_RGBA64_LE
+                                                 : GST_VIDEO_FORMAT_RGBA,
+        info.width, info.height);
+  return is_tuned (self) ? self->site.in : info;
+}
+
+/* A tuned kernel leaves the weights and the range of a gray output to this too.
+ */
+static gboolean
+needs_repacking (const GstClCall *self, guint role)
+{
+  const GstVideoInfo info = gst_cl_call_get_info (self, role),
+                     own = get_own_info (self, role);
+
+  return info.finfo != own.finfo ||
+      (role == GST_CL_ROLE_OUTPUT && is_tuned (self) &&
+          info.colorimetry.range != own.colorimetry.range);
+}
+
+static void
+add_repack_pass (GstClCall *self, guint from, const GstVideoInfo *in, guint to,
+    const GstVideoInfo *out)
+{
+  g_autoptr (GString) text =
+      g_string_append (begin_text (in, out), GST_CL_KERNEL_REPACK);
+
+  gst_cl_task_add_pass (self->task, self->site.owner,
+      &(GstClSource){ text->str, .origin = "repack.cl" }, to)
+      ->trusted = TRUE;
+  gst_cl_task_read (self->task, from, GST_CL_PLANE_BIT (0));
+  gst_cl_task_write (self->task, to, GST_CL_PLANE_BIT (0));
+}
+
+static gboolean
+takes (const GstClCall *self, guint role, const gchar *suffix)
+{
+  g_autofree gchar *name = role >= GST_CL_ROLE_OTHER
+      ? g_strdup_printf ("src%u%s", role - GST_CL_ROLE_OTHER + 1, suffix)
+      : g_strconcat (role == GST_CL_ROLE_OUTPUT ? "dst" : "src", suffix, NULL);
+
+  return gst_cl_signature_find (self->signature, name) != NULL;
+}
+
+/* A kernel that lacks one stride may use another for it. Earlier frames share
+ * one. */
+static gboolean
+needs_packed_rows (const GstClCall *self)
+{
+  gboolean packed =
+      self->roles.images || self->site.settings.grid.kind != GST_CL_GRID_2D;
+
+  for (guint role = 0; role < GST_CL_N_ROLES; role++) {
+    if (self->roles.frames[role])
+      packed |= (role >= GST_CL_ROLE_PREVIOUS && role < GST_CL_ROLE_OTHER) ||
+          !takes (self, role, "_stride");
+  }
+  return packed;
+}
+
+/* Sets @own to the images that the kernel has. */
+static void
+add_images (GstClCall *self, guint own[GST_CL_N_ROLES])
+{
+  const gboolean packed = needs_packed_rows (self);
+
+  for (guint role = 0; role < GST_CL_N_ROLES; role++) {
+    if (!self->roles.frames[role])
+      continue;
+
+    const GstVideoInfo info = gst_cl_call_get_info (self, role),
+                       own_info = get_own_info (self, role);
+    own[role] = self->images[role] = role <= GST_CL_ROLE_OUTPUT
+        ? role
+        : gst_cl_task_add_image (self->task, GST_CL_IMAGE_INPUT, &info);
+    if (needs_repacking (self, role))
+      own[role] =
+          gst_cl_task_add_image (self->task, GST_CL_IMAGE_SCRATCH, &own_info);
+    if (own[role] != self->images[role] && role != GST_CL_ROLE_OUTPUT)
+      add_repack_pass (self, self->images[role], &info, own[role], &own_info);
+    self->task->images[own[role]].packed = packed;
+  }
+  self->task->images[0].exposed = self->roles.unsure;
+}
+
+static gchar *
+make_unwritten_warning (const GstClCall *self)
+{
+  static const gchar *const causes[] = {
+    "If it finds its pixel by get_global_id (0) alone, set grid=pixels, or "
+    "grid=bytes if it has a work item for each byte",
+    "If it has a work item for each byte, set grid=bytes",
+    "If it has two dimensions, set grid=2d",
+  };
+
+  return g_strdup_printf (
+      "The kernel \"%s\" has left most of its first output unwritten. %s. If "
+      "it was written for other pixels than %s, set formats, to GRAY8 say",
+      self->signature->kernel, causes[self->site.settings.grid.kind],
+      GST_VIDEO_INFO_NAME (&self->site.out));
+}
+
+static gboolean
+add_plane_pass (GstClCall *self, const guint own[GST_CL_N_ROLES], guint plane,
+    GError **error)
+{
+  const guint covered =
+      own[self->roles.frames[GST_CL_ROLE_OUTPUT] ? GST_CL_ROLE_OUTPUT
+                                                 : GST_CL_ROLE_INPUT];
+  g_autoptr (GString) prelude = g_string_new (NULL);
+  GstClGrid grid;
+
+  if (!gst_cl_grid_init (&grid, &self->site.settings.grid, self->signature,
+          &self->task->images[covered].layout.planes[plane], prelude, error))
+    return FALSE;
+
+  GstClPass *pass = add_kernel_pass (self, self->task, prelude->str);
+  pass->width = grid.width;
+  pass->height = grid.height;
+  if (grid.group[0]) {
+    pass->source.shape = GST_CL_LAUNCH_GROUPS;
+    memcpy (pass->source.group, grid.group, sizeof grid.group);
+    g_free (pass->source.kernel);
+    pass->source.kernel = g_strdup (self->signature->kernel);
+  }
+  if (plane == 0 && !pass->trusted && self->roles.frames[GST_CL_ROLE_OUTPUT])
+    pass->unwritten_warning = make_unwritten_warning (self);
+  if (plane == 0 && grid.guessed)
+    g_ptr_array_add (self->warnings,
+        g_strdup_printf ("The kernel \"%s\" has local memory, but states no "
+                         "size for its work groups. It gets %ux%u; set "
+                         "group-size to what it was written for",
+            self->signature->kernel, grid.group[0], grid.group[1]));
+
+  for (guint role = 0; role < GST_CL_N_ROLES; role++) {
+    if (!self->roles.frames[role])
+      continue;
+
+    (role == GST_CL_ROLE_OUTPUT ? gst_cl_task_write : gst_cl_task_read) (
+        self->task, own[role], GST_CL_PLANE_BIT (plane));
+    /* Of all planes, so that they share a program. */
+    const GstClLayout *layout = &self->task->images[own[role]].layout;
+    for (guint i = 0; self->roles.images && i < layout->n_planes; i++)
+      pass->source.image_kinds |= GST_CL_IMAGE_KIND (
+          layout->planes[i].channels, layout->planes[i].sample_size);
+  }
+  return TRUE;
+}
+
+static gboolean
+check_frames (const GstClCall *self, GError **error)
+{
+  const GstVideoInfo *in = &self->site.in, *out = &self->site.out;
+  const gboolean has_output = self->roles.frames[GST_CL_ROLE_OUTPUT] != NULL;
+
+  if (!self->roles.images &&
+      (GST_VIDEO_INFO_IS_YUV (in) || GST_VIDEO_INFO_IS_YUV (out)))
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "only a kernel that takes images runs on %s; set formats to RGB or "
+        "gray ones, and put a clconvert before it",
+        GST_VIDEO_INFO_NAME (GST_VIDEO_INFO_IS_YUV (in) ? in : out));
+  if (has_output && GST_VIDEO_INFO_N_PLANES (out) > 1 &&
+      GST_VIDEO_INFO_N_PLANES (out) != GST_VIDEO_INFO_N_PLANES (in))
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "it runs plane by plane, and %s has other planes than %s; use a "
+        "clconvert for that",
+        GST_VIDEO_INFO_NAME (out), GST_VIDEO_INFO_NAME (in));
+
+  for (guint role = GST_CL_ROLE_OTHER;
+       !self->roles.images && role < GST_CL_N_ROLES; role++) {
+    const guint *size = self->site.other_sizes[role - GST_CL_ROLE_OTHER],
+                number = role - GST_CL_ROLE_OTHER + 1;
+
+    if (self->roles.frames[role] &&
+        (size[0] != (guint) in->width || size[1] != (guint) in->height) &&
+        !(takes (self, role, "_width") && takes (self, role, "_height")))
+      return GST_CL_REFUSE (error, ARGUMENT,
+          "sink_%u has %ux%u and sink_0 has %dx%d; give both one size, or have "
+          "the kernel take src%u_width and src%u_height",
+          number, size[0], size[1], in->width, in->height, number, number);
+  }
+  return TRUE;
+}
+
+static gboolean
+design (GstClCall *self, const GstStructure *parameters, GError **error)
+{
+  const gboolean has_output =
+      gst_cl_call_has_output (self->source, self->site.settings.output);
+  guint own[GST_CL_N_ROLES] = { 0 };
+
+  if (!gst_cl_roles_find (&self->roles, self->signature, parameters, has_output,
+          self->site.settings.mixes, error) ||
+      !check_frames (self, error))
+    return FALSE;
+  if (self->roles.unsure)
+    g_ptr_array_add (self->warnings,
+        g_strdup_printf ("Nothing says which pointer of the kernel \"%s\" is "
+                         "the input, so \"%s\" is taken for it, and \"%s\" for "
+                         "the output. Declare the input const",
+            self->signature->kernel,
+            self->roles.frames[GST_CL_ROLE_INPUT]->name,
+            self->roles.frames[GST_CL_ROLE_OUTPUT]->name));
+
+  self->task = begin_task (&self->site);
+  add_images (self, own);
+  self->first_pass = self->task->n_passes;
+  self->n_passes = GST_VIDEO_INFO_N_PLANES (&self->site.out);
+  for (guint plane = 0; plane < self->n_passes; plane++) {
+    if (!add_plane_pass (self, own, plane, error))
+      return FALSE;
+  }
+
+  if (has_output && own[GST_CL_ROLE_OUTPUT] != GST_CL_ROLE_OUTPUT) {
+    const GstVideoInfo made = get_own_info (self, GST_CL_ROLE_OUTPUT);
+
+    add_repack_pass (self, own[GST_CL_ROLE_OUTPUT], &made, GST_CL_ROLE_OUTPUT,
+        &self->site.out);
+  }
+  return TRUE;
+}
+
+static gboolean
+refuse_call (const GstClCall *self, const GError *reason, GError **error)
+{
+  g_autofree gchar *listed = gst_cl_signature_to_string (self->signature);
+
+  return GST_CL_REFUSE (error, ARGUMENT,
+      "Cannot call the kernel \"%s\": %s. It is declared %s",
+      self->signature->kernel, reason->message, listed);
+}
+
+gboolean
+gst_cl_call_design (GstClCall *self, GstClSignature *signature,
+    const GstStructure *parameters, GError **error)
+{
+  g_autoptr (GError) reason = NULL;
+
+  self->signature = gst_cl_signature_ref (signature);
+  return design (self, parameters, &reason) ||
+      refuse_call (self, reason, error);
+}
+
+GPtrArray *
+gst_cl_call_bind (const GstClCall *self, const GstStructure *given,
+    const GPtrArray *previous, GError **error)
+{
+  g_autoptr (GPtrArray) all =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_args_unref);
+  g_autoptr (GstStructure) parameters = gst_structure_copy (given);
+  GstClBinding binding = { self->signature, &self->roles, self->site.in.finfo,
+    (is_tuned (self) ? &self->site.in : &self->site.out)->finfo, 0, parameters,
+    self->site.settings.results_size,
+    previous ? previous->pdata[self->first_pass] : NULL };
+  g_autoptr (GError) reason = NULL;
+  gboolean light = FALSE;
+
+  if (self->source->shipped &&
+      !gst_cl_shipped_complete (self->source->shipped, parameters,
+          &binding.results_size, &light, error))
+    return NULL;
+
+  for (guint pass = 0; pass < self->task->n_passes; pass++) {
+    const gboolean is_kernel = pass - self->first_pass < self->n_passes;
+    GstClArgs *args = is_kernel ? gst_cl_bind (&binding, &reason)
+                                : gst_cl_args_new_for_planes ();
+
+    if (!args) {
+      refuse_call (self, reason, error);
+      return NULL;
+    }
+    args->light = light && is_tuned (self);
+    binding.previous = is_kernel ? args : binding.previous;
+    binding.plane += is_kernel;
+    g_ptr_array_add (all, args);
+  }
+  return g_steal_pointer (&all);
+}

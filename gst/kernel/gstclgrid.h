@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* How a user's kernel is launched over a plane. Keeps no state. */
+
+#pragma once
+
+#include "model/gstclerror.h"
+#include "model/gstcllayout.h"
+#include "model/gstclsignature.h"
+
+typedef enum
+{
+  GST_CL_GRID_2D,
+  GST_CL_GRID_PIXELS,
+  GST_CL_GRID_BYTES,
+} GstClGridKind;
+
+/* What the user has set. */
+typedef struct
+{
+  GstClGridKind kind;
+  guint group[2]; /* 0 if unset; the second also if one number is given */
+} GstClGridSettings;
+
+typedef struct
+{
+  guint width, height; /* as a pass has them */
+  guint group[2]; /* 0 for a kernel that is launched per pixel */
+  gboolean guessed; /* it has local memory, and nothing states its group size */
+} GstClGrid;
+
+/* Reads "16x16" or "64", or NULL. */
+gboolean gst_cl_grid_parse_group (
+    GstClGridSettings *self, const gchar *text, GError **error);
+
+/* Also appends what the kernel's text needs before it, which for most is
+ * nothing. Fails with GST_CL_ERROR_ARGUMENT, and a clause that says why. */
+gboolean gst_cl_grid_init (GstClGrid *self, const GstClGridSettings *settings,
+    const GstClSignature *signature, const GstClPlane *plane, GString *text,
+    GError **error);

@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclroles.h"
+
+#include <string.h>
+
+#define PREFIX "(?i)^(?:[a-z]_|p(?=(?-i)[A-Z])|_+)?"
+#define OUTPUT_NAME \
+  PREFIX "(?:dst|dest|out|result)|(?:_|(?-i)(?=[A-Z]))(?:dst|dest|out|output|" \
+         "result)$"
+#define INPUT_NAME \
+  PREFIX "(?:src|source|in$|in_|input|(?-i)in[A-Z])|(?:_|(?-i)(?=[A-Z]))(?:" \
+         "src|in|input)$"
+
+gint
+gst_cl_role_from_name (const gchar *name, const gchar **rest)
+{
+  const gboolean previous = g_str_has_prefix (name, "previous");
+  const gchar *digits = previous       ? name + strlen ("previous")
+      : g_str_has_prefix (name, "src") ? name + strlen ("src")
+                                       : "";
+
+  if (*digits < '1' || *digits > '9')
+    return -1;
+
+  const guint64 number = g_ascii_strtoull (digits, (gchar **) rest, 10);
+  if (number > (previous ? GST_CL_MAX_PREVIOUS : GST_CL_MAX_OTHERS))
+    return -1;
+  return (previous ? GST_CL_ROLE_PREVIOUS : GST_CL_ROLE_OTHER) + (gint) number -
+      1;
+}
+
+gint
+gst_cl_roles_get_role (const GstClRoles *self, const GstClParam *param)
+{
+  for (gint role = 0; role < GST_CL_N_ROLES; role++) {
+    if (self->frames[role] == param)
+      return role;
+  }
+  return -1;
+}
+
+guint
+gst_cl_roles_get_use (const GstClRoles *self, guint role)
+{
+  guint use = 0;
+
+  for (guint i = 0; i < role; i++)
+    use += self->frames[i] != NULL;
+  return use;
+}
+
+static gboolean
+is_called (const GstClParam *param, const gchar *pattern)
+{
+  return g_regex_match_simple (pattern, param->name, 0, 0);
+}
+
+/* "src1" is the first input of a kernel that has no "src", and of any that
+ * takes images. */
+static gint
+get_named_role (const GstClRoles *self, const GstClSignature *signature,
+    const GstClParam *param, gboolean mixes)
+{
+  const gchar *rest;
+  const gint role = gst_cl_role_from_name (param->name, &rest);
+
+  if (role < 0 || *rest ||
+      (role < GST_CL_ROLE_OTHER
+              ? param == signature->params && !self->images
+              : !mixes || self->images || !self->frames[GST_CL_ROLE_INPUT]))
+    return -1;
+  return role;
+}
+
+/* Gives @param the first place for a further input that is free. */
+static gboolean
+add_other (GstClRoles *self, const GstClParam *param, GError **error)
+{
+  for (guint role = GST_CL_ROLE_OTHER; role < GST_CL_N_ROLES; role++) {
+    if (!self->frames[role]) {
+      self->frames[role] = param;
+      return TRUE;
+    }
+  }
+  return GST_CL_REFUSE (
+      error, ARGUMENT, "it has more than %d inputs", 1 + GST_CL_MAX_OTHERS);
+}
+
+static gboolean
+place_image (GstClRoles *self, const GstClParam *param, gboolean has_output,
+    gboolean mixes, GError **error)
+{
+  const guint role = param->is_const ? GST_CL_ROLE_INPUT : GST_CL_ROLE_OUTPUT;
+
+  if (!param->is_const && (!has_output || self->frames[role]))
+    return GST_CL_REFUSE (error, ARGUMENT, "\"%s\" is write_only, but %s",
+        param->name,
+        has_output ? "only one image can be the output"
+                   : "with output=passthrough there is no output");
+  if (!self->frames[role]) {
+    self->frames[role] = param;
+    return TRUE;
+  }
+  return mixes ? add_other (self, param, error)
+               : GST_CL_REFUSE (error, ARGUMENT,
+                     "the image \"%s\" is a second input; use clmixer for "
+                     "that, or call it previous1 for the frame before",
+                     param->name);
+}
+
+static gboolean
+find_images (GstClRoles *self, const GstClSignature *signature,
+    gboolean has_output, gboolean mixes, GError **error)
+{
+  const GstClParam *params = signature->params;
+
+  for (guint i = 0; i < signature->n_params; i++) {
+    const gint role = get_named_role (self, signature, &params[i], mixes);
+
+    if (params[i].space != GST_CL_SPACE_IMAGE)
+      continue;
+    if (role >= 0 && params[i].is_const)
+      self->frames[role] = &params[i];
+    else if (!place_image (self, &params[i], has_output, mixes, error))
+      return FALSE;
+  }
+
+  if (!self->frames[GST_CL_ROLE_INPUT] && !has_output)
+    return GST_CL_REFUSE (
+        error, ARGUMENT, "it needs a read_only image2d_t for the input");
+  if (!self->frames[GST_CL_ROLE_INPUT] ||
+      (has_output && !self->frames[GST_CL_ROLE_OUTPUT]))
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "it needs a read_only image2d_t for the input and a write_only one for "
+        "the output, or pointers for both; for a kernel with no output, set "
+        "output=passthrough");
+  if (self->frames[GST_CL_ROLE_OUTPUT] == params &&
+      g_str_equal (params[1].declaration, "uint "))
+    self->number = &params[1];
+  return TRUE;
+}
+
+/* The first two pointers. */
+static void
+order_pair (GstClRoles *self)
+{
+  const GstClParam *first = self->frames[GST_CL_ROLE_INPUT],
+                   *second = self->frames[GST_CL_ROLE_OUTPUT];
+  const gboolean reversed = second->is_const ||
+      (!first->is_const && is_called (first, OUTPUT_NAME) &&
+          !is_called (second, OUTPUT_NAME));
+
+  if (reversed) {
+    self->frames[GST_CL_ROLE_INPUT] = second;
+    self->frames[GST_CL_ROLE_OUTPUT] = first;
+  }
+  self->unsure = !reversed && !first->is_const &&
+      !is_called (first, INPUT_NAME) && !is_called (second, OUTPUT_NAME);
+}
+
+static gboolean
+find_pointers (GstClRoles *self, const GstClSignature *signature,
+    const GstStructure *parameters, gboolean has_output, gboolean mixes,
+    GError **error)
+{
+  const GstClParam **input = &self->frames[GST_CL_ROLE_INPUT],
+                   **output = &self->frames[GST_CL_ROLE_OUTPUT];
+
+  for (guint i = 0; i < signature->n_params; i++) {
+    const GstClParam *param = &signature->params[i];
+    const gint role = get_named_role (self, signature, param, mixes);
+
+    if (param->space != GST_CL_SPACE_GLOBAL ||
+        g_str_equal (param->name, "results") ||
+        (param->is_const && *input &&
+            gst_structure_has_field (parameters, param->name)))
+      continue;
+    /* In (src1, src2, dst) the first has been taken for the input. */
+    if (role >= 0 &&
+        (role < GST_CL_ROLE_OTHER ||
+            gst_cl_role_from_name ((*input)->name, &(const gchar *){ NULL }) <
+                0))
+      self->frames[role] = param;
+    else if (!*input)
+      *input = param;
+    else if (has_output && !*output && !(param->is_const && (*input)->is_const))
+      *output = param;
+    else if (mixes && param->is_const && !add_other (self, param, error))
+      return FALSE;
+  }
+
+  if (!*input)
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "the first argument must be the input, such as global const uchar "
+        "*src");
+  if (has_output && !*output)
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "the second argument must be the output, such as global uchar *dst; "
+        "for a kernel with none, set output=passthrough");
+  if (has_output)
+    order_pair (self);
+
+  for (guint role = GST_CL_ROLE_PREVIOUS; role < GST_CL_N_ROLES; role++) {
+    if (self->frames[role] && !self->frames[role]->is_const)
+      return GST_CL_REFUSE (error, ARGUMENT,
+          "\"%s\" is an input, and must be declared global const",
+          self->frames[role]->name);
+  }
+  return TRUE;
+}
+
+gboolean
+gst_cl_roles_find (GstClRoles *self, const GstClSignature *signature,
+    const GstStructure *parameters, gboolean has_output, gboolean mixes,
+    GError **error)
+{
+  *self = (GstClRoles){ 0 };
+  for (guint i = 0; i < signature->n_params; i++)
+    self->images |= signature->params[i].space == GST_CL_SPACE_IMAGE;
+  return self->images
+      ? find_images (self, signature, has_output, mixes, error)
+      : find_pointers (self, signature, parameters, has_output, mixes, error);
+}

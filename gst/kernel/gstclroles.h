@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Which of a kernel's arguments are frames. Keeps no state. */
+
+#pragma once
+
+#include "gstclkernelsource.h"
+#include "model/gstclsignature.h"
+
+/* Beside the first. */
+#define GST_CL_MAX_OTHERS 15
+
+/* The frames that a kernel can take. */
+enum
+{
+  GST_CL_ROLE_INPUT,
+  GST_CL_ROLE_OUTPUT,
+  GST_CL_ROLE_PREVIOUS, /* previous1, and the others after it */
+  GST_CL_ROLE_OTHER =
+      GST_CL_ROLE_PREVIOUS + GST_CL_MAX_PREVIOUS, /* src1, and so on */
+  GST_CL_N_ROLES = GST_CL_ROLE_OTHER + GST_CL_MAX_OTHERS,
+};
+
+typedef struct
+{
+  const GstClParam *frames[GST_CL_N_ROLES]; /* borrowed; NULL for those that it
+                                               does not take */
+  const GstClParam *number; /* of the frame, as FFmpeg passes it, or NULL */
+  gboolean images; /* the frames are, and not pointers */
+  gboolean unsure; /* nothing says which is the input and which the output */
+} GstClRoles;
+
+/* Arguments that have a value in @parameters are no further inputs. Fails with
+ * GST_CL_ERROR_ARGUMENT, and a clause that says why. */
+gboolean gst_cl_roles_find (GstClRoles *self, const GstClSignature *signature,
+    const GstStructure *parameters, gboolean has_output, gboolean mixes,
+    GError **error);
+
+/* -1 if it is no frame. */
+gint gst_cl_roles_get_role (const GstClRoles *self, const GstClParam *param);
+
+/* A pass uses the frames that its kernel takes, in the order of their roles. */
+guint gst_cl_roles_get_use (const GstClRoles *self, guint role);
+
+/* The role that a name such as "src2" or "previous1" stands for, and what
+ * follows it. -1 for any other. */
+gint gst_cl_role_from_name (const gchar *name, const gchar **rest);
