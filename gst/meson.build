@@ -115,6 +115,7 @@ base_sources = files(
   'base/gstclkernelproperties.c',
   'base/gstcllatency.c',
   'base/gstclmapper.c',
+  'base/gstclmatcher.c',
   'base/gstclmessenger.c',
   'base/gstclnegotiation.c',
   'base/gstclplan.c',
@@ -134,6 +135,7 @@ element_sources = files(
   'elements/gstcldeviceprovider.c',
   'elements/gstclfilter.c',
   'elements/gstclgrayscale.c',
+  'elements/gstclmixer.c',
 )
 
 plugin = shared_module('gstopencl',

@@ -11,6 +11,7 @@
 #include "elements/gstcldeviceprovider.h"
 #include "elements/gstclfilter.h"
 #include "elements/gstclgrayscale.h"
+#include "elements/gstclmixer.h"
 
 static gboolean
 plugin_init (GstPlugin *plugin)
@@ -18,6 +19,7 @@ plugin_init (GstPlugin *plugin)
   return GST_ELEMENT_REGISTER (clgrayscale, plugin) &&
       GST_ELEMENT_REGISTER (clconvert, plugin) &&
       GST_ELEMENT_REGISTER (clfilter, plugin) &&
+      GST_ELEMENT_REGISTER (clmixer, plugin) &&
       GST_DEVICE_PROVIDER_REGISTER (cldeviceprovider, plugin);
 }
 

@@ -15,6 +15,7 @@ kernel_files = files(
   'invert.cl',
   'median.cl',
   'motion.cl',
+  'pairs.cl',
   'pixels.cl',
   'repack.cl',
   'sharpen.cl',

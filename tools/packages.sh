@@ -8,7 +8,7 @@ build_packages=(gcc libc6-dev meson ninja-build pkg-config libgstreamer1.0-dev
 media_packages=(gstreamer1.0-plugins-good gstreamer1.0-libav)
 test_packages=("${media_packages[@]}" gstreamer1.0-plugins-base-apps
   gstreamer1.0-plugins-bad gstreamer1.0-plugins-ugly
-  libjson-glib-dev mesa-opencl-icd oclgrind python3-imageio python3-gi
+  ffmpeg libjson-glib-dev mesa-opencl-icd oclgrind python3-imageio python3-gi
   python3-numpy python3-pil gir1.2-gstreamer-1.0)
 bench_packages=(libyuv-dev libswscale-dev python3-opencv ffmpeg)
 lint_packages=(clang-format clang-tidy shellcheck python3-flake8 python3-mypy libyuv-dev)

@@ -29,7 +29,7 @@ typedef struct
   GstClParameters *parameters;
   GstCaps *caps; /* of the earlier frames */
   GstBuffer *previous[GST_CL_MAX_PREVIOUS];
-  GstSample *others[GST_CL_MAX_OTHERS];
+  GstSample *first, *others[GST_CL_MAX_OTHERS]; /* of a mixer */
 } Moment;
 
 /* A plan's latest call. */
@@ -72,6 +72,7 @@ moment_clear (gpointer data)
   g_clear_pointer (&self->source, gst_cl_kernel_source_unref);
   g_clear_pointer (&self->parameters, gst_cl_parameters_unref);
   gst_clear_caps (&self->caps);
+  g_clear_pointer (&self->first, gst_sample_unref);
   for (guint i = 0; i < GST_CL_MAX_PREVIOUS; i++)
     gst_clear_buffer (&self->previous[i]);
   for (guint i = 0; i < GST_CL_MAX_OTHERS; i++)
@@ -239,7 +240,7 @@ capture (GstClCaller *self, GstClPlan *plan, GstBuffer *buffer, Moment *moment,
   const GstSegment *segment = &self->element->priv->segment;
 
   if (self->settings.mixes)
-    gst_cl_inputs_meta_take (buffer, moment->others);
+    gst_cl_inputs_meta_take (buffer, &moment->first, moment->others);
 
   const GstClSite site = get_site (self, plan, moment);
   follow_change (self, plan, &site);

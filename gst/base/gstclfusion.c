@@ -88,18 +88,18 @@ may_lend (GstClBaseFilter *self, GstBuffer *buffer)
   return !live && g_atomic_int_get (&loans->running) > 0;
 }
 
-/* Only the first input can be copied in place of a loan. */
+/* A mixer's inputs cannot be copied in place of a loan. Its first counts for
+ * all. */
 static gboolean
-lend_other_inputs (GstClBaseFilter *self, GstClJob *job)
+can_defer (GstClBaseFilter *self, const GstClJob *job)
 {
-  for (guint i = GST_CL_INPUT + 1;
-       job->inputs[GST_CL_INPUT] && i < job->task->n_images; i++) {
-    if (job->inputs[i] && !may_lend (self, job->inputs[i]->buffer))
-      return FALSE;
-    if (job->inputs[i])
-      gst_cl_input_lend (job->inputs[i], self->priv->loans);
-  }
-  return TRUE;
+  GstClBaseFilterPrivate *priv = self->priv;
+
+  return gst_cl_task_get_output (job->task) ==
+      &job->task->images[GST_CL_OUTPUT] &&
+      (!priv->plan->holds_inputs ||
+          may_lend (self, job->inputs[GST_CL_INPUT]->buffer)) &&
+      !gst_cl_mapper_is_busy (priv->mapper);
 }
 
 /* Lends the input of a job that starts a chain, or puts a copy in its place. */
@@ -110,7 +110,7 @@ secure_input (GstClBaseFilter *self, GstClJob *job, GError **error)
   GstClInput **input = &job->inputs[GST_CL_INPUT];
   const GstClImage *image = &job->task->images[GST_CL_INPUT];
 
-  if (may_lend (self, (*input)->buffer)) {
+  if (plan->holds_inputs || may_lend (self, (*input)->buffer)) {
     gst_cl_input_lend (*input, self->priv->loans);
     return TRUE;
   }
@@ -140,9 +140,7 @@ gst_cl_fusion_submit (GstClBaseFilter *self, GstBuffer *owned_buffer,
   if (!job)
     return gst_cl_stream_append (
         priv->stream, GST_MINI_OBJECT_CAST (g_steal_pointer (&buffer)));
-  if (!defers ||
-      gst_cl_task_get_output (job->task) != &job->task->images[GST_CL_OUTPUT] ||
-      gst_cl_mapper_is_busy (priv->mapper) || !lend_other_inputs (self, job))
+  if (!defers || !can_defer (self, job))
     return gst_cl_stream_submit (
         priv->stream, g_steal_pointer (&buffer), g_steal_pointer (&job));
 

@@ -14,11 +14,13 @@ gst_cl_inputs_meta_register (void)
 }
 
 void
-gst_cl_inputs_meta_add (GstBuffer *buffer, GstSample *const *others)
+gst_cl_inputs_meta_add (
+    GstBuffer *buffer, GstSample *first, GstSample *const *others)
 {
   GstStructure *fields = gst_custom_meta_get_structure (
       gst_buffer_add_custom_meta (buffer, META_NAME));
 
+  gst_structure_set (fields, "src", GST_TYPE_SAMPLE, first, NULL);
   for (guint i = 0; i < GST_CL_MAX_OTHERS; i++) {
     g_autofree gchar *name =
         others[i] ? g_strdup_printf ("src%u", i + 1) : NULL;
@@ -29,7 +31,8 @@ gst_cl_inputs_meta_add (GstBuffer *buffer, GstSample *const *others)
 }
 
 void
-gst_cl_inputs_meta_take (GstBuffer *buffer, GstSample **others)
+gst_cl_inputs_meta_take (
+    GstBuffer *buffer, GstSample **first, GstSample **others)
 {
   GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, META_NAME);
   const GstStructure *fields =
@@ -37,8 +40,9 @@ gst_cl_inputs_meta_take (GstBuffer *buffer, GstSample **others)
 
   for (gint i = 0; fields && i < gst_structure_n_fields (fields); i++) {
     const gchar *name = gst_structure_nth_field_name (fields, i), *rest;
+    const gint role = gst_cl_role_from_name (name, &rest);
 
-    others[gst_cl_role_from_name (name, &rest) - GST_CL_ROLE_OTHER] =
+    *(role < 0 ? first : &others[role - GST_CL_ROLE_OTHER]) =
         g_value_dup_boxed (gst_structure_get_value (fields, name));
   }
   if (meta && gst_buffer_is_writable (buffer))

@@ -8,8 +8,13 @@
 
 void gst_cl_inputs_meta_register (void);
 
-/* @others has GST_CL_MAX_OTHERS samples, each of which may be NULL. */
-void gst_cl_inputs_meta_add (GstBuffer *buffer, GstSample *const *others);
+/* @buffer shares the memory of @first, which has to outlast it to go back to
+ * its pool intact. @others has GST_CL_MAX_OTHERS samples, each of which may be
+ * NULL. */
+void gst_cl_inputs_meta_add (
+    GstBuffer *buffer, GstSample *first, GstSample *const *others);
 
-/* Sets @others to references, and removes the meta if @buffer is writable. */
-void gst_cl_inputs_meta_take (GstBuffer *buffer, GstSample **others);
+/* Sets @first and @others to references, and removes the meta if @buffer is
+ * writable. */
+void gst_cl_inputs_meta_take (
+    GstBuffer *buffer, GstSample **first, GstSample **others);

@@ -60,7 +60,7 @@ gst_cl_base_filter_make_job (GstClBaseFilter *self, GstClPlan *plan,
     GstClJob **result, GError **error)
 {
   const GstClImage *image = &plan->task->images[GST_CL_INPUT];
-  g_autoptr (GstClJob) before = plan->unpack
+  g_autoptr (GstClJob) before = plan->unpack || plan->holds_inputs
       ? NULL
       : gst_cl_recipe_get_job (buffer, self->priv->recipe_api, &image->layout);
   g_autoptr (GstClInput) input = NULL;

@@ -163,6 +163,7 @@ gst_cl_kernel_filter_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
   gst_cl_plan_expect_passes (
       plan, gst_cl_call_has_output (source, get_output (filter)));
   plan->needs_pixels = source->n_previous > 0;
+  plan->holds_inputs = PRIV (filter)->settings.mixes;
 }
 
 static GstFlowReturn

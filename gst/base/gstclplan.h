@@ -42,6 +42,8 @@ typedef struct
 
   gboolean expects_passes; /* see gst_cl_plan_expect_passes() */
   gboolean needs_pixels; /* so it asks for no recipes; FALSE by default */
+  gboolean holds_inputs; /* its jobs do, even if their pixels are copied; FALSE
+                            by default */
   gpointer
       data; /* the subclass's, for the thread that makes its jobs, or NULL */
   GDestroyNotify free_data;

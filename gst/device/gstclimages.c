@@ -2,8 +2,6 @@
 
 #include "gstclimages.h"
 
-#include "model/gstclsource.h"
-
 #define MAX_FORMATS 256
 
 typedef struct
@@ -36,9 +34,7 @@ gst_cl_images_begin (GstClImages *self)
 static cl_image_format
 get_format (guint channels, guint sample_size)
 {
-  return (cl_image_format){ channels == 1 ? CL_R
-        : channels == 2                   ? CL_RG
-                                          : CL_RGBA,
+  return (cl_image_format){ channels == 1 ? CL_R : CL_RGBA,
     sample_size == 1 ? CL_UNORM_INT8 : CL_UNORM_INT16 };
 }
 
@@ -86,29 +82,29 @@ gst_cl_images_get_sampler (
 }
 
 gboolean
-gst_cl_images_check_kinds (
-    GstClContext *context, guint kinds, GstClActivity *activity, GError **error)
+gst_cl_images_check_formats (GstClContext *context, guint samples,
+    GstClActivity *activity, GError **error)
 {
   cl_image_format formats[MAX_FORMATS];
   cl_uint count = 0;
 
-  if (kinds &&
+  if (samples &&
       !GST_CL_CALL (activity, error, clGetSupportedImageFormats,
           context->handle, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D,
           MAX_FORMATS, formats, &count))
     return FALSE;
 
-  for (guint channels = 1; channels <= 4; channels *= 2) {
+  for (guint channels = 1; channels <= 4; channels *= 4) {
     for (guint size = 1; size <= 2; size++) {
       const cl_image_format wanted = get_format (channels, size);
-      gboolean fine = !(kinds & GST_CL_IMAGE_KIND (channels, size));
+      gboolean fine = !(samples & size);
 
       for (guint i = 0; i < MIN (count, MAX_FORMATS); i++)
         fine |= memcmp (&formats[i], &wanted, sizeof wanted) == 0;
       if (!fine)
         return GST_CL_REFUSE (error, BUILD,
-            "the device has no images with %u channels of %u bits; set formats "
-            "to another, such as RGBA",
+            "the device has no images with %u channels of %u bits; use "
+            "pointers in their place",
             channels, 8 * size);
     }
   }

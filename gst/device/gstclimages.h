@@ -31,7 +31,7 @@ cl_mem gst_cl_images_take (GstClImages *self, const GstClPlane *plane,
 cl_sampler gst_cl_images_get_sampler (
     GstClImages *self, GstClActivity *activity, GError **error);
 
-/* Fails with GST_CL_ERROR_BUILD unless the device has all of that set of
- * GST_CL_IMAGE_KIND(). */
-gboolean gst_cl_images_check_kinds (GstClContext *context, guint kinds,
+/* Fails with GST_CL_ERROR_BUILD unless the device has images of one and of four
+ * channels for that set of sizes of @samples. */
+gboolean gst_cl_images_check_formats (GstClContext *context, guint samples,
     GstClActivity *activity, GError **error);

@@ -85,8 +85,8 @@ check_images (const GstClProgram *self, const GstClSource *source,
             "the device has no images (CL_DEVICE_IMAGE_SUPPORT); use pointers "
             "in their place");
   }
-  return gst_cl_images_check_kinds (
-      self->context, source->image_kinds, activity, error);
+  return gst_cl_images_check_formats (
+      self->context, source->image_samples, activity, error);
 }
 
 static gboolean

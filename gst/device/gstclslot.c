@@ -136,9 +136,12 @@ bind_image_arg (GstClSlot *self, guint pass, guint index, GError **error)
         gst_cl_launcher_set_arg (
             launcher, index, sizeof (cl_mem), &image_arg.image, error);
   }
-  if (arg->kind != GST_CL_ARG_STRIDE)
-    number = (cl_int) (arg->kind == GST_CL_ARG_WIDTH ? layout->width
-                                                     : layout->height);
+  if (arg->kind == GST_CL_ARG_WIDTH)
+    number = (cl_int) (arg->plane
+            ? gst_cl_plane_get_width (&layout->planes[arg->plane])
+            : layout->width);
+  else if (arg->kind == GST_CL_ARG_HEIGHT)
+    number = (cl_int) layout->planes[arg->plane].rows;
   return gst_cl_launcher_set_arg (
       launcher, index, sizeof number, &number, error);
 }

@@ -74,7 +74,7 @@ bind_frame (const GstClBinding *binding, guint role, GstClArgs *args,
 
   *arg =
       (GstClArg){ binding->roles->images ? GST_CL_ARG_IMAGE : GST_CL_ARG_PLANE,
-        gst_cl_roles_get_use (binding->roles, role), binding->plane };
+        gst_cl_roles_get_use (binding->roles, role) };
   if (!is_output)
     args->alignment = MAX (args->alignment, param->size);
   return binding->roles->images ||
@@ -196,7 +196,7 @@ bind_builtin (const GstClBinding *binding, const GstClParam *param,
         "of uints it writes");
 
   *arg = (GstClArg){ builtin.kind,
-    gst_cl_roles_get_use (binding->roles, builtin.role), binding->plane };
+    gst_cl_roles_get_use (binding->roles, builtin.role) };
   /* With no output, its stride and its size are 0. */
   if (!binding->roles->frames[builtin.role])
     *arg = (GstClArg){ .bytes = g_bytes_new_take (

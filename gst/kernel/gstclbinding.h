@@ -15,11 +15,12 @@ typedef struct
   const GstClSignature *signature;
   const GstClRoles *roles;
   const GstVideoFormatInfo *in, *out;
-  guint plane; /* of each image */
+
   const GstStructure *parameters;
   guint results_size; /* in uints */
   const GstClArgs *previous; /* its tables are kept where equal; or NULL */
 } GstClBinding;
 
-/* Fails with GST_CL_ERROR_ARGUMENT, and a clause that says why. */
+/* Each frame's argument is for its first plane. Fails with
+ * GST_CL_ERROR_ARGUMENT, and a clause that says why. */
 GstClArgs *gst_cl_bind (const GstClBinding *binding, GError **error);

@@ -6,6 +6,15 @@
 #include "gstclkernels.h"
 #include "gstclpixels.h"
 
+/* A plane of one of the task's images. */
+typedef struct
+{
+  guint image, plane;
+} Place;
+
+/* Where the kernel has each plane of each of its frames. */
+typedef Place Places[GST_CL_N_ROLES][GST_CL_MAX_PLANES];
+
 gboolean
 gst_cl_call_has_output (const GstClKernelSource *source, GstClOutput output)
 {
@@ -136,6 +145,16 @@ gst_cl_call_get_info (const GstClCall *self, guint role)
   return info;
 }
 
+static GstVideoInfo
+get_rgba_info (gboolean deep, guint width, guint height)
+{
+  GstVideoInfo info;
+
+  gst_video_info_set_format (&info,
+      deep ? GST_VIDEO_FORMAT_RGBA64_LE : GST_VIDEO_FORMAT_RGBA, width, height);
+  return info;
+}
+
 /* The frame with @role as the kernel has it, which may be in another format. */
 static GstVideoInfo
 get_own_info (const GstClCall *self, guint role)
@@ -145,10 +164,8 @@ get_own_info (const GstClCall *self, guint role)
 
   if (self->roles.images && GST_VIDEO_INFO_IS_RGB (&info) &&
       format != GST_VIDEO_FORMAT_RGBx)
-    gst_video_info_set_format (&info,
-        GST_VIDEO_INFO_COMP_DEPTH (&info, 0) > 8 ? GST_VIDEO_FORMAT_RGBA64_LE
-                                                 : GST_VIDEO_FORMAT_RGBA,
-        info.width, info.height);
+    return get_rgba_info (
+        GST_VIDEO_INFO_COMP_DEPTH (&info, 0) > 8, info.width, info.height);
   return is_tuned (self) ? self->site.in : info;
 }
 
@@ -166,17 +183,46 @@ needs_repacking (const GstClCall *self, guint role)
 }
 
 static void
-add_repack_pass (GstClCall *self, guint from, const GstVideoInfo *in, guint to,
-    const GstVideoInfo *out)
+add_helper_pass (
+    GstClCall *self, const GstClSource *source, Place from, Place to)
 {
-  g_autoptr (GString) text =
-      g_string_append (begin_text (in, out), GST_CL_KERNEL_REPACK);
-
-  gst_cl_task_add_pass (self->task, self->site.owner,
-      &(GstClSource){ text->str, .origin = "repack.cl" }, to)
+  /* Of a pair of planes, the one that is an image by itself has the size. */
+  gst_cl_task_add_pass (
+      self->task, self->site.owner, source, to.plane ? from.image : to.image)
       ->trusted = TRUE;
-  gst_cl_task_read (self->task, from, GST_CL_PLANE_BIT (0));
-  gst_cl_task_write (self->task, to, GST_CL_PLANE_BIT (0));
+  gst_cl_task_read (self->task, from.image, GST_CL_PLANE_BIT (from.plane));
+  gst_cl_task_write (self->task, to.image, GST_CL_PLANE_BIT (to.plane));
+}
+
+/* Adds the passes between the frame with @role and the kernel's @own planes. */
+static void
+add_helper_passes (GstClCall *self, guint role, const Place *own)
+{
+  const GstVideoInfo info = gst_cl_call_get_info (self, role),
+                     own_info = get_own_info (self, role);
+  const gboolean inwards = role != GST_CL_ROLE_OUTPUT;
+
+  for (guint i = 0; i < self->n_passes; i++) {
+    const Place given = { self->images[role], i };
+
+    if (own[i].image == given.image)
+      continue;
+
+    g_autoptr (GString) text =
+        begin_text (inwards ? &info : &own_info, inwards ? &own_info : &info);
+    if (i == 0)
+      g_string_append (text, GST_CL_KERNEL_REPACK);
+    else
+      g_string_printf (text,
+          "#define WIDEN %d\ntypedef %s __attribute__ ((aligned (1))) "
+          "Sample;\n%s",
+          inwards,
+          GST_VIDEO_INFO_COMP_DEPTH (&info, 0) > 8 ? "ushort" : "uchar",
+          GST_CL_KERNEL_PAIRS);
+    add_helper_pass (self,
+        &(GstClSource){ text->str, .origin = i ? "pairs.cl" : "repack.cl" },
+        inwards ? given : own[i], inwards ? own[i] : given);
+  }
 }
 
 static gboolean
@@ -205,29 +251,29 @@ needs_packed_rows (const GstClCall *self)
   return packed;
 }
 
-/* Sets @own to the images that the kernel has. */
+/* Sets @own to where the kernel has its planes. */
 static void
-add_images (GstClCall *self, guint own[GST_CL_N_ROLES])
+add_frame (GstClCall *self, guint role, Place *own)
 {
-  const gboolean packed = needs_packed_rows (self);
+  const GstVideoInfo info = gst_cl_call_get_info (self, role);
+  const guint image = role <= GST_CL_ROLE_OUTPUT
+      ? role
+      : gst_cl_task_add_image (self->task, GST_CL_IMAGE_INPUT, &info);
 
-  for (guint role = 0; role < GST_CL_N_ROLES; role++) {
-    if (!self->roles.frames[role])
-      continue;
+  self->images[role] = image;
+  for (guint i = 0; i < self->n_passes; i++) {
+    const GstClPlane plane = self->task->images[image].layout.planes[i];
+    const GstVideoInfo own_info = i == 0
+        ? get_own_info (self, role)
+        : get_rgba_info (plane.sample_size > 1, gst_cl_plane_get_width (&plane),
+              plane.rows);
 
-    const GstVideoInfo info = gst_cl_call_get_info (self, role),
-                       own_info = get_own_info (self, role);
-    own[role] = self->images[role] = role <= GST_CL_ROLE_OUTPUT
-        ? role
-        : gst_cl_task_add_image (self->task, GST_CL_IMAGE_INPUT, &info);
-    if (needs_repacking (self, role))
-      own[role] =
-          gst_cl_task_add_image (self->task, GST_CL_IMAGE_SCRATCH, &own_info);
-    if (own[role] != self->images[role] && role != GST_CL_ROLE_OUTPUT)
-      add_repack_pass (self, self->images[role], &info, own[role], &own_info);
-    self->task->images[own[role]].packed = packed;
+    own[i] = (Place){ image, i };
+    if (i == 0 ? needs_repacking (self, role) : plane.channels == 2)
+      own[i] = (Place){ gst_cl_task_add_image (
+          self->task, GST_CL_IMAGE_SCRATCH, &own_info) };
+    self->task->images[own[i].image].packed = needs_packed_rows (self);
   }
-  self->task->images[0].exposed = self->roles.unsure;
 }
 
 static gchar *
@@ -248,17 +294,17 @@ make_unwritten_warning (const GstClCall *self)
 }
 
 static gboolean
-add_plane_pass (GstClCall *self, const guint own[GST_CL_N_ROLES], guint plane,
-    GError **error)
+add_plane_pass (GstClCall *self, Places own, guint plane, GError **error)
 {
-  const guint covered =
+  const Place covered =
       own[self->roles.frames[GST_CL_ROLE_OUTPUT] ? GST_CL_ROLE_OUTPUT
-                                                 : GST_CL_ROLE_INPUT];
+                                                 : GST_CL_ROLE_INPUT][plane];
   g_autoptr (GString) prelude = g_string_new (NULL);
   GstClGrid grid;
 
   if (!gst_cl_grid_init (&grid, &self->site.settings.grid, self->signature,
-          &self->task->images[covered].layout.planes[plane], prelude, error))
+          &self->task->images[covered.image].layout.planes[covered.plane],
+          prelude, error))
     return FALSE;
 
   GstClPass *pass = add_kernel_pass (self, self->task, prelude->str);
@@ -283,13 +329,12 @@ add_plane_pass (GstClCall *self, const guint own[GST_CL_N_ROLES], guint plane,
     if (!self->roles.frames[role])
       continue;
 
+    const Place place = own[role][plane];
+    const GstClPlane *shape =
+        &self->task->images[place.image].layout.planes[place.plane];
     (role == GST_CL_ROLE_OUTPUT ? gst_cl_task_write : gst_cl_task_read) (
-        self->task, own[role], GST_CL_PLANE_BIT (plane));
-    /* Of all planes, so that they share a program. */
-    const GstClLayout *layout = &self->task->images[own[role]].layout;
-    for (guint i = 0; self->roles.images && i < layout->n_planes; i++)
-      pass->source.image_kinds |= GST_CL_IMAGE_KIND (
-          layout->planes[i].channels, layout->planes[i].sample_size);
+        self->task, place.image, GST_CL_PLANE_BIT (place.plane));
+    pass->source.image_samples |= self->roles.images ? shape->sample_size : 0;
   }
   return TRUE;
 }
@@ -334,7 +379,7 @@ design (GstClCall *self, const GstStructure *parameters, GError **error)
 {
   const gboolean has_output =
       gst_cl_call_has_output (self->source, self->site.settings.output);
-  guint own[GST_CL_N_ROLES] = { 0 };
+  Places own = { 0 };
 
   if (!gst_cl_roles_find (&self->roles, self->signature, parameters, has_output,
           self->site.settings.mixes, error) ||
@@ -350,20 +395,23 @@ design (GstClCall *self, const GstStructure *parameters, GError **error)
             self->roles.frames[GST_CL_ROLE_OUTPUT]->name));
 
   self->task = begin_task (&self->site);
-  add_images (self, own);
-  self->first_pass = self->task->n_passes;
+  self->task->images[GST_CL_ROLE_INPUT].exposed = self->roles.unsure;
   self->n_passes = GST_VIDEO_INFO_N_PLANES (&self->site.out);
+  for (guint role = 0; role < GST_CL_N_ROLES; role++) {
+    if (self->roles.frames[role])
+      add_frame (self, role, own[role]);
+    if (self->roles.frames[role] && role != GST_CL_ROLE_OUTPUT)
+      add_helper_passes (self, role, own[role]);
+  }
+
+  self->first_pass = self->task->n_passes;
   for (guint plane = 0; plane < self->n_passes; plane++) {
     if (!add_plane_pass (self, own, plane, error))
       return FALSE;
   }
 
-  if (has_output && own[GST_CL_ROLE_OUTPUT] != GST_CL_ROLE_OUTPUT) {
-    const GstVideoInfo made = get_own_info (self, GST_CL_ROLE_OUTPUT);
-
-    add_repack_pass (self, own[GST_CL_ROLE_OUTPUT], &made, GST_CL_ROLE_OUTPUT,
-        &self->site.out);
-  }
+  if (has_output)
+    add_helper_passes (self, GST_CL_ROLE_OUTPUT, own[GST_CL_ROLE_OUTPUT]);
   return TRUE;
 }
 
@@ -388,6 +436,15 @@ gst_cl_call_design (GstClCall *self, GstClSignature *signature,
       refuse_call (self, reason, error);
 }
 
+/* Each of its passes uses one plane of an image. */
+static void
+choose_planes (GstClArgs *args, const GstClPass *pass)
+{
+  for (guint i = 0; i < args->n_args; i++)
+    args->args[i].plane = g_bit_nth_lsf (
+        gst_cl_pass_get_use (pass, args->args[i].use)->planes, -1);
+}
+
 GPtrArray *
 gst_cl_call_bind (const GstClCall *self, const GstStructure *given,
     const GPtrArray *previous, GError **error)
@@ -396,7 +453,7 @@ gst_cl_call_bind (const GstClCall *self, const GstStructure *given,
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_args_unref);
   g_autoptr (GstStructure) parameters = gst_structure_copy (given);
   GstClBinding binding = { self->signature, &self->roles, self->site.in.finfo,
-    (is_tuned (self) ? &self->site.in : &self->site.out)->finfo, 0, parameters,
+    (is_tuned (self) ? &self->site.in : &self->site.out)->finfo, parameters,
     self->site.settings.results_size,
     previous ? previous->pdata[self->first_pass] : NULL };
   g_autoptr (GError) reason = NULL;
@@ -418,7 +475,7 @@ gst_cl_call_bind (const GstClCall *self, const GstStructure *given,
     }
     args->light = light && is_tuned (self);
     binding.previous = is_kernel ? args : binding.previous;
-    binding.plane += is_kernel;
+    choose_planes (args, &self->task->passes[pass]);
     g_ptr_array_add (all, args);
   }
   return g_steal_pointer (&all);

@@ -25,7 +25,7 @@ gboolean
 gst_cl_source_equal (const GstClSource *a, const GstClSource *b)
 {
   return a->shape == b->shape && a->group[0] == b->group[0] &&
-      a->group[1] == b->group[1] && a->image_kinds == b->image_kinds &&
+      a->group[1] == b->group[1] && a->image_samples == b->image_samples &&
       g_strcmp0 (a->kernel, b->kernel) == 0 &&
       g_strcmp0 (a->options, b->options) == 0 &&
       g_strcmp0 (a->text, b->text) == 0;

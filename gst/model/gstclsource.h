@@ -28,12 +28,9 @@ typedef struct
   gchar *origin; /* for messages: a file's name, say */
   GstClLaunchShape shape;
   guint group[2]; /* for GST_CL_LAUNCH_GROUPS */
-  guint
-      image_kinds; /* those that it is given, as a set of GST_CL_IMAGE_KIND() */
+  guint image_samples; /* the set of the sizes of its images' samples: 1, 2 or
+                          both; 0 if it has none */
 } GstClSource;
-
-/* Of 1, 2 or 4 channels with 1 or 2 bytes each. */
-#define GST_CL_IMAGE_KIND(channels, size) (1U << (2 * (channels) + (size)))
 
 void gst_cl_source_copy (GstClSource *self, const GstClSource *other);
 void gst_cl_source_clear (GstClSource *self);

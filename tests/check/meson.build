@@ -15,12 +15,13 @@ rig_dep = declare_dependency(
       '-DTWO_VENDORS="@0@"'.format(meson.current_source_dir() / 'vendors'),
     ],
     dependencies : [check_dep, faults_dep, reference_dep, app_dep]),
-  dependencies : [check_dep, faults_dep, reference_dep, json_dep, app_dep, system_deps])
+  dependencies : [check_dep, faults_dep, reference_dep, json_dep, app_dep, controller_dep, system_deps])
 
 # The longest first. It spends its time in the drivers' compilers, so the sanitizers leave it out.
 test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
-foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'scaling', 'neighbours', 'arguments', 'released',
+foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'time', 'mixer',
+    'scaling', 'neighbours', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,
       c_args : '-DKERNELS="@0@"'.format(meson.project_source_root() / 'kernels')),
@@ -55,4 +56,5 @@ test('oclgrind', find_program('../scripts/oclgrind'),
 test('process', find_program('../scripts/process'), args : [plugin, faults],
   env : test_env, timeout : 900, suite : 'tools')
 
-
+test('ffmpeg', find_program('../scripts/ffmpeg'),
+  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
