@@ -8,3 +8,6 @@ test('example-test-gain', executable('test-gain', 'test-gain.c', dependencies : 
 # The distribution's Python is the one with PyGObject.
 test('example-frames', find_program('frames.py'),
   env : test_env, depends : plugin, timeout : 300, suite : 'tools')
+
+test('example-fade', find_program('fade.py'),
+  env : test_env, depends : plugin, timeout : 300, suite : 'tools')

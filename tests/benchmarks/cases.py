@@ -201,6 +201,10 @@ def kernel_cases(row: str, machine: Machine, peers: bool) -> Iterator[Case]:
         warm_up=0.2,
     )
     yield Case(table, kind.upper(), command)
+    if name.startswith("histogram"):
+        # A frame from a pool with a limit is copied to be handed on.
+        handed_on = [*command, "--source=foreign"]
+        yield Case(table, f"{kind.upper()}, foreign buffers", handed_on)
     if peers and importlib.util.find_spec("cv2"):
         yield Case(table, "OpenCV", script("opencv.py", name, radius or "2"))
     if peers and KERNELS[row] and shutil.which("ffmpeg"):
@@ -211,6 +215,38 @@ def kernels(peers: bool, machine: Machine) -> Iterator[Case]:
     """On the CPU beside the peers that are installed, or on the GPU."""
     for row in KERNELS if peers or "gpu" in machine.types else []:
         yield from kernel_cases(row, machine, peers)
+
+
+def habits(machine: Machine) -> Iterator[Case]:
+    """Three ways to write invert, on the first device."""
+    at = "int x = get_global_id (0), y = get_global_id (1);"
+    pointers = "global const uchar4 *a, global uchar4 *b, int width, int height"
+    flip = "(uchar4) (255, 255, 255, 0)"
+    for name, arguments, body in (
+        ("pointers", pointers, f"x += y * width; b[x] = a[x] ^ {flip};"),
+        (
+            "images",
+            "read_only image2d_t a, write_only image2d_t b",
+            "float4 p = read_imagef (a, (int2) (x, y));"
+            "write_imagef (b, (int2) (x, y), (float4) (1 - p.xyz, p.w));",
+        ),
+        (
+            "a tile in local memory",
+            pointers,
+            "local uchar4 tile[16][16];"
+            "int u = get_local_id (0), v = get_local_id (1);"
+            "tile[v][u] = a[min (y ^ 15, height - 1) * width + (x ^ 15)];"
+            "barrier (CLK_LOCAL_MEM_FENCE); if (y < height)"
+            f"b[y * width + x] = tile[15 - v][15 - u] ^ {flip};",
+        ),
+    ):
+        element = "clfilter devices=0"
+        element += " group-size=16x16" if "local" in body else ""
+        element += f' source="kernel void k ({arguments}) {{ {at} {body} }}"'
+        command = machine.command(
+            SIZES["1080p"], element=element, format="RGBA", check="invert"
+        )
+        yield Case("A user's invert at 1080p, in RGBA", name, command)
 
 
 def cells(machine: Machine) -> Iterator[Case]:
@@ -367,6 +403,7 @@ GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
     "start": start,
     "kernels": partial(kernels, True),
     "kernels-gpu": partial(kernels, False),
+    "habits": habits,
     "cells": cells,
     "chains": chains,
     "scheduling": scheduling,

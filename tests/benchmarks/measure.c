@@ -120,7 +120,8 @@ check_frame (
                                   g_str_equal (kind, "near-gray") ? 2 : 0 };
   const Reference filter = reference_find (kind, &settings);
   const gint width = in->info->width, pixels = width * in->info->height;
-  const gint step = whole ? (filter ? 101 : 1) : pixels / SAMPLES_PER_FRAME + 1;
+  const gint step =
+      whole ? (settings.radius > 0 ? 101 : 1) : pixels / SAMPLES_PER_FRAME + 1;
 
   /* Other converters have other filters, and a reference for noise takes too
    * long for each frame. */

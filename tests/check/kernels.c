@@ -33,7 +33,7 @@ static const gchar *const mistakes[][4] = {
   { "kernel void k (" FRAMES ", global uint *results) {}", "",
       "results-size is 0" },
   { "kernel void k (" FRAMES ", float width) {}", "", "declared int width" },
-  { "kernel void k (" FRAMES ", local int *scratch) {}", "",
+  { "kernel void k (" FRAMES ", local int *scratch) {}", "group-size=1",
       "local memory; give its number" },
   { "typedef struct { int a; } S; kernel void k (" FRAMES ", S s) {}", "",
       "has the type S" },

@@ -58,3 +58,6 @@ test('process', find_program('../scripts/process'), args : [plugin, faults],
 
 test('ffmpeg', find_program('../scripts/ffmpeg'),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
+
+test('manual', find_program('../scripts/manual'), args : faults,
+  env : test_env, depends : plugin, timeout : 900, suite : 'tools')

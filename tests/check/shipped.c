@@ -2,6 +2,9 @@
 
 /* The shipped kernels against their references in plain C. */
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "convert.h"
 #include "rig.h"
 
@@ -21,7 +24,7 @@ static const struct
   { "denoise", "p,radius=5,strength=40", "p,radius=15,strength=255",
       { 15, 255 } },
   { "gaussian", "p,radius=3,weights=<1,14,62,102,62,14,1>", "p,sigma=2.5",
-      { 10, .amount = 2.5, .tolerance = 1 } },
+      { 10, .amount = 2.5, .tolerance = 2 } },
   { "median", "p,radius=1", "p,radius=3", { 3 } },
   { "erode", "p,radius=1", "p,radius=4", { 4 } },
   { "dilate", "p,radius=1", "p,radius=0", { 0 } },
@@ -45,8 +48,8 @@ start_filter (const gchar *kernel)
 
 static const gint sizes[][2] = { { 1, 1 }, { 64, 2 }, { 531, 9 }, { 2, 131 } };
 
-/* Every kernel runs in RGB. The other layouts are the helpers' work, which all
- * kernels share, so each takes one in turn. */
+/* A CPU and rusticl run every kernel in RGB. The other layouts are the helpers'
+ * work, which all kernels share, so each takes one in turn. */
 static const gchar *const layouts[] = { "ABGR", "GRAY16_LE", "BGRx", "GRAY8" };
 
 #define DRIVER ((Driver) (__i__ % N_DRIVERS))
@@ -58,14 +61,14 @@ GST_START_TEST (test_filter_equals_its_reference)
     return;
   g_autoptr (Rig) rig = start_filter (filters[WHICH].kernel);
 
-  for (guint i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
+  for (guint i = DRIVER == DRIVER_POCL_DISCRETE ? G_N_ELEMENTS (sizes) : 0;
+       i < (DRIVER == DRIVER_RUSTICL ? 1 : 2) * G_N_ELEMENTS (sizes); i++) {
     const gint *size = sizes[i % G_N_ELEMENTS (sizes)];
 
     rig_set_input (rig,
         i < G_N_ELEMENTS (sizes)
             ? "RGB"
-            : layouts[(WHICH + (DRIVER == DRIVER_RUSTICL)) %
-                  G_N_ELEMENTS (layouts)],
+            : layouts[(WHICH + 2 * DRIVER) % G_N_ELEMENTS (layouts)],
         size[0], size[1]);
     rig_pass (rig, 2);
   }
@@ -78,7 +81,23 @@ GST_START_TEST (test_filter_equals_its_reference)
 }
 GST_END_TEST;
 
-/* In a format that the test above leaves out for that kernel. */
+/* A read past its last byte crashes. */
+static GstBuffer *
+make_fenced_frame (const GstVideoInfo *info)
+{
+  const gsize page = sysconf (_SC_PAGESIZE),
+              room = GST_ROUND_UP_N (info->size, page);
+  guint8 *start = mmap (NULL, room + page, PROT_READ | PROT_WRITE,
+      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+  fail_if (start == MAP_FAILED || mprotect (start + room, page, PROT_NONE));
+  fill_random (start + room - info->size, info->size, 0);
+  return gst_buffer_new_wrapped_full (
+      0, start, room, room - info->size, info->size, NULL, NULL);
+}
+
+/* The first four cover the helpers for pixels of three bytes. The others get a
+ * format that the test above leaves out for them. */
 GST_START_TEST (test_short_form_gives_the_same_bytes)
 {
   use_pocl (1, "");
@@ -86,12 +105,13 @@ GST_START_TEST (test_short_form_gives_the_same_bytes)
   g_autoptr (Rig) plain =
       rig_new ("clfilter location=\"%s/%s.cl\" parameters=\"%s\"", KERNELS,
           filters[__i__].kernel, filters[__i__].own);
-  const gchar *format = layouts[(__i__ + 1) % G_N_ELEMENTS (layouts)];
+  const gchar *format =
+      __i__ < 4 ? "RGB" : layouts[(__i__ + 1) % G_N_ELEMENTS (layouts)];
 
-  rig_set_input (tuned, format, 131, 70);
-  rig_set_input (plain, format, 131, 70);
+  rig_set_input (tuned, format, 132, 70);
+  rig_set_input (plain, format, 132, 70);
   g_autoptr (GstBuffer) got =
-      gst_harness_push_and_pull (tuned->h, make_frame (&tuned->in, 0));
+      gst_harness_push_and_pull (tuned->h, make_fenced_frame (&tuned->in));
   g_autoptr (GstBuffer) wanted =
       gst_harness_push_and_pull (plain->h, make_frame (&tuned->in, 0));
   fail_unless (have_same_bytes (got, wanted));

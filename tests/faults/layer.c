@@ -141,6 +141,10 @@ PLAIN (clGetPlatformInfo, cl_platform_id, (INFO_PARAMS), (INFO_ARGS))
 PLAIN (clGetProgramInfo, cl_program, (INFO_PARAMS), (INFO_ARGS))
 PLAIN (clGetKernelInfo, cl_kernel, (INFO_PARAMS), (INFO_ARGS))
 PLAIN (clGetEventProfilingInfo, cl_event, (INFO_PARAMS), (INFO_ARGS))
+PLAIN (clGetSupportedImageFormats, cl_context,
+    (cl_mem_flags flags, cl_mem_object_type type, cl_uint room,
+        cl_image_format *formats, cl_uint *count),
+    (flags, type, room, formats, count))
 PLAIN (clGetKernelArgInfo, cl_kernel,
     (cl_uint index, INFO_PARAMS), (index, INFO_ARGS))
 PLAIN (clGetProgramBuildInfo, cl_program,
@@ -454,6 +458,7 @@ clInitLayer (cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
     WRAP (clEnqueueReadBufferRect),
     WRAP (clEnqueueCopyBufferToImage),
     WRAP (clEnqueueCopyImageToBuffer),
+    WRAP (clGetSupportedImageFormats),
     WRAP (clCreateImage),
     WRAP (clCreateSampler),
     WRAP (clReleaseSampler),
