@@ -18,13 +18,11 @@
 #define INLINE static inline __attribute__ ((always_inline))
 
 #if defined(TUNED_HISTOGRAM) || defined(TUNED_HISTOGRAM3D)
-#define FRAMES \
-  global const uchar *restrict src, int src_stride, global uint *results
+#define FRAMES global const uchar *src, int src_stride, global uint *results
 #define FRAME_ARGS src, src_stride, results
 #else
 #define FRAMES \
-  global const uchar *restrict src, global uchar *restrict dst, \
-      int src_stride, int dst_stride
+  global const uchar *src, global uchar *dst, int src_stride, int dst_stride
 #define FRAME_ARGS src, dst, src_stride, dst_stride
 #endif
 #define PARAMS FRAMES, int width, int height SETTINGS
