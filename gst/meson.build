@@ -46,6 +46,7 @@ policy_sources = files(
   'policy/gstclcosts.c',
   'policy/gstclhealth.c',
   'policy/gstclload.c',
+  'policy/gstclroutes.c',
   'policy/gstclscheduler.c',
   'policy/gstclselection.c',
   'policy/gstclweaktest.c',

@@ -37,7 +37,7 @@
  * 32-bit product. SHORT does the same in 16 bits, which is enough for 8 bits
  * out of few weights with none below zero. The third takes whole products. */
 #if WIDE
-#ifdef GST_CL_ROWS
+#if defined(GST_CL_ROWS) && !defined(__EMBEDDED_PROFILE__)
 #define UPPER(a, b) (int) ((long) (a) * (b) >> 32)
 #else
 #define UPPER(a, b) mul_hi (a, b)

@@ -103,6 +103,39 @@ convert_block (global const uchar *in, global uchar *out)
   __builtin_prefetch ((const void *) (size_t) (in + PREFETCH + 64));
   ((global Loose32 *) out)->value = packed.s04152637;
 }
+
+#elif defined(__clang__) && SRC_PIXEL_SIZE >= 3 && DST_PIXEL_SIZE == 1
+/* Elsewhere one shuffle makes a word of each pixel, whatever the compiler would
+ * make of a loop. */
+#define BLOCK 16
+
+typedef uchar16 __attribute__ ((aligned (1))) Loose;
+
+#define FOUR(at) at, at + 1, at + 2, at + 3
+#define SIXTEEN(at) FOUR (at), FOUR (at + 4), FOUR (at + 8), FOUR (at + 12)
+#define JOIN(a, b) __builtin_shufflevector (a, b, SIXTEEN (0), SIXTEEN (16))
+#define WORD(at) FOUR ((at) *SRC_PIXEL_SIZE)
+#define WORDS(at) WORD (at), WORD (at + 1), WORD (at + 2), WORD (at + 3)
+
+static inline void
+convert_block (global const uchar *in, global uchar *out)
+{
+  global const Loose *parts = (global const Loose *) in;
+  const uint16 words =
+      __builtin_astype (__builtin_shufflevector (JOIN (parts[0], parts[1]),
+                            JOIN (parts[2], parts[SRC_PIXEL_SIZE - 1]),
+                            WORDS (0), WORDS (4), WORDS (8), WORDS (12)),
+          uint16);
+  const int16 sum = __builtin_astype (WEIGHT_R * (words >> 8 * SRC_R & 255) +
+                            WEIGHT_G * (words >> 8 * SRC_G & 255) +
+                            WEIGHT_B * (words >> 8 * SRC_B & 255),
+                        int16) +
+      BIAS;
+
+  __builtin_prefetch ((const void *) (size_t) (in + 2048));
+  *(global Loose *) out = __builtin_convertvector(
+      NEEDS_CLAMP ? clamp (sum >> 15, 0, 255) : sum >> 15, uchar16);
+}
 #endif
 
 /* For CPUs, at any width and stride. */
@@ -117,16 +150,16 @@ gst_cl_rows (global const uchar *restrict src, global uchar *restrict dst,
 
 #ifdef BLOCK
   if (width >= BLOCK) {
-    for (long x = 0; x < width - BLOCK; x += BLOCK)
+    for (ptrdiff_t x = 0; x < width - BLOCK; x += BLOCK)
       convert_block (src + x * SRC_PIXEL_SIZE, dst + x);
     /* The last block overlaps the one before. */
-    convert_block (
-        src + (long) (width - BLOCK) * SRC_PIXEL_SIZE, dst + width - BLOCK);
+    convert_block (src + (ptrdiff_t) (width - BLOCK) * SRC_PIXEL_SIZE,
+        dst + width - BLOCK);
     return;
   }
 #endif
 
-  for (long x = 0; x < width; x++)
+  for (ptrdiff_t x = 0; x < width; x++)
     convert (src + x * SRC_PIXEL_SIZE, dst + x * DST_PIXEL_SIZE);
 }
 #endif

@@ -13,6 +13,9 @@
 /* Those that an element in a chain holds, beside what downstream does. */
 #define DEFERRED_BUFFERS 2
 
+/* Some GPUs work in place only on memory that starts a cache line. */
+#define CACHE_LINE_MASK 63
+
 void
 gst_cl_base_filter_ask_downstream (GstClBaseFilter *self, GstCaps *caps)
 {
@@ -147,6 +150,9 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
     pool = gst_cl_pool_new_for_upstream (caps, info.size, GST_ELEMENT (self));
   gst_query_add_allocation_pool (
       query, pool, info.size, count_upstream_buffers (self), 0);
+
+  gst_query_add_allocation_param (
+      query, NULL, &(GstAllocationParams){ .align = CACHE_LINE_MASK });
 
   /* A frame that is handed on whole would have to be copied. */
   if (!hands_on || plan->copies_plane ||

@@ -64,27 +64,33 @@ reserve (GstClBuffers *self, gsize size, GError **error)
   return gst_cl_stores_take (&self->stores, size, self->commands, error);
 }
 
+/* NULL if the bytes are to be copied instead. Intel's driver takes memory that
+ * cannot be written only if the host gives up its access. */
 static cl_mem
-wrap (GstClBuffers *self, cl_mem_flags access, gconstpointer data, gsize size,
-    GError **error)
+try_wrap (GstClBuffers *self, gboolean writes, gconstpointer data, gsize size,
+    gboolean may_grow)
 {
+  const gsize whole =
+      gst_cl_routes_get_wrap_size (self->context->info, data, size, may_grow);
   cl_mem wrapper;
 
-  if (!GST_CL_CREATE (&self->run->activity, error, wrapper, clCreateBuffer,
-          self->context->handle, access | CL_MEM_USE_HOST_PTR, size,
-          (gpointer) data))
+  if (whole == 0 ||
+      !GST_CL_CREATE (&self->run->activity, NULL, wrapper, clCreateBuffer,
+          self->context->handle,
+          CL_MEM_USE_HOST_PTR |
+              (writes ? CL_MEM_READ_WRITE
+                      : CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS),
+          whole, (gpointer) data))
     return NULL;
 
   g_array_append_val (self->borrowed, wrapper);
   return wrapper;
 }
 
-/* A driver takes unpinned memory through a buffer of its own, on one thread and
- * at a tenth of the bus's speed. So @plane, whose @span bytes lie at @data,
- * gets
- * @staged room of ours. That stays NULL where it needs none. */
+/* For a @plane whose @span bytes lie at @data, and are not wrapped. @staged is
+ * set to the room that it goes through, or to NULL. */
 static gboolean
-pin_or_stage (GstClBuffers *self, const GstClPlane *plane, gconstpointer data,
+prepare_copy (GstClBuffers *self, const GstClPlane *plane, gconstpointer data,
     gsize span, guint8 **staged, GError **error)
 {
   GstClPin *pin = self->pins ? gst_cl_pins_hold (self->pins, data, span) : NULL;
@@ -92,27 +98,23 @@ pin_or_stage (GstClBuffers *self, const GstClPlane *plane, gconstpointer data,
   *staged = NULL;
   if (pin)
     g_ptr_array_add (self->held, pin);
-  else if (self->pins && span >= GST_CL_MIN_PINNED_SIZE)
-    return (*staged = gst_cl_stores_take (&self->staging,
-                gst_cl_plane_get_size (plane), self->commands, error)) != NULL;
-  return TRUE;
+  return gst_cl_routes_choose_copy (self->context->info, span, pin != NULL) !=
+      GST_CL_ROUTE_STAGE ||
+      (*staged = gst_cl_stores_take (&self->staging,
+           gst_cl_plane_get_size (plane), self->commands, error));
 }
 
 static gboolean
-can_work_in_place (GstClBuffers *self, const GstClImage *image,
+suits_the_kernels (GstClBuffers *self, const GstClImage *image,
     const GstClPlane *plane, const GstClInputPlane *input)
 {
-  const GstClDeviceInfo *info = self->context->info;
   const GstClJob *job = self->run->job;
 
   for (guint i = 0; i < job->task->n_passes; i++) {
     if (((guintptr) input->data | input->stride) % job->args[i]->alignment)
       return FALSE;
   }
-  return info->shares_memory && !image->exposed &&
-      (!image->packed || input->stride == plane->row) &&
-      gst_cl_plane_get_span (plane, input->stride) <=
-      MIN (info->max_buffer, G_MAXINT);
+  return !image->exposed && (!image->packed || input->stride == plane->row);
 }
 
 /* As it lies in a buffer of the device's. */
@@ -132,16 +134,16 @@ upload_plane (GstClBuffers *self, const GstClImage *image,
 {
   const gsize span = gst_cl_plane_get_span (plane, input->stride);
 
-  if (can_work_in_place (self, image, plane, input)) {
+  if (suits_the_kernels (self, image, plane, input) &&
+      (target->handle = try_wrap (self, FALSE, input->data, span, TRUE))) {
     target->stride = input->stride;
-    target->handle = wrap (self, CL_MEM_READ_ONLY, input->data, span, error);
-    return target->handle != NULL;
+    return TRUE;
   }
 
   guint8 *staged;
   if (!(target->handle =
               reserve (self, gst_cl_plane_get_size (plane), error)) ||
-      !pin_or_stage (self, plane, input->data, span, &staged, error))
+      !prepare_copy (self, plane, input->data, span, &staged, error))
     return FALSE;
 
   if (staged)
@@ -174,11 +176,12 @@ prepare_plane (GstClBuffers *self, guint number, guint index, GError **error)
     return upload_plane (self, image, &plane,
         &job->inputs[number]->planes[index], target, error);
 
-  if (is_output && self->context->info->shares_memory &&
-      plane.stride == host->stride)
-    target->handle = wrap (
-        self, CL_MEM_READ_WRITE, self->output.data + plane.offset, size, error);
-  else
+  /* A wrap must not reach into the next plane. */
+  target->handle = is_output && plane.stride == host->stride
+      ? try_wrap (self, TRUE, self->output.data + plane.offset, size,
+            index + 1 == image->layout.n_planes)
+      : NULL;
+  if (!target->handle)
     target->handle = reserve (self, size, error);
   return target->handle &&
       (image->written & GST_CL_PLANE_BIT (index) ||
@@ -186,7 +189,7 @@ prepare_plane (GstClBuffers *self, guint number, guint index, GError **error)
               target->handle, &plane.blank, sizeof plane.blank - size % 2, 0,
               size)) &&
       (!is_output ||
-          pin_or_stage (self, &plane, self->output.data + plane.offset,
+          prepare_copy (self, &plane, self->output.data + plane.offset,
               gst_cl_plane_get_size (host), &self->staged[index], error));
 }
 

@@ -9,11 +9,22 @@
 #include "gstclsignals.h"
 #include "model/gstcldebug.h"
 #include "model/gstclsystem.h"
+#include "policy/gstclroutes.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("cldiscovery", "OpenCL device discovery");
 
 #define MAX_PLATFORMS 32
 #define MAX_SCANS 3
+
+/* ROCm gives a PCI address in this way only. Few headers have it. */
+#define TOPOLOGY_AMD 0x4037
+#define TOPOLOGY_PCIE 1
+
+typedef struct
+{
+  cl_uint type;
+  cl_uchar unused[17], bus, device, function;
+} Topology;
 
 /* PoCL starts a thread for each core, and aborts if it cannot. To ask for all
  * of them would shut out a machine with many cores, a tight limit and no PoCL.
@@ -29,6 +40,7 @@ typedef struct
   GPtrArray *devices;
   GString *empty; /* platforms with no device */
   GString *faults; /* calls that failed */
+  gboolean incomplete; /* a device could not be queried */
 } Scan;
 
 static void
@@ -38,6 +50,8 @@ device_info_free (gpointer data)
 
   g_free (info->name);
   g_free (info->platform);
+  g_free (info->version);
+  g_free (info->driver);
   g_free (info->uuid);
   g_free (info->bus);
   g_free (info->problem);
@@ -77,6 +91,7 @@ query_identity (
   static const guint8 no_uuid[CL_UUID_SIZE_KHR];
   guint8 uuid[CL_UUID_SIZE_KHR];
   cl_device_pci_bus_info_khr bus;
+  Topology topology;
 
   if (strstr (extensions, "cl_khr_device_uuid") &&
       QUERY (CL_DEVICE_UUID_KHR, uuid, NULL) &&
@@ -93,20 +108,45 @@ query_identity (
       QUERY (CL_DEVICE_PCI_BUS_INFO_KHR, bus, NULL))
     info->bus = g_strdup_printf ("%04x:%02x:%02x.%x", bus.pci_domain,
         bus.pci_bus, bus.pci_device, bus.pci_function);
+  else if (strstr (extensions, "cl_amd_device_attribute_query") &&
+      QUERY (TOPOLOGY_AMD, topology, NULL) && topology.type == TOPOLOGY_PCIE)
+    info->bus = g_strdup_printf (
+        "0000:%02x:%02x.%x", topology.bus, topology.device, topology.function);
+}
+
+/* Returns the problem, if there is one. */
+static gchar *
+check_version (const gchar *version)
+{
+  if (!g_str_has_prefix (version, "OpenCL 1.0") &&
+      !g_str_has_prefix (version, "OpenCL 1.1"))
+    return NULL;
+
+  return g_strdup_printf ("its driver has %s, and 1.2 is needed. %s", version,
+      strstr (version, "Mesa")
+          ? "That is Mesa's Clover. Use rusticl from the package "
+            "mesa-opencl-icd, 23.1 or later, with RUSTICL_ENABLE=radeonsi for "
+            "an AMD GPU, or install rocm-opencl-icd; or pocl-opencl-icd to run "
+            "on the CPU"
+          : "Install a newer driver from the device's vendor, or the package "
+            "pocl-opencl-icd to run on the CPU");
 }
 
 static gboolean
 query_device (GstClActivity *activity, GstClDeviceInfo *info, GError **error)
 {
   g_autofree gchar *extensions = NULL;
-  g_autofree gchar *version = NULL;
+  cl_uint vendor;
   cl_device_type type;
   cl_bool unified, images;
   size_t item_sizes[16];
 
   if (!(info->name =
               query_text (activity, info->device_id, CL_DEVICE_NAME, error)) ||
-      !(version = query_text (
+      !(info->driver = query_text (
+            activity, info->device_id, CL_DRIVER_VERSION, error)) ||
+      !QUERY (CL_DEVICE_VENDOR_ID, vendor, error) ||
+      !(info->version = query_text (
             activity, info->device_id, CL_DEVICE_VERSION, error)) ||
       !(extensions = query_text (
             activity, info->device_id, CL_DEVICE_EXTENSIONS, error)) ||
@@ -133,7 +173,9 @@ query_device (GstClActivity *activity, GstClDeviceInfo *info, GError **error)
     info->type = GST_CL_DEVICE_ACCELERATOR;
 
   /* PoCL-Remote repeats what the server's device says of its own host. */
-  info->shares_memory = unified && !strstr (version, "remote");
+  info->shares_memory = unified && !strstr (info->version, "remote");
+  gst_cl_routes_init (info, vendor);
+  info->problem = check_version (info->version);
   info->max_group_width = item_sizes[0];
   query_identity (activity, info, extensions);
   return TRUE;
@@ -146,6 +188,9 @@ is_same_device (gconstpointer first, gconstpointer second)
 
   if (a->device_id == b->device_id)
     return TRUE;
+  /* A driver that is of no use must not hide one that is. */
+  if (a->problem)
+    return FALSE;
   /* One platform lists no device twice, but may give its partitions or its
    * like CPU devices one address or UUID. */
   if (a->platform_id == b->platform_id)
@@ -169,6 +214,7 @@ add_device (Scan *scan, cl_platform_id platform, const gchar *platform_name,
   /* A device that cannot be queried keeps its place, so that the indices of
    * the others do not move. */
   if (!query_device (scan->activity, info, &error)) {
+    scan->incomplete = TRUE;
     info->problem = g_strdup (error->message);
     if (!info->name)
       info->name = g_strdup ("unnamed");
@@ -182,8 +228,9 @@ add_device (Scan *scan, cl_platform_id platform, const gchar *platform_name,
     return;
   }
 
-  GST_INFO ("device %u: %s (%s), %s memory", info->index, info->name,
-      platform_name, info->shares_memory ? "shared" : "own");
+  GST_INFO ("device %u: %s (%s), %s memory, route %s", info->index, info->name,
+      platform_name, info->shares_memory ? "shared" : "own",
+      gst_cl_route_name (info->route));
   g_ptr_array_add (scan->devices, info);
 }
 
@@ -227,6 +274,7 @@ scan_all (Scan *scan)
   g_ptr_array_set_size (scan->devices, 0);
   g_string_truncate (scan->empty, 0);
   g_string_truncate (scan->faults, 0);
+  scan->incomplete = FALSE;
 
   scan->activity->call = "clGetPlatformIDs";
   cl_int code = clGetPlatformIDs (MAX_PLATFORMS, platforms, &count);
@@ -240,11 +288,7 @@ scan_all (Scan *scan)
   for (guint i = 0; i < MIN (count, MAX_PLATFORMS); i++)
     scan_platform (scan, platforms[i]);
 
-  for (guint i = 0; i < scan->devices->len; i++) {
-    if (((GstClDeviceInfo *) scan->devices->pdata[i])->problem)
-      return FALSE;
-  }
-  return scan->faults->len == 0;
+  return !scan->incomplete && scan->faults->len == 0;
 }
 
 GPtrArray *

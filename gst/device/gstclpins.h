@@ -10,9 +10,7 @@
 #pragma once
 
 #include "gstclcontext.h"
-
-/* Below this, a driver's own staging copy costs less than a pin saves. */
-#define GST_CL_MIN_PINNED_SIZE (64 << 10)
+#include "policy/gstclroutes.h"
 
 typedef struct _GstClPins GstClPins;
 typedef struct _GstClPin GstClPin;

@@ -86,7 +86,9 @@ create_device (const GstClDeviceInfo *info, GstCaps *caps)
       "platform", G_TYPE_STRING, info->platform, "type", G_TYPE_STRING,
       gst_cl_device_type_name (info->type), "uuid", G_TYPE_STRING,
       info->uuid ? info->uuid : "", "memory", G_TYPE_UINT64, info->memory,
-      NULL);
+      "version", G_TYPE_STRING, info->version ? info->version : "", "driver",
+      G_TYPE_STRING, info->driver ? info->driver : "", "route", G_TYPE_STRING,
+      gst_cl_route_name (info->route), NULL);
   GstClComputeDevice *device = g_object_new (GST_TYPE_CL_COMPUTE_DEVICE,
       "display-name", info->name, "device-class", DEVICE_CLASS, "caps", caps,
       "properties", properties, NULL);

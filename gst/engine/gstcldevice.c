@@ -19,7 +19,8 @@ gst_cl_device_get_default_depth (const GstClDevice *self)
   const GstClDeviceInfo *info = self->info;
 
   /* One frame each for upload, kernel and download. */
-  if (!info->shares_memory)
+  if (!info->shares_memory ||
+      (info->type != GST_CL_DEVICE_CPU && info->route != GST_CL_ROUTE_WRAP))
     return 3;
   /* Many cores idle while the last rows of a frame finish. */
   return info->type == GST_CL_DEVICE_CPU && info->compute_units >= 8 ? 4 : 2;

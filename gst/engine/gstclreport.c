@@ -144,6 +144,9 @@ gst_cl_report_check_refusals (
   g_autoptr (GString) reasons = g_string_new (NULL);
   g_autofree gchar *kernel =
       list_refusals (stream, task, stream->selected, reasons);
+  if (get_refusers (stream, NULL) == stream->selected)
+    return GST_CL_REFUSE (
+        error, NO_DEVICE, "No OpenCL device can be used: %s", reasons->str);
   return GST_CL_REFUSE (
       error, BUILD, "Cannot build %s: %s", kernel, reasons->str);
 }

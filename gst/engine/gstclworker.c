@@ -43,7 +43,7 @@ struct _GstClWorker
   gpointer owner;
 
   GstClContext *context; /* NULL while it is being made */
-  GstClPins *pins; /* of a discrete device */
+  GstClPins *pins; /* or NULL */
   GstClActivity activity;
   GQueue idle; /* most recently used first */
   GQueue backlog; /* of Chore, when no thread could be started */
@@ -83,7 +83,7 @@ make_context (Thread *thread, const Chore *chore)
   end_setup (self);
 
   self->context = context;
-  if (context && !self->info->shares_memory)
+  if (context && self->info->route == GST_CL_ROUTE_PIN)
     self->pins = gst_cl_pins_new (context);
   set_idle (thread, TRUE);
   self->callbacks->started (self->owner, error);

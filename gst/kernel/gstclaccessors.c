@@ -12,7 +12,7 @@
  * with whole words, which it may load from any address. */
 static const gchar preamble[] =
     "#ifdef GST_CL_ROWS\n"
-    "typedef long Index;\n"
+    "typedef ptrdiff_t Index;\n"
     "typedef struct __attribute__ ((packed)) { ushort value; } Loose2;\n"
     "typedef struct __attribute__ ((packed)) { uint value; } Loose4;\n"
     "#define PART(type, row, x, step, offset) (type) (((global const "

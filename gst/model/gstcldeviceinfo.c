@@ -9,3 +9,11 @@ gst_cl_device_type_name (GstClDeviceType type)
 
   return names[type];
 }
+
+const gchar *
+gst_cl_route_name (GstClRoute route)
+{
+  static const gchar *const names[] = { "write", "stage", "pin", "wrap" };
+
+  return names[route];
+}

@@ -17,6 +17,16 @@ typedef enum
   GST_CL_DEVICE_ACCELERATOR,
 } GstClDeviceType;
 
+/* The ways in which a plane gets to a device, or back. */
+typedef enum
+{
+  GST_CL_ROUTE_WRITE, /* the driver copies it; every driver can */
+  GST_CL_ROUTE_STAGE, /* it is copied to memory that the driver has mapped, and
+                         goes from there */
+  GST_CL_ROUTE_PIN, /* it is pinned where it lies, and goes from there */
+  GST_CL_ROUTE_WRAP, /* the device works on it where it lies */
+} GstClRoute;
+
 /* Immutable once discovered, so any thread may read it. */
 typedef struct
 {
@@ -24,10 +34,13 @@ typedef struct
   GstClDeviceType type;
   gchar *name;
   gchar *platform;
+  gchar *version, *driver; /* as the driver states them; NULL if it does not */
   gchar *uuid; /* NULL if the driver has none */
   gchar *bus; /* the PCI address, or NULL */
   gchar *problem; /* why the device cannot be used, or NULL */
   gboolean shares_memory;
+  GstClRoute route; /* the best that it has */
+  guint wrap_alignment; /* of the address and the size */
   guint compute_units;
   guint64 memory;
   guint64 max_buffer;
@@ -40,3 +53,4 @@ typedef struct
 } GstClDeviceInfo;
 
 const gchar *gst_cl_device_type_name (GstClDeviceType type);
+const gchar *gst_cl_route_name (GstClRoute route);

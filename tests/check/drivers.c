@@ -3,6 +3,12 @@
 #include "rig.h"
 
 void
+use_layer (void)
+{
+  g_setenv ("OPENCL_LAYERS", FAULT_LAYER, TRUE);
+}
+
+void
 use_pocl (guint count, const gchar *rules)
 {
   g_autoptr (GString) devices = g_string_new (NULL);
@@ -11,7 +17,7 @@ use_pocl (guint count, const gchar *rules)
     g_string_append (devices, i ? " pthread" : "pthread");
   g_setenv ("POCL_DEVICES", devices->str, TRUE);
   g_setenv ("OCL_ICD_VENDORS", "pocl.icd", TRUE);
-  g_setenv ("OPENCL_LAYERS", FAULT_LAYER, TRUE);
+  use_layer ();
   faults_add (rules);
 }
 

@@ -15,12 +15,12 @@ rig_dep = declare_dependency(
       '-DTWO_VENDORS="@0@"'.format(meson.current_source_dir() / 'vendors'),
     ],
     dependencies : [check_dep, faults_dep, reference_dep, app_dep]),
-  dependencies : [check_dep, faults_dep, reference_dep, json_dep, app_dep, controller_dep, system_deps])
+  dependencies : [check_dep, faults_dep, reference_dep, json_dep, app_dep, controller_dep, allocators_dep, system_deps])
 
 # The longest first. It spends its time in the drivers' compilers, so the sanitizers leave it out.
 test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
-foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'time', 'mixer',
+foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'time', 'mixer', 'machines',
     'scaling', 'neighbours', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,

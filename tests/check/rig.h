@@ -33,6 +33,8 @@ typedef enum
 /* The first two are the two data paths. */
 #define N_PATHS 2
 
+void use_layer (void);
+
 /* @count PoCL devices under the fault layer, with @rules. */
 void use_pocl (guint count, const gchar *rules);
 

@@ -9,8 +9,10 @@
  *   device=N     the Nth device listed; else all, and calls that have none
  *
  * What a device is like:
- *   discrete     a GPU with memory of its own
- *   no-images    says that it has none
+ *   profile=NAME a GPU that follows the rules of a driver in profiles.c:
+ * nvidia, intel, arc, rocm, mali, pi, jetson or clover discrete     the same as
+ * profile=nvidia, which has memory of its own pci=N        is on that PCI bus;
+ * with amd-pci=N it says so as ROCm does no-images    says that it has none
  *   slow=MS      takes this long for each frame, one frame at a time
  *   name=TEXT    with %XX escapes
  *   uuid=N       has a UUID whose bytes are all N
@@ -33,6 +35,8 @@
  *   fault=status  the command does not run, and its event has a negative status
  *   fault=late    the command does not start
  *
+ * Each program's text is saved in the folder CL_FAULTS_DUMP, if that is set.
+ *
  * All functions are thread-safe. */
 
 #pragma once
@@ -51,6 +55,9 @@ typedef struct
   guint staged_uploads; /* from a mapped buffer */
   guint64 uploaded; /* bytes */
   guint downloads;
+  guint reads_in_place; /* of those, into the memory that the buffer wraps */
+  guint hidden_copies; /* that a profile makes of wraps */
+  guint breaches; /* of a profile's rules */
   guint launches; /* that have an event, so no warm-up */
   guint calls;
 } FaultCounts;

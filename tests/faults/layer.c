@@ -6,6 +6,11 @@
 #include <string.h>
 
 #include "objects.h"
+#include "profiles.h"
+
+#ifndef CL_DEVICE_TOPOLOGY_AMD
+#define CL_DEVICE_TOPOLOGY_AMD 0x4037
+#endif
 
 const cl_icd_dispatch *driver;
 
@@ -120,17 +125,28 @@ note_launch (const size_t *offset)
   return !offset || (offset[0] == 0 && offset[1] == 0);
 }
 
+static const Profile *
+get_profile (gconstpointer handle)
+{
+  return faults_poses[MAX (objects_get (handle).device, 0)].profile;
+}
+
 static gboolean
-note_upload (gconstpointer data, gsize size)
+note_upload (cl_mem buffer, gconstpointer data, gsize size)
 {
   objects_count_upload (data, size);
+  profile_note_transfer (get_profile (buffer), data, size);
   return FALSE;
 }
 
 static gboolean
-note_download (void)
+note_download (cl_mem buffer, gconstpointer data, gsize size)
 {
+  const gboolean in_place = objects_get (buffer).host == data;
+
+  profile_note_transfer (get_profile (buffer), data, size);
   g_mutex_lock (&faults_lock);
+  faults_counts.reads_in_place += in_place;
   faults_counts.downloads++;
   g_mutex_unlock (&faults_lock);
   return FALSE;
@@ -183,24 +199,25 @@ NAMED_COMMAND (clEnqueueNDRangeKernel,
 COMMAND (clEnqueueWriteBuffer,
     (cl_mem buffer, cl_bool block, size_t offset, size_t size,
         const void *data),
-    (buffer, block, offset, size, data), note_upload (data, size))
+    (buffer, block, offset, size, data), note_upload (buffer, data, size))
 COMMAND (clEnqueueWriteBufferRect,
     (cl_mem buffer, cl_bool block, const size_t *to, const size_t *from,
         const size_t *region, size_t to_row, size_t to_slice, size_t from_row,
         size_t from_slice, const void *data),
     (buffer, block, to, from, region, to_row, to_slice, from_row, from_slice,
         data),
-    note_upload (data, region[0] * region[1]))
+    note_upload (buffer, data, region[0] * region[1]))
 COMMAND (clEnqueueReadBuffer,
     (cl_mem buffer, cl_bool block, size_t offset, size_t size, void *data),
-    (buffer, block, offset, size, data), note_download ())
+    (buffer, block, offset, size, data),
+    note_download (buffer, data, size))
 COMMAND (clEnqueueReadBufferRect,
     (cl_mem buffer, cl_bool block, const size_t *from, const size_t *to,
         const size_t *region, size_t from_row, size_t from_slice, size_t to_row,
         size_t to_slice, void *data),
     (buffer, block, from, to, region, from_row, from_slice, to_row, to_slice,
         data),
-    note_download ())
+    note_download (buffer, data, region[0] * region[1]))
 COMMAND (clEnqueueCopyBufferToImage,
     (cl_mem buffer, cl_mem image, size_t offset, const size_t *origin,
         const size_t *region),
@@ -254,16 +271,34 @@ wrap_clGetDeviceInfo (cl_device_id device, INFO_PARAMS)
 {
   static const cl_device_type gpu = CL_DEVICE_TYPE_GPU;
   static const cl_bool no = CL_FALSE;
-  static const gchar extension[] = "cl_khr_device_uuid";
+
   ENTER (clGetDeviceInfo, device);
   const Pose *pose = &faults_poses[MAX (objects_get (device).device, 0)];
+  const Profile *profile = pose->profile;
+  const gchar *extension = pose->uuid ? "cl_khr_device_uuid"
+      : pose->pci                     ? "cl_khr_pci_bus_info"
+      : pose->amd_pci                 ? "cl_amd_device_attribute_query"
+                                      : NULL;
+  const guint8 topology[24] = { 1, [21] = pose->amd_pci };
   guint8 uuid[CL_UUID_SIZE_KHR];
 
   memset (uuid, pose->uuid, sizeof uuid);
-  if (pose->discrete && what == CL_DEVICE_TYPE)
+  if (profile && what == CL_DEVICE_TYPE)
     return answer (&gpu, sizeof gpu, size, value, size_ret);
-  if (pose->discrete && what == CL_DEVICE_HOST_UNIFIED_MEMORY)
-    return answer (&no, sizeof no, size, value, size_ret);
+  if (profile && what == CL_DEVICE_HOST_UNIFIED_MEMORY)
+    return answer (
+        &profile->unified, sizeof profile->unified, size, value, size_ret);
+  if (profile && what == CL_DEVICE_VENDOR_ID)
+    return answer (
+        &profile->vendor, sizeof profile->vendor, size, value, size_ret);
+  if (profile && what == CL_DEVICE_VERSION)
+    return answer (
+        profile->version, strlen (profile->version) + 1, size, value, size_ret);
+  if (pose->pci && what == CL_DEVICE_PCI_BUS_INFO_KHR)
+    return answer (&(cl_device_pci_bus_info_khr){ .pci_bus = pose->pci },
+        sizeof (cl_device_pci_bus_info_khr), size, value, size_ret);
+  if (pose->amd_pci && what == CL_DEVICE_TOPOLOGY_AMD)
+    return answer (topology, sizeof topology, size, value, size_ret);
   if (pose->no_images && what == CL_DEVICE_IMAGE_SUPPORT)
     return answer (&no, sizeof no, size, value, size_ret);
   if (pose->name && what == CL_DEVICE_NAME)
@@ -271,8 +306,8 @@ wrap_clGetDeviceInfo (cl_device_id device, INFO_PARAMS)
   if (pose->max_alloc && what == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
     return answer (
         &pose->max_alloc, sizeof pose->max_alloc, size, value, size_ret);
-  if (pose->uuid && what == CL_DEVICE_EXTENSIONS)
-    return answer (extension, sizeof extension, size, value, size_ret);
+  if (extension && what == CL_DEVICE_EXTENSIONS)
+    return answer (extension, strlen (extension) + 1, size, value, size_ret);
   if (pose->uuid && what == CL_DEVICE_UUID_KHR)
     return answer (uuid, sizeof uuid, size, value, size_ret);
   return driver->clGetDeviceInfo (device, INFO_ARGS);
@@ -298,6 +333,13 @@ wrap_clCreateProgramWithSource (cl_context context, cl_uint count,
 {
   ENTER_CREATE (clCreateProgramWithSource, context);
 
+  if (g_getenv ("CL_FAULTS_DUMP") && !sizes) {
+    g_autofree gchar *path = g_strdup_printf (
+        "%s/%08x.cl", g_getenv ("CL_FAULTS_DUMP"), g_str_hash (texts[0]));
+
+    g_file_set_contents (path, texts[0], -1, NULL);
+  }
+
   cl_program program =
       driver->clCreateProgramWithSource (context, count, texts, sizes, code);
   objects_add (program, context,
@@ -310,6 +352,11 @@ wrap_clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size,
     void *host, cl_int *code)
 {
   ENTER_CREATE (clCreateBuffer, context);
+
+  if (flags & CL_MEM_USE_HOST_PTR &&
+      (*code = profile_note_wrap (get_profile (context), flags, host, size)) !=
+          CL_SUCCESS)
+    return NULL;
 
   cl_mem buffer = driver->clCreateBuffer (context, flags, size, host, code);
   objects_add (buffer, context,

@@ -179,3 +179,30 @@ objects_count_upload (gconstpointer data, gsize size)
       g_hash_table_find (objects, wraps, (gpointer) data) != NULL;
   g_mutex_unlock (&faults_lock);
 }
+
+gboolean
+objects_is_mapping (gconstpointer data)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (&faults_lock);
+
+  return g_hash_table_find (objects, is_mapped_at, (gpointer) data) != NULL;
+}
+
+static gboolean
+overlaps (gpointer handle, gpointer first, gpointer second)
+{
+  const Object *a = first, *b = second;
+
+  return a->host && a->host < b->host + b->size && b->host < a->host + a->size;
+}
+
+gboolean
+objects_overlap_a_wrap (const gchar *host, gsize size)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (&faults_lock);
+
+  return g_hash_table_find (objects, overlaps,
+             &(Object){ .host = host, .size = size }) != NULL;
+}

@@ -45,3 +45,5 @@ void objects_add_command (cl_command_queue queue, cl_event event,
 
 void objects_count_upload (gconstpointer data, gsize size);
 void objects_note_mapping (cl_mem buffer, gconstpointer data);
+gboolean objects_is_mapping (gconstpointer data);
+gboolean objects_overlap_a_wrap (const gchar *host, gsize size);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "profiles.h"
 #include "rules.h"
 
 #include <CL/cl.h>
@@ -31,7 +32,13 @@ static gboolean
 parse_pose (Pose *pose, const gchar *key, const gchar *text, gint64 number)
 {
   if (g_str_equal (key, "discrete"))
-    pose->discrete = TRUE;
+    pose->profile = profile_find ("nvidia");
+  else if (g_str_equal (key, "profile"))
+    return (pose->profile = profile_find (text)) != NULL;
+  else if (g_str_equal (key, "pci"))
+    pose->pci = number;
+  else if (g_str_equal (key, "amd-pci"))
+    pose->amd_pci = number;
   else if (g_str_equal (key, "no-images"))
     pose->no_images = TRUE;
   else if (g_str_equal (key, "slow"))

@@ -38,7 +38,9 @@ typedef struct
   gint64 slow;
   gchar *name;
   guint64 max_alloc;
-  gboolean discrete, no_images;
+  const struct Profile *profile; /* or NULL */
+  gboolean no_images;
+  guint8 pci, amd_pci; /* its bus, or 0 */
   guint8 uuid;
 } Pose;
 
