@@ -30,8 +30,10 @@ add_project_arguments(
 subdir('kernels')
 subdir('gst')
 
+tool_deps = [video_dep, dependency('gstreamer-app-1.0', version : gst_version)]
 demo = executable('demo', 'tools/demo.c', 'tools/folder.c', 'tools/progress.c',
-  dependencies : [video_dep, dependency('gstreamer-app-1.0', version : gst_version)])
+  dependencies : tool_deps)
+check = executable('check', 'tools/check.c', dependencies : tool_deps)
 
 subdir('tests')
 if have_tests

@@ -13,10 +13,17 @@ use_pocl (guint count, const gchar *rules)
 {
   g_autoptr (GString) devices = g_string_new (NULL);
 
-  for (guint i = 0; i < count; i++)
-    g_string_append (devices, i ? " pthread" : "pthread");
+  /* It holds folders of ICDs: "alone" has another driver, and "with-pocl" both.
+   * That driver then stands for one of the devices. */
+  const gchar *other = count > 0 ? g_getenv ("CL_TEST_VENDORS") : NULL;
+  g_autofree gchar *vendors = other
+      ? g_build_filename (other, count > 1 ? "with-pocl" : "alone", NULL)
+      : g_strdup ("pocl.icd");
+
+  for (guint i = other != NULL; i < count; i++)
+    g_string_append (devices, devices->len ? " pthread" : "pthread");
   g_setenv ("POCL_DEVICES", devices->str, TRUE);
-  g_setenv ("OCL_ICD_VENDORS", "pocl.icd", TRUE);
+  g_setenv ("OCL_ICD_VENDORS", vendors, TRUE);
   use_layer ();
   faults_add (rules);
 }

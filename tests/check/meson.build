@@ -61,3 +61,6 @@ test('ffmpeg', find_program('../scripts/ffmpeg'),
 
 test('manual', find_program('../scripts/manual'), args : faults,
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
+
+test('check', find_program('../scripts/check'), args : [check, faults],
+  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
