@@ -49,7 +49,7 @@ struct _GstClBaseFilterPrivate
   gboolean discont;
   GstClLoans *loans;
   GstClPlan *plan; /* of the frames that come; NULL before any caps */
-  gboolean upstream_lags; /* it has not yet followed downstream's change */
+  guint lagging_frames; /* since upstream was to follow downstream's change */
 
   /* Output task. */
   GstSegment out_segment;

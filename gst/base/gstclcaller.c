@@ -9,6 +9,9 @@
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clcaller", "Calls of users' kernels");
 
+/* While the formats change, the inputs differ for a few frames. */
+#define QUIET_CONVERSIONS 25
+
 struct _GstClCaller
 {
   GstClBaseFilter *element;
@@ -18,6 +21,7 @@ struct _GstClCaller
 
   /* Streaming thread. */
   GstClHistory history;
+  guint unlike; /* frames in a row with inputs of two formats */
   GstClCall *candidate; /* of the kernel that waits, or NULL */
   GstClKernelSource *introduced; /* the last that has had a frame, or NULL */
 };
@@ -240,7 +244,7 @@ capture (GstClCaller *self, GstClPlan *plan, GstBuffer *buffer, Moment *moment,
   const GstSegment *segment = &self->element->priv->segment;
 
   if (self->settings.mixes)
-    gst_cl_inputs_meta_take (buffer, &moment->first, moment->others);
+    gst_cl_inputs_meta_get (buffer, &moment->first, moment->others);
 
   const GstClSite site = get_site (self, plan, moment);
   follow_change (self, plan, &site);
@@ -263,16 +267,56 @@ capture (GstClCaller *self, GstClPlan *plan, GstBuffer *buffer, Moment *moment,
       : GST_FLOW_ERROR;
 }
 
+static GstVideoInfo
+get_info (GstSample *sample)
+{
+  GstVideoInfo info;
+
+  gst_cl_parse_caps (&info, gst_sample_get_caps (sample));
+  return info;
+}
+
+/* A reference to the frame with @role, which is to be of @info. */
 static GstBuffer *
-get_frame (const Moment *moment, const GstClPlan *plan, guint role)
+get_frame (const Moment *moment, const GstClPlan *plan, guint role,
+    const GstVideoInfo *info, GstBuffer *input, GError **error)
 {
   if (role < GST_CL_ROLE_OTHER)
-    return gst_caps_is_equal (moment->caps, plan->in_caps)
-        ? moment->previous[role - GST_CL_ROLE_PREVIOUS]
-        : NULL;
-  return moment->others[role - GST_CL_ROLE_OTHER]
-      ? gst_sample_get_buffer (moment->others[role - GST_CL_ROLE_OTHER])
-      : NULL;
+    return gst_buffer_ref (gst_caps_is_equal (moment->caps, plan->in_caps)
+            ? moment->previous[role - GST_CL_ROLE_PREVIOUS]
+            : input);
+
+  GstSample *other = moment->others[role - GST_CL_ROLE_OTHER];
+  if (!other)
+    return gst_buffer_ref (input);
+
+  const GstVideoInfo own = get_info (other);
+  if (own.finfo == info->finfo)
+    return gst_buffer_ref (gst_sample_get_buffer (other));
+
+  g_autoptr (GstClHostStep) step = gst_cl_host_step_new (&own, info, NULL);
+  return gst_cl_host_step_run (step, gst_sample_get_buffer (other), error);
+}
+
+static void
+warn_of_unlike_inputs (
+    GstClCaller *self, const GstClPlan *plan, const Moment *moment)
+{
+  for (guint i = 0; i < GST_CL_MAX_OTHERS; i++) {
+    const GstVideoFormatInfo *format =
+        moment->others[i] ? get_info (moment->others[i]).finfo : plan->in.finfo;
+
+    if (format == plan->in.finfo)
+      continue;
+    if (++self->unlike == QUIET_CONVERSIONS)
+      GST_ELEMENT_WARNING (self->element, STREAM, FORMAT,
+          ("sink_%u has %s and sink_0 has %s, so it is converted on the host, "
+           "which is slow. Put a clconvert and the same caps before each",
+              i + 1, format->name, GST_VIDEO_INFO_NAME (&plan->in)),
+          (NULL));
+    return;
+  }
+  self->unlike = 0;
 }
 
 static gboolean
@@ -287,9 +331,11 @@ map_further_inputs (
 
     const GstClImage *image = &job->task->images[call->images[role]];
     const GstVideoInfo info = gst_cl_call_get_info (call, role);
-    GstBuffer *frame = get_frame (job->state, plan, role);
-    job->inputs[call->images[role]] = gst_cl_frame_map (
-        frame ? frame : buffer, &info, &image->layout, image->planes, error);
+    g_autoptr (GstBuffer) frame =
+        get_frame (job->state, plan, role, &info, buffer, error);
+    job->inputs[call->images[role]] = frame
+        ? gst_cl_frame_map (frame, &info, &image->layout, image->planes, error)
+        : NULL;
     if (!job->inputs[call->images[role]])
       return FALSE;
   }
@@ -339,6 +385,8 @@ gst_cl_caller_make_job (GstClCaller *self, GstClPlan *plan, GstBuffer *buffer,
     job->args[i] = gst_cl_args_ref (bound->args->pdata[i]);
   if (!map_further_inputs (job, plan, buffer, error))
     return GST_FLOW_ERROR;
+  if (!earlier)
+    warn_of_unlike_inputs (self, plan, job->state);
   if (!earlier && self->introduced != bound->call->source)
     introduce (self, bound->call, job);
   *result = g_steal_pointer (&job);

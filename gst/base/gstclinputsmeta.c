@@ -31,7 +31,7 @@ gst_cl_inputs_meta_add (
 }
 
 void
-gst_cl_inputs_meta_take (
+gst_cl_inputs_meta_get (
     GstBuffer *buffer, GstSample **first, GstSample **others)
 {
   GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, META_NAME);
@@ -45,6 +45,15 @@ gst_cl_inputs_meta_take (
     *(role < 0 ? first : &others[role - GST_CL_ROLE_OTHER]) =
         g_value_dup_boxed (gst_structure_get_value (fields, name));
   }
-  if (meta && gst_buffer_is_writable (buffer))
-    gst_buffer_remove_meta (buffer, &meta->meta);
+}
+
+GstBuffer *
+gst_cl_inputs_meta_remove (GstBuffer *buffer)
+{
+  if (gst_buffer_get_custom_meta (buffer, META_NAME)) {
+    buffer = gst_buffer_make_writable (buffer);
+    gst_buffer_remove_meta (
+        buffer, &gst_buffer_get_custom_meta (buffer, META_NAME)->meta);
+  }
+  return buffer;
 }

@@ -14,7 +14,9 @@ void gst_cl_inputs_meta_register (void);
 void gst_cl_inputs_meta_add (
     GstBuffer *buffer, GstSample *first, GstSample *const *others);
 
-/* Sets @first and @others to references, and removes the meta if @buffer is
- * writable. */
-void gst_cl_inputs_meta_take (
+/* Sets @first and @others to references. */
+void gst_cl_inputs_meta_get (
     GstBuffer *buffer, GstSample **first, GstSample **others);
+
+/* Takes @buffer, and returns it without the meta. */
+GstBuffer *gst_cl_inputs_meta_remove (GstBuffer *buffer);

@@ -104,30 +104,6 @@ take_frame (GstElement *element, GstPad *pad, gpointer frames)
   return TRUE;
 }
 
-static const gchar *
-get_format (GstSample *sample)
-{
-  return gst_structure_get_string (
-      gst_caps_get_structure (gst_sample_get_caps (sample), 0), "format");
-}
-
-static gboolean
-check_formats (GstVideoAggregator *self, GstSample *const *frames)
-{
-  for (guint i = 1; i <= GST_CL_MAX_OTHERS; i++) {
-    if (frames[i] &&
-        !g_str_equal (get_format (frames[i]), get_format (frames[0]))) {
-      GST_ELEMENT_ERROR (self, STREAM, FORMAT,
-          ("sink_%u has %s and sink_0 has %s, but all inputs need one format; "
-           "put a clconvert and the same caps before each",
-              i, get_format (frames[i]), get_format (frames[0])),
-          (NULL));
-      return FALSE;
-    }
-  }
-  return TRUE;
-}
-
 /* Nothing leaves before the first input has a frame. */
 static GstFlowReturn
 gst_cl_matcher_create_output_buffer (
@@ -140,9 +116,9 @@ gst_cl_matcher_create_output_buffer (
   GstSample *frames[1 + GST_CL_MAX_OTHERS] = { NULL };
 
   gst_element_foreach_sink_pad (GST_ELEMENT (self), take_frame, frames);
-  const gboolean alike = !frames[0] || check_formats (self, frames);
+
   *output = NULL;
-  if (frames[0] && alike) {
+  if (frames[0]) {
     *output = gst_buffer_copy (gst_sample_get_buffer (frames[0]));
     GST_BUFFER_DTS (*output) = GST_CLOCK_TIME_NONE;
     if (frames[0] == before)
@@ -152,7 +128,7 @@ gst_cl_matcher_create_output_buffer (
 
   for (guint i = 0; i < G_N_ELEMENTS (frames); i++)
     g_clear_pointer (&frames[i], gst_sample_unref);
-  return alike ? GST_FLOW_OK : GST_FLOW_NOT_NEGOTIATED;
+  return GST_FLOW_OK;
 }
 
 static GstFlowReturn
@@ -247,54 +223,43 @@ typedef struct
   GstCaps *caps;
 } Agreement;
 
-/* A pad with no caps yet will have one of the formats that its upstream can
- * make. */
+/* sink_0 chooses among the formats that all upstreams can make, and the others
+ * follow it. Where there is none, the frames are converted behind it. */
 static gboolean
 agree_with_pad (GstElement *element, GstPad *pad, gpointer data)
 {
   Agreement *agreement = data;
+  const gboolean chooses = get_number (agreement->asked) == 0;
 
-  if (pad != agreement->asked) {
-    GstCaps *current = gst_pad_get_current_caps (pad);
-    g_autoptr (GstCaps) formats =
-        keep_formats (current ? current : gst_pad_peer_query_caps (pad, NULL));
-    g_autoptr (GstCaps) common = gst_caps_intersect_full (
-        agreement->caps, formats, GST_CAPS_INTERSECT_FIRST);
+  if (pad == agreement->asked || (!chooses && get_number (pad) != 0))
+    return TRUE;
 
-    /* Where there is none, the first frame tells why. */
-    if (!gst_caps_is_empty (common))
-      gst_caps_replace (&agreement->caps, common);
-  }
+  GstCaps *current = chooses ? NULL : gst_pad_get_current_caps (pad);
+  g_autoptr (GstCaps) formats =
+      keep_formats (current ? current : gst_pad_peer_query_caps (pad, NULL));
+  g_autoptr (GstCaps) common = gst_caps_intersect_full (
+      agreement->caps, formats, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr (GstCaps) gray =
+      gst_caps_from_string ("video/x-raw, format = { GRAY8, GRAY16_LE }");
+
+  /* A gray input must not cost the first its colour. */
+  if (!gst_caps_is_empty (common) &&
+      !(chooses && gst_caps_is_subset (formats, gray)))
+    gst_caps_replace (&agreement->caps, common);
   return TRUE;
-}
-
-/* The first format of @template that @caps allow. */
-static GstCaps *
-find_first_format (const GstCaps *template, const GstCaps *caps)
-{
-  const GValue *formats =
-      gst_structure_get_value (gst_caps_get_structure (template, 0), "format");
-  GstCaps *one = gst_caps_new_empty_simple ("video/x-raw");
-
-  for (guint i = 0; i < gst_value_list_get_size (formats); i++) {
-    gst_caps_set_value (one, "format", gst_value_list_get_value (formats, i));
-    if (gst_caps_can_intersect (one, caps))
-      break;
-  }
-  return one;
 }
 
 static GstCaps *
 get_sink_caps (GstAggregator *self, GstPad *pad, GstCaps *filter)
 {
   g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (pad);
-  GstCaps *downstream = gst_pad_peer_query_caps (self->srcpad, template);
+  GstCaps *downstream = gst_pad_peer_query_caps (self->srcpad, NULL);
   g_autoptr (GstCaps) own =
       get_number (pad) == 0 ? downstream : keep_formats (downstream);
   Agreement agreement = { pad,
     gst_caps_intersect_full (own, template, GST_CAPS_INTERSECT_FIRST) };
 
-  /* So that a link which cannot work is made, and the first frame tells why. */
+  /* With no filter it is a link that is tried, and any is of use. */
   if (!filter)
     return agreement.caps;
 
@@ -303,11 +268,7 @@ get_sink_caps (GstAggregator *self, GstPad *pad, GstCaps *filter)
       gst_caps_intersect_full (all, filter, GST_CAPS_INTERSECT_FIRST);
   gst_element_foreach_sink_pad (GST_ELEMENT (self), agree_with_pad, &agreement);
 
-  /* An upstream that is about to choose would take its own favourite. So each
-   * is offered only the first that all can have. */
-  g_autoptr (GstCaps) possible = agreement.caps;
-  g_autoptr (GstCaps) one = find_first_format (template, possible);
-  return gst_caps_intersect_full (possible, one, GST_CAPS_INTERSECT_FIRST);
+  return agreement.caps;
 }
 
 static gboolean
@@ -328,12 +289,52 @@ gst_cl_matcher_sink_query (
       ->sink_query (self, pad, query);
 }
 
-/* Late frames are dropped, and counted, behind it. */
+static gboolean
+ask_to_follow (GstElement *element, GstPad *pad, gpointer formats)
+{
+  g_autoptr (GstCaps) current = gst_pad_get_current_caps (pad);
+
+  if (get_number (pad) != 0 && current &&
+      !gst_caps_can_intersect (current, formats))
+    gst_pad_push_event (pad, gst_event_new_reconfigure ());
+  return TRUE;
+}
+
+/* An input may have chosen its format before sink_0 did. */
+static gboolean
+gst_cl_matcher_sink_event (
+    GstAggregator *self, GstAggregatorPad *pad, GstEvent *event)
+{
+  g_autoptr (GstPad) first = GST_EVENT_TYPE (event) == GST_EVENT_CAPS
+      ? gst_element_get_static_pad (GST_ELEMENT (self), "sink_0")
+      : NULL;
+  GstCaps *current = first ? gst_pad_get_current_caps (first) : NULL;
+
+  if (current) {
+    g_autoptr (GstCaps) formats = keep_formats (current);
+
+    gst_element_foreach_sink_pad (GST_ELEMENT (self), ask_to_follow, formats);
+  }
+  return GST_AGGREGATOR_CLASS (gst_cl_matcher_parent_class)
+      ->sink_event (self, pad, event);
+}
+
+static gboolean
+pass_upstream (GstElement *element, GstPad *pad, gpointer event)
+{
+  gst_pad_push_event (pad, gst_event_ref (event));
+  return TRUE;
+}
+
+/* Late frames are dropped, and counted, behind it. It converts nothing, so the
+ * inputs must hear that downstream wants other caps. */
 static gboolean
 gst_cl_matcher_src_event (GstAggregator *self, GstEvent *event)
 {
   GstAggregatorClass *parent = gst_cl_matcher_parent_class;
 
+  if (GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE)
+    gst_element_foreach_sink_pad (GST_ELEMENT (self), pass_upstream, event);
   if (GST_EVENT_TYPE (event) == GST_EVENT_QOS)
     parent = g_type_class_peek (GST_TYPE_AGGREGATOR);
   return parent->src_event (self, event);
@@ -359,6 +360,7 @@ gst_cl_matcher_class_init (GstClMatcherClass *klass)
   aggregator_class->fixate_src_caps = gst_cl_matcher_fixate_src_caps;
   aggregator_class->decide_allocation = gst_cl_matcher_decide_allocation;
   aggregator_class->propose_allocation = gst_cl_matcher_propose_allocation;
+  aggregator_class->sink_event = gst_cl_matcher_sink_event;
   aggregator_class->sink_query = gst_cl_matcher_sink_query;
   aggregator_class->src_event = gst_cl_matcher_src_event;
   GST_VIDEO_AGGREGATOR_CLASS (klass)->create_output_buffer =

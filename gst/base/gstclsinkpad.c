@@ -9,6 +9,8 @@
 #include "gstclnegotiation.h"
 #include "gstclsrcpad.h"
 
+#define MIXER_LAG 8
+
 void
 gst_cl_base_filter_reset_flow (GstClBaseFilter *self)
 {
@@ -116,7 +118,7 @@ adopt_plan (GstClBaseFilter *self, GstClPlan *owned)
   g_autoptr (GstClPlan) plan = owned;
   const gboolean first = priv->plan == NULL;
 
-  priv->upstream_lags = FALSE;
+  priv->lagging_frames = 0;
   if (plan == priv->plan)
     return GST_FLOW_OK;
 
@@ -156,7 +158,8 @@ negotiate (GstClBaseFilter *self, GstCaps *in_caps, GstClCrop crop)
 }
 
 /* The output task runs ahead of upstream, which may have made this frame before
- * it heard that downstream wants another input. That one frame is rescued. */
+ * it heard that downstream wants another input. That frame is rescued, and so
+ * are those that wait in the pads of a mixer. */
 static GstFlowReturn
 renegotiate (GstClBaseFilter *self, GstClCrop crop)
 {
@@ -168,9 +171,10 @@ renegotiate (GstClBaseFilter *self, GstClCrop crop)
     return flow;
 
   g_autoptr (GstCaps) possible = gst_pad_query_caps (priv->sinkpad, NULL);
-  if (!priv->upstream_lags && !gst_caps_is_empty (possible) &&
+  const guint allowed = priv->plan->holds_inputs ? MIXER_LAG : 1;
+  if (priv->lagging_frames < allowed && !gst_caps_is_empty (possible) &&
       !gst_caps_can_intersect (possible, in_caps)) {
-    priv->upstream_lags = TRUE;
+    priv->lagging_frames++;
     return GST_FLOW_OK;
   }
   gst_cl_base_filter_warn_of_caps (self, in_caps);

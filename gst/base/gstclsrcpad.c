@@ -5,6 +5,7 @@
 #include "gstclallocation.h"
 #include "gstclframes.h"
 #include "gstclhandon.h"
+#include "gstclinputsmeta.h"
 #include "gstcllatency.h"
 #include "gstclnegotiation.h"
 #include "gstclrescue.h"
@@ -105,6 +106,8 @@ finish_frame (GstClBaseFilter *self, GstClResult *result, GstBuffer **output,
     *output = gst_cl_hand_on (self, plan, g_steal_pointer (&input), error);
   if (!*output)
     return GST_FLOW_ERROR;
+  if (plan->holds_inputs)
+    *output = gst_cl_inputs_meta_remove (*output);
 
   if (result->results) {
     *output = gst_buffer_make_writable (*output);

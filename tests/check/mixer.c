@@ -178,7 +178,8 @@ GST_START_TEST (test_cameras_with_few_buffers_feed_a_chain)
   use_pocl (1, "discrete");
   camera_register ();
   g_autoptr (GstElement) pipeline =
-      launch ("testcamera spare=1 num-buffers=60 ! clmixer name=mix "
+      launch ("testcamera spare=1 num-buffers=60 ! video/x-raw,format=GRAY8 ! "
+              "clmixer name=mix "
               "kernel=blend ! queue min-threshold-buffers=10 ! clfilter "
               "name=last kernel=invert ! fakesink testcamera spare=1 "
               "num-buffers=60 ! video/x-raw,format=GRAY8,width=30 ! mix.");
@@ -193,11 +194,15 @@ GST_START_TEST (test_inputs_that_do_not_fit_are_named)
 {
   static const gchar *const cases[][3] = {
     { "video/x-raw,format=RGB", "kernel=blend",
-        "sink_1 has RGB and sink_0 has GRAY8" },
+        "sink_1 has RGB and sink_0 has GRAY8, so it is converted" },
     { "video/x-raw,width=4,height=4",
         "source=\"kernel void k (global const uchar *a, global const uchar *b, "
         "global uchar *c) {}\"",
         "sink_1 has 4x4 and sink_0 has 8x2" },
+    { "video/x-raw,width=4,height=4",
+        "source=\"kernel void k (global const uchar *src1, global const uchar "
+        "*src2, global uchar *c, int src1_width, int src1_height) {}\"",
+        "take src2_width" },
   };
 
   use_pocl (1, "");
@@ -209,9 +214,89 @@ GST_START_TEST (test_inputs_that_do_not_fit_are_named)
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   fail_unless_equals_string (
-      log_get_source (log, GST_MESSAGE_ERROR, cases[__i__][2]), "mix");
+      log_get_source (log, __i__ ? GST_MESSAGE_ERROR : GST_MESSAGE_WARNING,
+          cases[__i__][2]),
+      "mix");
   gst_element_set_state (pipeline, GST_STATE_NULL);
   gst_bus_set_sync_handler (GST_ELEMENT_BUS (pipeline), NULL, NULL, NULL);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_mixer_behind_a_passthrough_one_mixes_its_own_inputs)
+{
+  Mixed got;
+
+  use_pocl (1, "");
+  GstElement *pipeline =
+      launch ("videotestsrc pattern=black num-buffers=8 ! " GRAY
+              " ! clmixer name=a output=passthrough source=\"kernel void k "
+              "(global const uchar *src) {}\" ! clmixer name=b " HALVES
+              " ! appsink name=sink sync=false videotestsrc pattern=black "
+              "num-buffers=8 ! " GRAY
+              " ! a.sink_1 videotestsrc pattern=white num-buffers=8 ! " GRAY
+              " ! b.sink_1");
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  for (guint i = 0; i < 8; i++)
+    fail_unless (
+        pull_mixed (pipeline, &got) && got.first < 20 && got.last > 230);
+  stop (pipeline);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_change_of_format_downstream_keeps_the_colours)
+{
+  use_pocl (1, "");
+  GstElement *pipeline =
+      launch ("videotestsrc pattern=black ! video/x-raw,width=8,height=2 ! "
+              "clmixer name=mix kernel=blend parameters=p,amount=1 ! "
+              "capsfilter name=caps caps=video/x-raw,format=RGB ! videoconvert "
+              "! video/x-raw,format=RGB ! appsink name=sink sync=false "
+              "max-buffers=2 videotestsrc pattern=red ! mix.");
+  g_autoptr (Log) log = log_new (pipeline);
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  for (guint i = 0; i < 90; i++) {
+    Mixed got;
+
+    fail_unless (
+        pull_mixed (pipeline, &got) && got.first == 255 && got.last == 0);
+    if (i % 30 == 10)
+      gst_util_set_object_arg (G_OBJECT (child_of (pipeline, "caps")), "caps",
+          i / 30 % 2 ? "video/x-raw,format=RGB" : "video/x-raw,format=BGR");
+  }
+  fail_unless_equals_int (log_count (log, GST_MESSAGE_ERROR, "") +
+          log_count (log, GST_MESSAGE_WARNING, ""),
+      0);
+  stop (pipeline);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_gray_input_leaves_the_first_its_colour)
+{
+  Mixed got;
+
+  use_pocl (1, "");
+  GstElement *pipeline = launch (
+      "videotestsrc pattern=red ! video/x-raw,format=I420,width=8,height=2 ! "
+      "videoconvert ! clmixer name=mix kernel=blend parameters=p,amount=0 ! "
+      "appsink name=sink sync=false max-buffers=2 videotestsrc ! " GRAY
+      " ! %s ! mix.sink_1",
+      __i__ ? "videoconvert" : "identity");
+  g_autoptr (Log) log = log_new (pipeline);
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  for (guint i = 0; i < 40; i++) {
+    g_autoptr (GstCaps) caps = pull_mixed (pipeline, &got)
+        ? gst_pad_get_current_caps (child_of (pipeline, "sink")->sinkpads->data)
+        : NULL;
+    GstVideoInfo info;
+
+    fail_unless (caps && gst_video_info_from_caps (&info, caps) &&
+        GST_VIDEO_INFO_IS_RGB (&info));
+  }
+  fail_unless_equals_int (
+      log_count (log, GST_MESSAGE_WARNING, "converted on the host"), !__i__);
+  stop (pipeline);
 }
 GST_END_TEST;
 
@@ -227,7 +312,10 @@ mixer_suite (void)
       tc, test_input_that_has_ended_stays_at_its_last_frame, 0, 2);
   tcase_add_test (tc, test_pad_comes_and_goes_between_live_sources);
   tcase_add_test (tc, test_cameras_with_few_buffers_feed_a_chain);
-  tcase_add_loop_test (tc, test_inputs_that_do_not_fit_are_named, 0, 2);
+  tcase_add_loop_test (tc, test_inputs_that_do_not_fit_are_named, 0, 3);
+  tcase_add_test (tc, test_mixer_behind_a_passthrough_one_mixes_its_own_inputs);
+  tcase_add_test (tc, test_change_of_format_downstream_keeps_the_colours);
+  tcase_add_loop_test (tc, test_gray_input_leaves_the_first_its_colour, 0, 2);
   return suite;
 }
 
