@@ -3,8 +3,6 @@
 /* The kernel filter's properties, and the child that makes its parameters
  * controllable. */
 
-#include <math.h>
-
 #include "gstclkernelfilter-private.h"
 #include "gstclmessenger.h"
 #include "kernel/gstclcontrols.h"
@@ -51,6 +49,15 @@ gst_cl_kernel_filter_load (GstClKernelFilter *self, GError **error)
 }
 
 static void
+warn (GObject *object, gboolean new_kernel, GError **error)
+{
+  g_prefix_error (error, "%s",
+      new_kernel ? "The kernel stays as it was. "
+                 : "The parameters stay as they were. ");
+  gst_cl_post_warning (GST_ELEMENT (object), *error);
+}
+
+static void
 change (GObject *object, gboolean new_kernel, const GstStructure *changes,
     gboolean forget)
 {
@@ -62,10 +69,7 @@ change (GObject *object, gboolean new_kernel, const GstStructure *changes,
                 GST_CL_KERNEL_FILTER_CAST (object), &error))) ||
       !gst_cl_selector_change (
           PRIV (object)->selector, source, changes, forget, &error)) {
-    g_prefix_error (&error,
-        new_kernel ? "The kernel stays as it was. "
-                   : "The parameters stay as they were. ");
-    gst_cl_post_warning (GST_ELEMENT (object), error);
+    warn (object, new_kernel, &error);
   }
 }
 
@@ -308,13 +312,10 @@ get_values (GstObject *object)
 static void
 set_value (GstObject *object, const gchar *name, gdouble value)
 {
-  g_autoptr (GstStructure) changes = gst_structure_new ("parameters", name,
-      G_TYPE_DOUBLE,
-      gst_cl_selector_is_whole (PRIV (object)->selector, name) ? round (value)
-                                                               : value,
-      NULL);
+  g_autoptr (GError) error = NULL;
 
-  change (G_OBJECT (object), FALSE, changes, FALSE);
+  if (!gst_cl_selector_control (PRIV (object)->selector, name, value, &error))
+    warn (G_OBJECT (object), FALSE, &error);
 }
 
 /* An object's properties are fixed, so other parameters need another child. The

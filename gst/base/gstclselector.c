@@ -2,6 +2,8 @@
 
 #include "gstclselector.h"
 
+#include <math.h>
+
 #define LOCKED(self) \
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = \
       g_mutex_locker_new (&(self)->lock)
@@ -11,10 +13,15 @@ struct _GstClSelector
   GMutex lock;
   GstStructure *given; /* the parameters while it is stopped */
 
+  GstStructure *left_over; /* its names are parameters that were set for an
+                              earlier kernel */
+
   /* While it is started: */
   GstClKernelSource *source;
   GstClParameters *parameters;
   GstClCall *call; /* NULL before the first frame */
+  const gchar *refused; /* interned: the controlled parameter whose last value
+                           did not fit, or NULL */
 
   /* While a kernel waits: */
   GstClKernelSource *next;
@@ -29,6 +36,7 @@ gst_cl_selector_new (void)
 
   g_mutex_init (&self->lock);
   self->given = gst_structure_new_empty ("parameters");
+  self->left_over = gst_structure_new_empty ("parameters");
   return self;
 }
 
@@ -36,6 +44,7 @@ void
 gst_cl_selector_free (GstClSelector *self)
 {
   gst_structure_free (self->given);
+  gst_structure_free (self->left_over);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
@@ -71,6 +80,14 @@ get_given (const GstClSelector *self)
   return given;
 }
 
+static void
+forget_left_overs (GstClSelector *self, const GstStructure *set_anew)
+{
+  for (gint i = 0; set_anew && i < gst_structure_n_fields (set_anew); i++)
+    gst_structure_remove_field (
+        self->left_over, gst_structure_nth_field_name (set_anew, i));
+}
+
 void
 gst_cl_selector_stop (GstClSelector *self)
 {
@@ -79,6 +96,10 @@ gst_cl_selector_stop (GstClSelector *self)
 
   gst_structure_free (self->given);
   self->given = given;
+  if (self->next) {
+    gst_cl_structure_merge (self->left_over, self->parameters->given);
+    forget_left_overs (self, self->next_parameters->given);
+  }
   drop_next (self);
   g_clear_pointer (&self->call, gst_cl_call_unref);
   g_clear_pointer (&self->parameters, gst_cl_parameters_unref);
@@ -89,6 +110,18 @@ static gboolean
 keeps_all (gconstpointer keeps, const gchar *name)
 {
   return GPOINTER_TO_INT (keeps);
+}
+
+static gboolean
+is_taken_by (gconstpointer data, const gchar *name)
+{
+  const GstClCall *call = data;
+
+  if (!call)
+    return FALSE;
+  return call->source->shipped
+      ? gst_cl_shipped_takes (call->source->shipped, name)
+      : gst_cl_signature_find (call->signature, name) != NULL;
 }
 
 /* Takes @parameters. */
@@ -131,6 +164,9 @@ gst_cl_selector_change (GstClSelector *self, GstClKernelSource *source,
       gst_cl_parameters_new (NULL, changes, &unread);
   LOCKED (self);
 
+  if (source && !self->call && self->source)
+    gst_cl_structure_merge (self->left_over, self->parameters->given);
+  forget_left_overs (self, changes);
   if (!self->source) {
     if (forget)
       gst_structure_remove_all_fields (self->given);
@@ -167,13 +203,29 @@ gst_cl_selector_get_given (GstClSelector *self)
 }
 
 gboolean
-gst_cl_selector_is_whole (GstClSelector *self, const gchar *name)
+gst_cl_selector_control (
+    GstClSelector *self, const gchar *name, gdouble value, GError **error)
 {
   LOCKED (self);
   const GstClParam *param =
       self->call ? gst_cl_signature_find (self->call->signature, name) : NULL;
+  g_autoptr (GstStructure) change =
+      gst_structure_new ("parameters", name, G_TYPE_DOUBLE,
+          param && param->scalar != GST_CL_SCALAR_FLOAT ? round (value) : value,
+          NULL);
 
-  return param && param->scalar != GST_CL_SCALAR_FLOAT;
+  if (!self->source)
+    gst_cl_structure_merge (self->given, change);
+  if (!self->source || (self->call && !is_taken_by (self->call, name)))
+    return TRUE;
+
+  const gboolean told = self->refused == g_intern_string (name);
+  const gboolean fits = try_parameters (self, self->call,
+      gst_cl_parameters_new (self->parameters, change, NULL),
+      told ? NULL : error);
+  if (told || !fits)
+    self->refused = fits ? NULL : g_intern_string (name);
+  return fits || told;
 }
 
 void
@@ -206,13 +258,30 @@ set_call (GstClSelector *self, GstClCall *call)
   self->call = gst_cl_call_ref (call);
 }
 
+static gboolean
+is_of_use (gconstpointer data, const gchar *name)
+{
+  const GstClSelector *self = data;
+
+  return !gst_structure_has_field (self->left_over, name) ||
+      is_taken_by (self->call, name);
+}
+
 void
 gst_cl_selector_note_call (GstClSelector *self, GstClCall *call)
 {
   LOCKED (self);
 
-  if (call->source == self->source && call != self->call)
-    set_call (self, call);
+  if (call->source != self->source || call == self->call)
+    return;
+
+  set_call (self, call);
+  if (gst_structure_n_fields (self->left_over) > 0) {
+    g_autoptr (GstClParameters) all = self->parameters;
+
+    self->parameters = gst_cl_parameters_select (all, is_of_use, self, NULL);
+    gst_structure_remove_all_fields (self->left_over);
+  }
 }
 
 gboolean
@@ -227,18 +296,6 @@ gst_cl_selector_get_next (GstClSelector *self, GstClKernelSource **source,
   *parameters = gst_cl_parameters_select (self->parameters, keeps_all,
       GINT_TO_POINTER (self->inherits), self->next_parameters);
   return TRUE;
-}
-
-static gboolean
-is_taken_by (gconstpointer data, const gchar *name)
-{
-  const GstClCall *call = data;
-
-  if (!call)
-    return FALSE;
-  return call->source->shipped
-      ? gst_cl_shipped_takes (call->source->shipped, name)
-      : gst_cl_signature_find (call->signature, name) != NULL;
 }
 
 gboolean

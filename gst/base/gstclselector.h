@@ -28,8 +28,11 @@ gboolean gst_cl_selector_change (GstClSelector *self, GstClKernelSource *source,
 /* As the user gave them. */
 GstStructure *gst_cl_selector_get_given (GstClSelector *self);
 
-/* Whether the running kernel is known to take a whole number for @name. */
-gboolean gst_cl_selector_is_whole (GstClSelector *self, const gchar *name);
+/* A control source's value, which is rounded for an integer. It is for the
+ * running kernel, and is ignored if that takes no such parameter. Of values in
+ * a row that do not fit, only the first fails. */
+gboolean gst_cl_selector_control (
+    GstClSelector *self, const gchar *name, gdouble value, GError **error);
 
 /* Of the running kernel, between the start and the stop. Else @source is set to
  * NULL. @parameters may be NULL. */
@@ -41,7 +44,9 @@ void gst_cl_selector_get (GstClSelector *self, GstClKernelSource **source,
 void gst_cl_selector_refresh (GstClSelector *self,
     const GstClKernelSource *source, GstClParameters **parameters);
 
-/* Values are tried on @call from now on, if it is of the running kernel. */
+/* Values are tried on @call from now on, if it is of the running kernel. Those
+ * that were meant for an earlier kernel, and that it does not take, are
+ * dropped. */
 void gst_cl_selector_note_call (GstClSelector *self, GstClCall *call);
 
 /* The kernel that waits, and the parameters that it would have if it took them

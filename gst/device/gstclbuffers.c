@@ -58,6 +58,15 @@ gst_cl_buffers_free (GstClBuffers *self)
   g_free (self);
 }
 
+/* With room for padded rows even where they are packed, for a kernel that works
+ * GStreamer's stride out for itself. */
+static cl_mem
+reserve_plane (GstClBuffers *self, const GstClPlane *plane, GError **error)
+{
+  return gst_cl_stores_take (&self->stores,
+      GST_ROUND_UP_4 (plane->stride) * plane->rows, self->commands, error);
+}
+
 static cl_mem
 reserve (GstClBuffers *self, gsize size, GError **error)
 {
@@ -141,8 +150,7 @@ upload_plane (GstClBuffers *self, const GstClImage *image,
   }
 
   guint8 *staged;
-  if (!(target->handle =
-              reserve (self, gst_cl_plane_get_size (plane), error)) ||
+  if (!(target->handle = reserve_plane (self, plane, error)) ||
       !prepare_copy (self, plane, input->data, span, &staged, error))
     return FALSE;
 
@@ -182,7 +190,7 @@ prepare_plane (GstClBuffers *self, guint number, guint index, GError **error)
             index + 1 == image->layout.n_planes)
       : NULL;
   if (!target->handle)
-    target->handle = reserve (self, size, error);
+    target->handle = reserve_plane (self, &plane, error);
   return target->handle &&
       (image->written & GST_CL_PLANE_BIT (index) ||
           GST_CL_ENQUEUE (self->commands, error, clEnqueueFillBuffer,

@@ -78,7 +78,7 @@ check_images (const GstClProgram *self, const GstClSource *source,
 {
   if (self->context->info->max_image[0] == 0) {
     g_autoptr (GHashTable) names =
-        gst_cl_scan_reach (source->text, source->kernel);
+        gst_cl_scan_reach (source->text + source->own_start, source->kernel);
 
     return !g_hash_table_contains (names, "image2d_t") ||
         GST_CL_REFUSE (error, BUILD,
@@ -100,7 +100,7 @@ compile_as_written (GstClProgram *self, const GstClSource *source,
             self->context, self->handle, source->kernel, activity, error)))
     return FALSE;
 
-  gst_cl_inspect_text (self->signature, source->text);
+  gst_cl_inspect_text (self->signature, source->text + source->own_start);
   self->width_index = self->signature->n_params;
   return TRUE;
 }
@@ -139,12 +139,11 @@ compile_groups (GstClProgram *self, const GstClSource *source,
   self->shape = GST_CL_SHAPE_OWN_GROUPS;
   self->group_width = source->group[0];
   self->group_height = source->group[1];
-  if (!gst_cl_scan_insert (
-          text, source->kernel, " if (gst_cl_is_idle ()) return;"))
-    return GST_CL_REFUSE (error, BUILD,
-        "it uses work groups, so its definition must be found in the text, but "
-        "a macro makes it; write out \"%s (...) {\"",
-        source->kernel);
+  gst_cl_scan_insert (text, source->kernel,
+      "\n#define GST_CL_GUARDED\nif (gst_cl_is_idle ()) return;");
+  g_string_append (text,
+      "\n#ifndef GST_CL_GUARDED\n#error A kernel with work groups must be "
+      "written out, but a macro makes this one.\n#endif\n");
   return compile_as_written (self, source, text->str, activity, error);
 }
 

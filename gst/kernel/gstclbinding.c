@@ -19,13 +19,7 @@ typedef struct
 static const Builtin builtins[] = {
   { "width", "int ", GST_CL_ARG_WIDTH, GST_CL_SPACE_VALUE, 4 },
   { "height", "int ", GST_CL_ARG_HEIGHT, GST_CL_SPACE_VALUE, 4 },
-  { "src_stride", "int ", GST_CL_ARG_STRIDE, GST_CL_SPACE_VALUE, 4 },
-  { "dst_width", "int ", GST_CL_ARG_WIDTH, GST_CL_SPACE_VALUE, 4,
-      GST_CL_ROLE_OUTPUT },
-  { "dst_height", "int ", GST_CL_ARG_HEIGHT, GST_CL_SPACE_VALUE, 4,
-      GST_CL_ROLE_OUTPUT },
-  { "dst_stride", "int ", GST_CL_ARG_STRIDE, GST_CL_SPACE_VALUE, 4,
-      GST_CL_ROLE_OUTPUT },
+  { "stride", "int ", GST_CL_ARG_STRIDE, GST_CL_SPACE_VALUE, 4 },
   { "frame", "ulong ", GST_CL_ARG_FRAME, GST_CL_SPACE_VALUE, 8 },
   { "pts", "ulong ", GST_CL_ARG_PTS, GST_CL_SPACE_VALUE, 8 },
   { "results", "global uint *", GST_CL_ARG_RESULTS, GST_CL_SPACE_GLOBAL, 4 },
@@ -47,7 +41,7 @@ check_pixel_type (
     "uchar * or ushort *", "uchar *",
     "uchar *, uchar4 * or uint *", [8] = "uchar *, ushort * or ushort4 *" };
   static const gchar *const written_for[] = {
-    [2] = "GRAY16_LE", [4] = "RGBA", [8] = "RGBA64_LE"
+    [2] = "GRAY16_LE", [4] = "RGBx", [8] = "RGBA64_LE"
   };
   const guint pixel = format->pixel_stride[0];
 
@@ -133,20 +127,18 @@ bind_parameter (const GstClBinding *binding, guint index, const GValue *value,
   return TRUE;
 }
 
-/* "src1_width" is "dst_width" for another frame. */
 static gboolean
 find_builtin (const GstClRoles *roles, const gchar *name, Builtin *found)
 {
-  const gchar *rest;
-  const gint role = gst_cl_role_from_name (name, &rest);
-  const gboolean of_other = role >= GST_CL_ROLE_OTHER && roles->frames[role];
-  g_autofree gchar *plain =
-      of_other ? g_strconcat ("dst", rest, NULL) : g_strdup (name);
+  const gchar *measure;
+  const gint role = gst_cl_roles_find_measure (roles, name, &measure);
 
   for (guint i = 0; i < G_N_ELEMENTS (builtins); i++) {
-    if (g_str_equal (plain, builtins[i].name)) {
+    if (role >= 0 ? g_str_equal (measure, builtins[i].name)
+                  : builtins[i].kind != GST_CL_ARG_STRIDE &&
+                g_str_equal (name, builtins[i].name)) {
       *found = builtins[i];
-      found->role = of_other ? (guint) role : found->role;
+      found->role = MAX (role, GST_CL_ROLE_INPUT);
       return TRUE;
     }
   }

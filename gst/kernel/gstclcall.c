@@ -74,7 +74,8 @@ add_kernel_pass (const GstClCall *self, GstClTask *task, const gchar *prelude)
 
   const GstClSource source = { text->str, kernel->kernel, kernel->options,
     kernel->origin,
-    is_tuned (self) ? GST_CL_LAUNCH_TUNED : GST_CL_LAUNCH_PER_PIXEL };
+    is_tuned (self) ? GST_CL_LAUNCH_TUNED : GST_CL_LAUNCH_PER_PIXEL,
+    .own_start = is_tuned (self) ? 0 : text->len - strlen (kernel->text) };
   GstClPass *pass = gst_cl_task_add_pass (task, self->site.owner, &source, 0);
   pass->banded = TRUE;
   pass->trusted = kernel->shipped != NULL;
@@ -141,6 +142,7 @@ gst_cl_call_get_info (const GstClCall *self, guint role)
 
     gst_video_info_set_format (
         &info, GST_VIDEO_INFO_FORMAT (&self->site.in), size[0], size[1]);
+    info.colorimetry = self->site.in.colorimetry;
   }
   return info;
 }
@@ -225,14 +227,35 @@ add_helper_passes (GstClCall *self, guint role, const Place *own)
   }
 }
 
+/* Whether an argument gives that @measure of the frame with @role. */
 static gboolean
-takes (const GstClCall *self, guint role, const gchar *suffix)
+takes (const GstClCall *self, guint role, const gchar *measure)
 {
-  g_autofree gchar *name = role >= GST_CL_ROLE_OTHER
-      ? g_strdup_printf ("src%u%s", role - GST_CL_ROLE_OTHER + 1, suffix)
-      : g_strconcat (role == GST_CL_ROLE_OUTPUT ? "dst" : "src", suffix, NULL);
+  for (guint i = 0; i < self->signature->n_params; i++) {
+    const gchar *found;
 
-  return gst_cl_signature_find (self->signature, name) != NULL;
+    if (gst_cl_roles_find_measure (&self->roles,
+            self->signature->params[i].name, &found) == (gint) role &&
+        g_str_equal (found, measure))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+takes_size (const GstClCall *self, guint role)
+{
+  return takes (self, role, "width") && takes (self, role, "height");
+}
+
+/* That of its grid. */
+static gboolean
+knows_size (const GstClCall *self)
+{
+  return takes_size (self, GST_CL_ROLE_OUTPUT) ||
+      (takes_size (self, GST_CL_ROLE_INPUT) &&
+          self->site.in.width == self->site.out.width &&
+          self->site.in.height == self->site.out.height);
 }
 
 /* A kernel that lacks one stride may use another for it. Earlier frames share
@@ -246,7 +269,7 @@ needs_packed_rows (const GstClCall *self)
   for (guint role = 0; role < GST_CL_N_ROLES; role++) {
     if (self->roles.frames[role])
       packed |= (role >= GST_CL_ROLE_PREVIOUS && role < GST_CL_ROLE_OTHER) ||
-          !takes (self, role, "_stride");
+          !takes (self, role, "stride");
   }
   return packed;
 }
@@ -280,17 +303,18 @@ static gchar *
 make_unwritten_warning (const GstClCall *self)
 {
   static const gchar *const causes[] = {
-    "If it finds its pixel by get_global_id (0) alone, set grid=pixels, or "
-    "grid=bytes if it has a work item for each byte",
-    "If it has a work item for each byte, set grid=bytes",
+    "If it finds its pixel by get_global_id (0) alone, set grid=pixels",
+    "If it reads and writes one byte for each work item, set grid=bytes",
     "If it has two dimensions, set grid=2d",
   };
 
   return g_strdup_printf (
-      "The kernel \"%s\" has left most of its first output unwritten. %s. If "
-      "it was written for other pixels than %s, set formats, to GRAY8 say",
+      "The kernel \"%s\" has left most of its first output unwritten. %s.%s",
       self->signature->kernel, causes[self->site.settings.grid.kind],
-      GST_VIDEO_INFO_NAME (&self->site.out));
+      GST_VIDEO_INFO_IS_RGB (&self->site.out)
+          ? " If it makes gray of colour, set output=gray8. If it was written "
+            "for gray input, set formats=GRAY8"
+          : "");
 }
 
 static gboolean
@@ -304,7 +328,7 @@ add_plane_pass (GstClCall *self, Places own, guint plane, GError **error)
 
   if (!gst_cl_grid_init (&grid, &self->site.settings.grid, self->signature,
           &self->task->images[covered.image].layout.planes[covered.plane],
-          prelude, error))
+          knows_size (self), prelude, error))
     return FALSE;
 
   GstClPass *pass = add_kernel_pass (self, self->task, prelude->str);
@@ -351,12 +375,24 @@ check_frames (const GstClCall *self, GError **error)
         "only a kernel that takes images runs on %s; set formats to RGB or "
         "gray ones, and put a clconvert before it",
         GST_VIDEO_INFO_NAME (GST_VIDEO_INFO_IS_YUV (in) ? in : out));
-  if (has_output && GST_VIDEO_INFO_N_PLANES (out) > 1 &&
-      GST_VIDEO_INFO_N_PLANES (out) != GST_VIDEO_INFO_N_PLANES (in))
+  if (has_output && in->finfo != out->finfo &&
+      (GST_VIDEO_INFO_IS_YUV (in) || GST_VIDEO_INFO_IS_YUV (out)))
     return GST_CL_REFUSE (error, ARGUMENT,
-        "it runs plane by plane, and %s has other planes than %s; use a "
-        "clconvert for that",
+        "it runs plane by plane, and cannot make %s of %s; use a clconvert for "
+        "that",
         GST_VIDEO_INFO_NAME (out), GST_VIDEO_INFO_NAME (in));
+
+  for (guint role = 0; self->site.settings.grid.kind == GST_CL_GRID_BYTES &&
+       role < GST_CL_N_ROLES;
+       role++) {
+    const GstClParam *frame = self->roles.frames[role];
+
+    if (frame && frame->size > 1)
+      return GST_CL_REFUSE (error, ARGUMENT,
+          "grid=bytes has a work item for each byte, and \"%s\" points to a "
+          "%s; set grid=pixels",
+          frame->name, frame->type);
+  }
 
   for (guint role = GST_CL_ROLE_OTHER;
        !self->roles.images && role < GST_CL_N_ROLES; role++) {
@@ -365,11 +401,12 @@ check_frames (const GstClCall *self, GError **error)
 
     if (self->roles.frames[role] &&
         (size[0] != (guint) in->width || size[1] != (guint) in->height) &&
-        !(takes (self, role, "_width") && takes (self, role, "_height")))
+        !takes_size (self, role))
       return GST_CL_REFUSE (error, ARGUMENT,
           "sink_%u has %ux%u and sink_0 has %dx%d; give both one size, or have "
-          "the kernel take src%u_width and src%u_height",
-          number, size[0], size[1], in->width, in->height, number, number);
+          "the kernel take %s_width and %s_height",
+          number, size[0], size[1], in->width, in->height,
+          self->roles.frames[role]->name, self->roles.frames[role]->name);
   }
   return TRUE;
 }

@@ -44,20 +44,12 @@ find_divisor (guint number, guint most)
   return most;
 }
 
-static gboolean
-takes_sizes (const GstClSignature *signature)
-{
-  return (gst_cl_signature_find (signature, "width") &&
-             gst_cl_signature_find (signature, "height")) ||
-      (gst_cl_signature_find (signature, "dst_width") &&
-          gst_cl_signature_find (signature, "dst_height"));
-}
-
-/* A tile in local memory has a size that its author knew, and that is most
- * often the usual one. Other kernels work with any. */
+/* One that nobody has stated divides the grid, since the kernel may not expect
+ * work items outside it. */
 static gboolean
 choose_group (GstClGrid *self, const GstClGridSettings *settings,
-    const GstClSignature *signature, const guint size[2], GError **error)
+    const GstClSignature *signature, const guint size[2], gboolean knows_size,
+    GError **error)
 {
   const gboolean line = settings->kind != GST_CL_GRID_2D;
   const guint usual[2] = { line ? USUAL_LENGTH : USUAL_SIDE,
@@ -69,8 +61,7 @@ choose_group (GstClGrid *self, const GstClGridSettings *settings,
     if (stated[0])
       self->group[i] = MAX (stated[i], 1);
     else
-      self->group[i] =
-          self->guessed ? usual[i] : find_divisor (size[i], usual[i]);
+      self->group[i] = find_divisor (size[i], usual[i]);
   }
 
   if (signature->group[0] &&
@@ -83,11 +74,11 @@ choose_group (GstClGrid *self, const GstClGridSettings *settings,
     return GST_CL_REFUSE (error, ARGUMENT,
         "its work groups of %ux%u have two dimensions; set grid=2d",
         self->group[0], self->group[1]);
-  if ((size[0] % self->group[0] || size[1] % self->group[1]) &&
-      !takes_sizes (signature))
+  if ((size[0] % self->group[0] || size[1] % self->group[1]) && !knows_size)
     return GST_CL_REFUSE (error, ARGUMENT,
         "the grid of %ux%u is no multiple of the group size %ux%u; scale the "
-        "video, set group-size, or have the kernel take width and height and "
+        "video, set group-size, or have the kernel take width and height (with "
+        "output=any, dst_width and dst_height) and "
         "skip what lies outside",
         size[0], size[1], self->group[0], self->group[1]);
   return TRUE;
@@ -95,8 +86,8 @@ choose_group (GstClGrid *self, const GstClGridSettings *settings,
 
 gboolean
 gst_cl_grid_init (GstClGrid *self, const GstClGridSettings *settings,
-    const GstClSignature *signature, const GstClPlane *plane, GString *text,
-    GError **error)
+    const GstClSignature *signature, const GstClPlane *plane,
+    gboolean knows_size, GString *text, GError **error)
 {
   const gboolean line = settings->kind != GST_CL_GRID_2D;
   const guint pixels = gst_cl_plane_get_width (plane),
@@ -112,7 +103,7 @@ gst_cl_grid_init (GstClGrid *self, const GstClGridSettings *settings,
   *self = (GstClGrid){ row <= GST_CL_MAX_SIDE ? row : pixels };
   self->height = row * plane->rows / self->width;
   if (signature->uses_groups || settings->group[0]) {
-    if (!choose_group (self, settings, signature, size, error))
+    if (!choose_group (self, settings, signature, size, knows_size, error))
       return FALSE;
     for (guint i = 0; i < 2; i++)
       size[i] =

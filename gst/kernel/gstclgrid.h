@@ -33,8 +33,9 @@ typedef struct
 gboolean gst_cl_grid_parse_group (
     GstClGridSettings *self, const gchar *text, GError **error);
 
-/* Also appends what the kernel's text needs before it, which for most is
- * nothing. Fails with GST_CL_ERROR_ARGUMENT, and a clause that says why. */
+/* The grid may be rounded up for a kernel that @knows_size. Also appends what
+ * the kernel's text needs before it, which for most is nothing. Fails with
+ * GST_CL_ERROR_ARGUMENT, and a clause that says why. */
 gboolean gst_cl_grid_init (GstClGrid *self, const GstClGridSettings *settings,
-    const GstClSignature *signature, const GstClPlane *plane, GString *text,
-    GError **error);
+    const GstClSignature *signature, const GstClPlane *plane,
+    gboolean knows_size, GString *text, GError **error);

@@ -17,6 +17,9 @@ typedef struct
   GPtrArray *folders;
   GPtrArray *open; /* the files that are being included */
   GRegex *directive;
+  GHashTable *guarded; /* files that are in for sure, and would be empty a
+                          second time */
+  gint conditions; /* that are open, the guards aside */
 } Expansion;
 
 static gboolean append_text (Expansion *self, const gchar *text,
@@ -64,7 +67,8 @@ append_file (Expansion *self, const gchar *path, GError **error)
   g_autofree gchar *whole = g_canonicalize_filename (path, NULL);
   g_autofree gchar *name = g_filename_display_name (path);
 
-  if (g_ptr_array_find_with_equal_func (self->open, whole, g_str_equal, NULL))
+  if (g_hash_table_contains (self->guarded, whole) ||
+      g_ptr_array_find_with_equal_func (self->open, whole, g_str_equal, NULL))
     return TRUE;
   if (self->open->len == MAX_DEPTH ||
       self->result->len > GST_CL_MAX_SOURCE_SIZE)
@@ -86,8 +90,17 @@ append_file (Expansion *self, const gchar *path, GError **error)
     g_string_append_printf (
         self->result, "#ifndef GST_ONCE_%s\n#define GST_ONCE_%s\n", key, key);
 
+  const gboolean has_guard =
+      g_regex_match_simple ("\\A\\s*#\\s*ifndef\\s+(\\w+)\\s*#\\s*define\\s+"
+                            "\\1\\b.*#\\s*endif\\s*\\z",
+          code, G_REGEX_DOTALL | G_REGEX_RAW, 0);
+  if ((once || has_guard) && self->conditions == 0)
+    g_hash_table_add (self->guarded, g_strdup (whole));
+
   g_ptr_array_add (self->open, whole);
+  self->conditions -= has_guard;
   const gboolean ok = append_text (self, text->str, name, path, error);
+  self->conditions += has_guard;
   g_ptr_array_remove (self->open, whole);
   g_string_append (self->result, once ? "#endif\n" : "");
   return ok;
@@ -109,11 +122,14 @@ append_text (Expansion *self, const gchar *text, const gchar *name,
     g_autoptr (GMatchInfo) match = NULL;
     const gboolean is_directive = strchr (code[i], '#') &&
         g_regex_match (self->directive, code[i], 0, &match);
-    gint start = -1, once = -1;
+    gint start = -1, once = -1, begins = -1, ends = -1;
 
     if (is_directive) {
       g_match_info_fetch_pos (match, 1, &start, NULL);
       g_match_info_fetch_pos (match, 2, &once, NULL);
+      g_match_info_fetch_pos (match, 3, &begins, NULL);
+      g_match_info_fetch_pos (match, 4, &ends, NULL);
+      self->conditions += (begins >= 0) - (ends >= 0);
     }
     g_autofree gchar *file =
         start >= 0 ? find_file (self, lines[i], start, path) : NULL;
@@ -145,18 +161,21 @@ gst_cl_includes_expand (GString *result, const gchar *text, const gchar *name,
 {
   g_autoptr (GRegex) folder = g_regex_new (
       "(?:^|(?<=\\s))(?|" QUOTED_FOLDER "|-I\\s*(\\S+))", G_REGEX_RAW, 0, NULL);
-  g_autoptr (GRegex) directive = g_regex_new (
-      "^\\s*#\\s*(?:include\\s*([\"<])|pragma\\s+(once)\\b|else|elif|endif)",
-      G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) directive =
+      g_regex_new ("^\\s*#\\s*(?:include\\s*([\"<])|pragma\\s+(once)\\b|(if)|("
+                   "endif)|else|elif)",
+          G_REGEX_RAW, 0, NULL);
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) open = g_ptr_array_new ();
+  g_autoptr (GHashTable) guarded =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GMatchInfo) match = NULL;
 
   for (g_regex_match (folder, options ? options : "", 0, &match);
        g_match_info_matches (match); g_match_info_next (match, NULL))
     g_ptr_array_add (folders, g_match_info_fetch (match, 1));
-  return append_text (&(Expansion){ result, folders, open, directive }, text,
-      name, path, error);
+  return append_text (&(Expansion){ result, folders, open, directive, guarded },
+      text, name, path, error);
 }
 
 gchar *

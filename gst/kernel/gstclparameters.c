@@ -69,8 +69,10 @@ gst_cl_parameters_select (const GstClParameters *base,
       gst_structure_remove_field (self->values, name);
     }
   }
-  gst_cl_structure_merge (self->given, changes->given);
-  gst_cl_structure_merge (self->values, changes->values);
+  if (changes) {
+    gst_cl_structure_merge (self->given, changes->given);
+    gst_cl_structure_merge (self->values, changes->values);
+  }
   return self;
 }
 

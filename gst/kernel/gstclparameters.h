@@ -19,7 +19,7 @@ typedef struct
 GstClParameters *gst_cl_parameters_new (
     const GstClParameters *base, const GstStructure *changes, GError **error);
 
-/* Those of @base that @keeps, with @changes on top. */
+/* Those of @base that @keeps, with @changes, unless NULL, on top. */
 GstClParameters *gst_cl_parameters_select (const GstClParameters *base,
     gboolean (*keeps) (gconstpointer data, const gchar *name),
     gconstpointer data, const GstClParameters *changes);

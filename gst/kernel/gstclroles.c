@@ -8,6 +8,8 @@
 #define OUTPUT_NAME \
   PREFIX "(?:dst|dest|out|result)|(?:_|(?-i)(?=[A-Z]))(?:dst|dest|out|output|" \
          "result)$"
+#define PLAIN_OUTPUT_NAME \
+  PREFIX "(?:dst|dest|out|output)(?:$|_?(?:img|image|buf))"
 #define INPUT_NAME \
   PREFIX "(?:src|source|in$|in_|input|(?-i)in[A-Z])|(?:_|(?-i)(?=[A-Z]))(?:" \
          "src|in|input)$"
@@ -48,6 +50,38 @@ gst_cl_roles_get_use (const GstClRoles *self, guint role)
   for (guint i = 0; i < role; i++)
     use += self->frames[i] != NULL;
   return use;
+}
+
+/* An argument's own name goes before the usual ones. */
+static gint
+find_frame (const GstClRoles *self, const gchar *name)
+{
+  const gchar *rest;
+  const gint usual = gst_cl_role_from_name (name, &rest);
+
+  for (gint role = 0; role < GST_CL_N_ROLES; role++) {
+    if (self->frames[role] && g_str_equal (self->frames[role]->name, name))
+      return role;
+  }
+  if (usual >= 0)
+    return !*rest && self->frames[usual] ? usual : -1;
+  return g_str_equal (name, "src") ? GST_CL_ROLE_INPUT
+      : g_str_equal (name, "dst")  ? GST_CL_ROLE_OUTPUT
+                                   : -1;
+}
+
+gint
+gst_cl_roles_find_measure (
+    const GstClRoles *self, const gchar *name, const gchar **measure)
+{
+  const gchar *joint = strrchr (name, '_');
+  g_autofree gchar *frame = joint ? g_strndup (name, joint - name) : NULL;
+
+  *measure = joint ? joint + 1 : name;
+  if (!g_str_equal (*measure, "width") && !g_str_equal (*measure, "height") &&
+      (!joint || !g_str_equal (*measure, "stride")))
+    return -1;
+  return joint ? find_frame (self, frame) : GST_CL_ROLE_INPUT;
 }
 
 static gboolean
@@ -148,8 +182,10 @@ order_pair (GstClRoles *self)
   const GstClParam *first = self->frames[GST_CL_ROLE_INPUT],
                    *second = self->frames[GST_CL_ROLE_OUTPUT];
   const gboolean reversed = second->is_const ||
-      (!first->is_const && is_called (first, OUTPUT_NAME) &&
-          !is_called (second, OUTPUT_NAME));
+      (!first->is_const && !is_called (second, OUTPUT_NAME) &&
+          (is_called (first, PLAIN_OUTPUT_NAME) ||
+              (is_called (first, OUTPUT_NAME) &&
+                  is_called (second, INPUT_NAME))));
 
   if (reversed) {
     self->frames[GST_CL_ROLE_INPUT] = second;

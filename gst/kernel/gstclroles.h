@@ -45,3 +45,8 @@ guint gst_cl_roles_get_use (const GstClRoles *self, guint role);
 /* The role that a name such as "src2" or "previous1" stands for, and what
  * follows it. -1 for any other. */
 gint gst_cl_role_from_name (const gchar *name, const gchar **rest);
+
+/* The role of the frame that an argument such as "width", "dst_stride" or
+ * "mask_height" measures, and that last word. -1 for any other name. */
+gint gst_cl_roles_find_measure (
+    const GstClRoles *self, const gchar *name, const gchar **measure);

@@ -141,7 +141,7 @@ gst_cl_scan_reach (const gchar *text, const gchar *name)
   return reached;
 }
 
-gboolean
+void
 gst_cl_scan_insert (GString *text, const gchar *name, const gchar *statement)
 {
   g_autofree gchar *code = gst_cl_scan_blank (text->str);
@@ -159,5 +159,4 @@ gst_cl_scan_insert (GString *text, const gchar *name, const gchar *statement)
     g_match_info_fetch_pos (match, 0, NULL, &end);
     g_string_insert (text, (gssize) (end + text->len - length), statement);
   }
-  return text->len > length;
 }

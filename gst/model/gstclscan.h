@@ -15,7 +15,6 @@ gchar *gst_cl_scan_blank (const gchar *text);
  * those of all the text. */
 GHashTable *gst_cl_scan_reach (const gchar *text, const gchar *name);
 
-/* Puts @statement at the start of each definition of the function @name. FALSE
- * if there is none. */
-gboolean gst_cl_scan_insert (
+/* Puts @statement at the start of each definition of the function @name. */
+void gst_cl_scan_insert (
     GString *text, const gchar *name, const gchar *statement);

@@ -27,6 +27,8 @@ typedef struct
   gchar *options; /* for the compiler, or NULL */
   gchar *origin; /* for messages: a file's name, say */
   GstClLaunchShape shape;
+  gsize own_start; /* in the text, after what the plugin has put before the
+                      kernel */
   guint group[2]; /* for GST_CL_LAUNCH_GROUPS */
   guint image_samples; /* the set of the sizes of its images' samples: 1, 2 or
                           both; 0 if it has none */

@@ -64,7 +64,17 @@ static const struct
   { TILED ("", ", local uchar *tile", ""),
       "group-size=\"4 x 8\" parameters=p,tile=32" },
   { TILED ("", "", "local uchar tile[256];"), "",
-      "It gets 16x16; set group-size" },
+      "It gets 14x14; set group-size" },
+  { "kernel void k (" FRAMES SIZES
+    ") {\n#ifdef UNUSED\nlocal int tile[4];\n#endif\n" XY
+    "if (y >= height) b[0] = a[0];" AT_XY,
+      "", "set group-size" },
+  { "#define FLIP(name) kernel void name (" FRAMES
+    ") { b[get_global_id (0)] = ~a[get_global_id (0)]; }\nFLIP (k)",
+      "grid=bytes" },
+  { "kernel void k (global uchar *decoder_out, global uchar *b" SIZES
+    ") { global uchar *a = decoder_out;" XY AT_XY,
+      "", "\"decoder_out\" is taken for it" },
   { "kernel void k (" FRAMES SIZES
     ") { local uchar tile[64]; int i = get_group_id (0) * 64 + get_local_id "
     "(0), n = width * height; tile[get_local_id (0)] = a[min (i ^ 63, n - 1)]; "
@@ -242,7 +252,15 @@ static const gchar *const refusals[][4] = {
   { "kernel void k (read_only image2d_t a, global uchar *b) {}", "",
       "or pointers for both" },
   { "kernel void k (global const uchar4 *a, global uchar4 *b) {}", "",
-      "set formats=RGBA" },
+      "set formats=RGBx" },
+  { "kernel void k (global const uchar4 *a, global uchar4 *b) {}", "grid=bytes",
+      "set grid=pixels", "RGBA" },
+  { "#ifdef UNUSED\nkernel void k (" FRAMES
+    ") {}\n#endif\n#define MAKE(name) kernel void name (" FRAMES
+    ") { b[get_global_id (0)] = 0; }\nMAKE (k)",
+      "group-size=1", "must be written out" },
+  { "kernel void k (" IMAGES ") {}", "formats=I420 output=gray8",
+      "cannot make GRAY8 of I420", "I420" },
   { "kernel void k (" FRAMES ") {}", "formats=nv12",
       "only a kernel that takes images runs on NV12", "NV12" },
 };
@@ -365,6 +383,44 @@ GST_START_TEST (test_includes_are_found_beside_the_file_and_in_any_folder)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_grid_is_not_rounded_up_by_the_size_of_the_input)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_bin (
+      "clfilter output=any group-size=16x16 source=\"kernel void k (" FRAMES
+          SIZES ") {}\" ! capsfilter caps=video/x-raw,width=40,height=40");
+
+  rig_set_input (rig, "GRAY8", 64, 64);
+  rig_expect_refusal (rig, "40x40 is no multiple", "dst_width");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_guarded_headers_that_include_each_other_stay_small)
+{
+  g_autofree gchar *folder = g_dir_make_tmp ("headers-XXXXXX", NULL);
+  g_autofree gchar *settings = g_strdup_printf ("build-options=-I%s", folder);
+  g_autoptr (GString) includes = g_string_new (NULL);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < 24; i++) {
+    g_autofree gchar *name = g_strdup_printf ("%u.h", i);
+    g_autofree gchar *text = g_strdup_printf (
+        "#ifndef H%u\n#define H%u\n%s#endif\n", i, i, includes->str);
+
+    g_ptr_array_add (paths, save (folder, name, text));
+    g_string_append_printf (includes, "#include \"%s\"\n", name);
+  }
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_filter (
+      g_string_append (includes, habits[0].text)->str, settings, "GRAY8");
+  rig->reference = reference_invert;
+  rig_pass (rig, 1);
+  for (guint i = 0; i < paths->len; i++)
+    fail_if (g_remove (paths->pdata[i]));
+  fail_if (g_remove (folder));
+}
+GST_END_TEST;
+
 static Suite *
 foreign_suite (void)
 {
@@ -390,6 +446,8 @@ foreign_suite (void)
       tc, test_any_output_has_the_size_and_format_that_downstream_asks_for);
   tcase_add_loop_test (
       tc, test_includes_are_found_beside_the_file_and_in_any_folder, 0, 2);
+  tcase_add_test (tc, test_grid_is_not_rounded_up_by_the_size_of_the_input);
+  tcase_add_test (tc, test_guarded_headers_that_include_each_other_stay_small);
   return suite;
 }
 

@@ -190,7 +190,39 @@ GST_START_TEST (test_ramp_gives_each_frame_its_own_value)
     fail_unless (__i__ ? ABS (2 * got - 5 * n) <= 1 : got == 5 * n,
         "frame %d has %d", n, got);
   }
+  /* The ramp goes on, and the next kernel has no use for it. */
+  gst_timed_value_control_source_set (
+      GST_TIMED_VALUE_CONTROL_SOURCE (ramp), 10000 * GST_SECOND, 40);
+  g_object_set (rig->h->element, "source",
+      "kernel void k (" FRAMES ") {" AT "dst[i] = 222; }", NULL);
+  WAIT_UNTIL ((rig_push (rig, 1),
+      pull_first_byte (rig) == 222 ||
+          log_count (rig->log, GST_MESSAGE_WARNING, "")));
+  rig_push (rig, 1);
+  fail_unless_equals_int (pull_first_byte (rig), 222);
   fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_WARNING, ""), 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_kernel_that_has_had_no_frame_inherits_only_what_it_takes)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig =
+      rig_new_rgb ("clfilter kernel=blur parameters=p,radius=2");
+
+  if (__i__) {
+    rig->reference = reference_find ("blur", &rig->settings);
+    rig_pass (rig, 1);
+  }
+  g_object_set (rig->h->element, "kernel", "invert", NULL);
+  if (__i__) {
+    gst_element_set_state (rig->h->element, GST_STATE_READY);
+    gst_harness_play (rig->h);
+    gst_harness_push_event (rig->h, gst_event_new_stream_start ("again"));
+    rig_set_input (rig, "RGB", 32, 8);
+  }
+  rig->reference = reference_invert;
+  rig_pass (rig, 1);
 }
 GST_END_TEST;
 
@@ -367,6 +399,8 @@ time_suite (void)
   tcase_add_loop_test (
       tc, test_motion_marks_and_counts_what_has_changed, 0, N_PATHS);
   tcase_add_loop_test (tc, test_ramp_gives_each_frame_its_own_value, 0, 2);
+  tcase_add_loop_test (
+      tc, test_kernel_that_has_had_no_frame_inherits_only_what_it_takes, 0, 2);
   tcase_add_test (
       tc, test_shipped_kernels_defaults_are_properties_of_the_child);
   tcase_add_test (tc, test_hundred_changes_of_kernel_lose_no_frame);
