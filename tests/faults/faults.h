@@ -9,10 +9,10 @@
  *   device=N     the Nth device listed; else all, and calls that have none
  *
  * What a device is like:
- *   profile=NAME a GPU that follows the rules of a driver in profiles.c:
- * nvidia, intel, arc, rocm, mali, pi, jetson or clover discrete     the same as
- * profile=nvidia, which has memory of its own pci=N        is on that PCI bus;
- * with amd-pci=N it says so as ROCm does no-images    says that it has none
+ *   profile=NAME a GPU that follows the rules of a driver in profiles.c
+ *   discrete     profile=nvidia, which has memory of its own
+ *   pci=N        is on that PCI bus; amd-pci=N says so as ROCm does
+ *   no-images    says that it has none
  *   slow=MS      takes this long for each frame, one frame at a time
  *   name=TEXT    with %XX escapes
  *   uuid=N       has a UUID whose bytes are all N
