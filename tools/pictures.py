@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import shlex
 import statistics
 import subprocess
 import tempfile
@@ -15,6 +16,11 @@ from numpy.typing import NDArray
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 WIDTH, HEIGHT = 240, 160
 STAGES = {"upload": "#4477aa", "kernel": "#ee6677", "download": "#228833"}
+FILTERS = (
+    "invert threshold sobel blur gaussian median erode dilate sharpen denoise"
+)
+
+Picture = NDArray[np.uint8]
 
 
 def save(name: str) -> None:
@@ -23,7 +29,7 @@ def save(name: str) -> None:
     plt.close()
 
 
-def make_picture() -> NDArray[np.uint8]:
+def make_picture() -> Picture:
     """Three noisy discs on a ramp."""
     y, x = np.mgrid[:HEIGHT, :WIDTH]
     picture = np.dstack([30 + x * 0.35] * 3)
@@ -33,34 +39,66 @@ def make_picture() -> NDArray[np.uint8]:
     return np.asarray(picture.clip(0, 255), np.uint8)
 
 
-def run_filter(
-    picture: NDArray[np.uint8], settings: list[str]
-) -> NDArray[np.uint8]:
+def run(picture: Picture, line: str, shrink: int = 1) -> Picture:
+    """What the end of a launch line makes of the picture."""
+    height, width = HEIGHT // shrink, WIDTH // shrink
     with tempfile.NamedTemporaryFile() as file:
         file.write(picture.tobytes())
         file.flush()
         output = subprocess.check_output(
-            ["gst-launch-1.0", "-q", "filesrc", f"location={file.name}", "!"]
-            + f"rawvideoparse format=rgb width={WIDTH} height={HEIGHT}".split()
-            + ["!", "clfilter", *settings, "!", "fdsink"]
+            shlex.split(
+                f"gst-launch-1.0 -q filesrc location={file.name} ! "
+                f"rawvideoparse format=rgb width={WIDTH} height={HEIGHT} ! "
+                f"{line} ! video/x-raw,format=RGB,width={width},"
+                f"height={height} ! fdsink"
+            )
         )
-    return np.frombuffer(output, np.uint8).reshape(picture.shape)
+    return np.frombuffer(output, np.uint8).reshape(height, width, 3)
+
+
+def draw_panels(name: str, panels: dict[str, Picture]) -> None:
+    rows = (len(panels) + 4) // 5
+    _, axes = plt.subplots(rows, 5, figsize=(10, 1.7 * rows))
+    for axis in axes.flat:
+        axis.axis("off")
+    for axis, (title, panel) in zip(axes.flat, panels.items()):
+        axis.imshow(panel, interpolation="nearest")
+        axis.set_title(title, fontsize=11)
+    save(name)
+
+
+def draw_elements() -> None:
+    picture = make_picture()
+    mixer = (
+        "mix.sink_0 videotestsrc num-buffers=1 ! video/x-raw,framerate=25/1 ! "
+        "mix.sink_1 clmixer name=mix kernel=blend"
+    )
+    draw_panels(
+        "elements.png",
+        {
+            "input": picture,
+            "clgrayscale": run(picture, "clgrayscale"),
+            "clconvert, to 24x16": run(picture, "clconvert", 10),
+            "clfilter kernel=sobel": run(picture, "clfilter kernel=sobel"),
+            "clmixer kernel=blend": run(picture, mixer),
+        },
+    )
 
 
 def draw_kernels() -> None:
     picture = make_picture()
-    gain = [f"location={DOCS}/examples/gain.cl", "parameters=p,amount=0.5"]
-    panels = {"input": picture, "gain": run_filter(picture, gain)}
-    for name in ("invert", "threshold", "sobel", "blur", "denoise"):
-        panels[name] = run_filter(picture, [f"kernel={name}"])
-
-    _, axes = plt.subplots(2, 4, figsize=(9, 3.6))
-    for axis in axes.flat:
-        axis.axis("off")
-    for axis, (name, panel) in zip(axes.flat, panels.items()):
-        axis.imshow(panel)
-        axis.set_title(name)
-    save("kernels.png")
+    gain = shlex.quote(f"location={DOCS}/examples/gain.cl")
+    panels = {
+        "input": picture,
+        "gain": run(picture, f"clfilter {gain} parameters=p,amount=0.5"),
+    }
+    for name in FILTERS.split():
+        panels[name] = run(picture, f"clfilter kernel={name}")
+    panels["convolve, embossing"] = run(
+        picture,
+        "clfilter kernel=convolve parameters=p,mask=<-2,-1,0,-1,1,1,0,1,2>",
+    )
+    draw_panels("kernels.png", panels)
 
 
 def draw_rates(samples: Path) -> None:
@@ -114,6 +152,7 @@ def main() -> None:
     args = parser.parse_args()
 
     plt.switch_backend("agg")
+    draw_elements()
     draw_kernels()
     draw_rates(args.samples)
     draw_overlap(args.trace)
