@@ -10,6 +10,7 @@ struct _GstClContext
 {
   const GstClDeviceInfo *info;
   cl_context handle;
+  GMutex turn;
 
   GMutex tables_lock;
   GQueue tables; /* most recently used first */
@@ -20,3 +21,7 @@ struct _GstClContext
  * context. The caller releases it. */
 cl_mem gst_cl_context_get_table (
     GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error);
+
+/* Held while anything is launched. NULL for all but a device that takes turns.
+ */
+GMutexLocker *gst_cl_context_take_turn (GstClContext *self);

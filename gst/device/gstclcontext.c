@@ -33,6 +33,7 @@ gst_cl_context_new (
   GstClContext *self = g_atomic_rc_box_new0 (GstClContext);
   self->info = info;
   self->handle = handle;
+  g_mutex_init (&self->turn);
   g_mutex_init (&self->tables_lock);
   return self;
 }
@@ -41,6 +42,12 @@ GstClContext *
 gst_cl_context_ref (GstClContext *self)
 {
   return g_atomic_rc_box_acquire (self);
+}
+
+GMutexLocker *
+gst_cl_context_take_turn (GstClContext *self)
+{
+  return self->info->takes_turns ? g_mutex_locker_new (&self->turn) : NULL;
 }
 
 static void
@@ -60,6 +67,7 @@ context_clear (gpointer data)
 
   g_queue_clear_full (&self->tables, table_free);
   g_mutex_clear (&self->tables_lock);
+  g_mutex_clear (&self->turn);
   clReleaseContext (self->handle);
 }
 

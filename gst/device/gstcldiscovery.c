@@ -176,6 +176,7 @@ query_device (GstClActivity *activity, GstClDeviceInfo *info, GError **error)
   info->shares_memory = unified && !strstr (info->version, "remote");
   gst_cl_routes_init (info, vendor);
   info->problem = check_version (info->version);
+  info->takes_turns = strstr (info->version, "Oclgrind") != NULL;
   info->max_group_width = item_sizes[0];
   query_identity (activity, info, extensions);
   return TRUE;

@@ -368,6 +368,9 @@ end (GstClSlot *self)
 gboolean
 gst_cl_slot_run (GstClSlot *self, GstClRun *run, GError **error)
 {
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) turn =
+      gst_cl_context_take_turn (self->context);
+
   self->run = run;
   gst_cl_activity_enter (&run->activity, GST_CL_STAGE_UPLOAD);
   if (!begin (self, error) ||
