@@ -180,9 +180,9 @@ GST_START_TEST (test_fault)
       g_str_has_prefix (kinds[self->kind].rule, "fault=lose");
   const gboolean may_fail = hangs_discovery ||
       (self->devices == 1 && (!kinds[self->kind].passes || loses_discovery));
-  g_autofree gchar *rule =
-      g_strdup_printf ("%s call=%s site=%s %s", has_device ? "device=0" : "",
-          self->call, self->site, kinds[self->kind].rule);
+  /* On any device, since some calls are made for the first frame only. */
+  g_autofree gchar *rule = g_strdup_printf (
+      "call=%s site=%s %s", self->call, self->site, kinds[self->kind].rule);
 
   GST_INFO ("case %d: %u devices in scene %u, %s", __i__, self->devices,
       self->scene, rule);
