@@ -10,7 +10,7 @@ struct _GstClContext
 {
   const GstClDeviceInfo *info;
   cl_context handle;
-  GMutex turn;
+  GRecMutex turn;
 
   GMutex tables_lock;
   GQueue tables; /* most recently used first */
@@ -22,6 +22,7 @@ struct _GstClContext
 cl_mem gst_cl_context_get_table (
     GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error);
 
-/* Held while anything is launched. NULL for all but a device that takes turns.
+/* Held while anything is built or launched. NULL for all but a device that
+ * takes turns.
  */
-GMutexLocker *gst_cl_context_take_turn (GstClContext *self);
+GRecMutexLocker *gst_cl_context_take_turn (GstClContext *self);

@@ -33,7 +33,7 @@ gst_cl_context_new (
   GstClContext *self = g_atomic_rc_box_new0 (GstClContext);
   self->info = info;
   self->handle = handle;
-  g_mutex_init (&self->turn);
+  g_rec_mutex_init (&self->turn);
   g_mutex_init (&self->tables_lock);
   return self;
 }
@@ -44,10 +44,10 @@ gst_cl_context_ref (GstClContext *self)
   return g_atomic_rc_box_acquire (self);
 }
 
-GMutexLocker *
+GRecMutexLocker *
 gst_cl_context_take_turn (GstClContext *self)
 {
-  return self->info->takes_turns ? g_mutex_locker_new (&self->turn) : NULL;
+  return self->info->takes_turns ? g_rec_mutex_locker_new (&self->turn) : NULL;
 }
 
 static void
@@ -67,7 +67,7 @@ context_clear (gpointer data)
 
   g_queue_clear_full (&self->tables, table_free);
   g_mutex_clear (&self->tables_lock);
-  g_mutex_clear (&self->turn);
+  g_rec_mutex_clear (&self->turn);
   clReleaseContext (self->handle);
 }
 

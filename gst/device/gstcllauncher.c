@@ -226,8 +226,7 @@ gboolean
 gst_cl_launcher_warm_up (
     GstClProgram *self, GstClActivity *activity, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) turn =
-      gst_cl_context_take_turn (self->context);
+
   GstClLauncher *launcher = gst_cl_launcher_acquire (self, activity, error);
   cl_context context = self->context->handle;
   cl_command_queue queue = NULL;

@@ -163,6 +163,8 @@ GstClProgram *
 gst_cl_program_build (GstClContext *context, const GstClSource *source,
     GstClActivity *activity, GError **error)
 {
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) turn =
+      gst_cl_context_take_turn (context);
   GstClProgram *self = g_atomic_rc_box_new0 (GstClProgram);
 
   self->context = gst_cl_context_ref (context);
@@ -191,9 +193,11 @@ static void
 program_clear (gpointer data)
 {
   GstClProgram *self = data;
+  GRecMutexLocker *turn = gst_cl_context_take_turn (self->context);
 
   g_async_queue_unref (self->launchers);
   g_clear_pointer (&self->handle, clReleaseProgram);
+  g_clear_pointer (&turn, g_rec_mutex_locker_free);
   g_clear_pointer (&self->signature, gst_cl_signature_unref);
   gst_cl_context_unref (self->context);
 }

@@ -368,7 +368,7 @@ end (GstClSlot *self)
 gboolean
 gst_cl_slot_run (GstClSlot *self, GstClRun *run, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) turn =
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) turn =
       gst_cl_context_take_turn (self->context);
 
   self->run = run;

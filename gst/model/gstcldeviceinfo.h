@@ -39,7 +39,7 @@ typedef struct
   gchar *bus; /* the PCI address, or NULL */
   gchar *problem; /* why the device cannot be used, or NULL */
   gboolean shares_memory;
-  gboolean takes_turns; /* its driver cannot run two launches at once */
+  gboolean takes_turns; /* its driver serves one thread at a time */
   GstClRoute route; /* the best that it has */
   guint wrap_alignment; /* of the address and the size */
   guint compute_units;
