@@ -79,12 +79,15 @@ gst_cl_task_state_find_refused (const GstClTaskState *self, guint device)
 gchar *
 gst_cl_task_state_describe (const GstClTaskState *self)
 {
+  g_autoptr (GHashTable) named =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < self->task->n_passes; i++) {
     g_autofree gchar *kernel = gst_cl_kernel_describe (self->kernels[i]);
 
-    g_string_append_printf (text, "%s%s", i ? " and " : "", kernel);
+    if (g_hash_table_add (named, g_strdup (kernel)))
+      g_string_append_printf (text, "%s%s", i ? " and " : "", kernel);
   }
   return g_string_free (text, FALSE);
 }
