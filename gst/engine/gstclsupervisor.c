@@ -86,7 +86,7 @@ carry_out (GstClJudgement judgement, const gchar *reason)
         g_strdup_printf (
             "The %s failed or stalled %s, last on device %u (%s) with frame "
             "%" G_GUINT64_FORMAT ": %s. Look for a loop that never ends or an "
-                                 "access outside a buffer",
+            "access outside a buffer",
             kernel,
             judgement.guilt == GST_CL_GUILT_TWO_DEVICES ? "on two devices"
                                                         : "three times",
