@@ -129,14 +129,14 @@ static gboolean
 try_parameters (GstClSelector *self, const GstClCall *call,
     GstClParameters *parameters, GError **error)
 {
-  g_autoptr (GstClParameters) unused = parameters;
+  g_autoptr (GstClParameters) owned = parameters;
   g_autoptr (GPtrArray) args =
       call ? gst_cl_call_bind (call, parameters->values, NULL, error) : NULL;
 
   if (call && !args)
     return FALSE;
-  unused = self->parameters;
-  self->parameters = parameters;
+  g_clear_pointer (&self->parameters, gst_cl_parameters_unref);
+  self->parameters = g_steal_pointer (&owned);
   return TRUE;
 }
 

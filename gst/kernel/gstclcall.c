@@ -457,6 +457,7 @@ refuse_call (const GstClCall *self, const GError *reason, GError **error)
 {
   g_autofree gchar *listed = gst_cl_signature_to_string (self->signature);
 
+  g_assert (reason);
   return GST_CL_REFUSE (error, ARGUMENT,
       "Cannot call the kernel \"%s\": %s. It is declared %s",
       self->signature->kernel, reason->message, listed);

@@ -215,8 +215,9 @@ find_pointers (GstClRoles *self, const GstClSignature *signature,
     /* In (src1, src2, dst) the first has been taken for the input. */
     if (role >= 0 &&
         (role < GST_CL_ROLE_OTHER ||
-            gst_cl_role_from_name ((*input)->name, &(const gchar *){ NULL }) <
-                0))
+            (*input &&
+                gst_cl_role_from_name (
+                    (*input)->name, &(const gchar *){ NULL }) < 0)))
       self->frames[role] = param;
     else if (!*input)
       *input = param;

@@ -80,7 +80,7 @@ derive_gaussian (
 {
   const gdouble sigma = values[0];
   const gint radius = (gint) ceil (3 * sigma);
-  g_autofree gint16 *weights = g_new (gint16, 2 * radius + 1);
+  gint16 *weights = g_newa (gint16, 2 * radius + 1);
   gdouble total = 1, sum = 0;
   gint given = 0;
 
@@ -246,7 +246,7 @@ gst_cl_shipped_append_tuned (const GstClShipped *self, GString *text)
 }
 
 #define FOR_EACH_SETTING(self, setting) \
-  for (const Setting *setting = (self)->settings; \
+  for (const Setting *(setting) = (self)->settings; \
        (setting) < (self)->settings + G_N_ELEMENTS ((self)->settings) && \
        (setting)->name; \
        (setting)++)

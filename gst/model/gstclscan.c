@@ -35,7 +35,8 @@ gst_cl_scan_blank (const gchar *text)
 
     const gchar *end = find_end (at);
     for (at += quoted; at < end; at++)
-      *at = *at == '\n' || (*at == '\\' && at[1] == '\n') ? *at : ' ';
+      if (*at != '\n' && (*at != '\\' || at[1] != '\n'))
+        *at = ' ';
     at += quoted && *at;
   }
   return copy;

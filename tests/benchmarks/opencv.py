@@ -111,7 +111,7 @@ def main() -> None:
         delays = list(pool.map(work, functions, frames))
     print_sample(
         sum(len(own) / sum(own) for own in delays),
-        (time.process_time() - cpu) / max(map(sum, delays)),
+        (time.process_time() - cpu) / max(sum(own) for own in delays),
         [delay for own in delays for delay in own],
     )
 

@@ -267,7 +267,7 @@ GST_START_TEST (test_hundred_changes_of_kernel_lose_no_frame)
     g_autoptr (GstStructure) parameters =
         gst_structure_new ("p", "value", G_TYPE_UINT, change / 2, NULL);
     const guint wanted = change % 3 ? change % 3 * 100 + change / 2 : running;
-    guint got = running;
+    guint got;
 
     g_object_set (
         rig->h->element, "parameters", parameters, "source", text, NULL);
