@@ -37,6 +37,7 @@ pass_one (gpointer rig)
 /* As in PoCL, no kernel of the driver ends while it compiles. */
 GST_START_TEST (test_time_in_which_the_driver_compiles_is_no_stall)
 {
+  insist_on_pocl ();
   use_pocl (2, "");
   g_autoptr (Rig) rig = start_invert ("stall-timeout=200");
 
@@ -103,6 +104,7 @@ GST_END_TEST;
 GST_START_TEST (test_kernel_that_never_ends_gets_no_neighbour_blamed)
 {
   g_setenv ("POCL_MAX_PTHREAD_COUNT", "1", TRUE);
+  insist_on_pocl ();
   use_pocl (3, "");
   g_autoptr (Rig) healthy = start_invert ("devices=1,2");
   g_autoptr (Rig) guilty = rig_new_filter (

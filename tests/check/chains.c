@@ -156,6 +156,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_kernel_that_never_ends_is_named_by_its_element)
 {
+  insist_on_pocl ();
   use_pocl (1, "discrete");
   g_autoptr (Rig) rig = start_chain (INVERT
       "! clfilter name=middle " MINE (

@@ -31,6 +31,7 @@ static const struct
 
 GST_START_TEST (test_devices_are_selected)
 {
+  insist_on_pocl ();
   use_pocl (3, THREE_DEVICES);
 
   for (guint i = 0; i < G_N_ELEMENTS (selections); i++) {
@@ -66,6 +67,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_no_device_says_what_to_install)
 {
+  insist_on_pocl ();
   use_pocl (1, "");
   if (__i__)
     g_setenv ("POCL_DEVICES", "none", TRUE);
@@ -85,6 +87,7 @@ GST_START_TEST (test_device_listed_twice_counts_once)
   g_autofree gchar *first = g_build_filename (folder, "a.icd", NULL);
   g_autofree gchar *second = g_build_filename (folder, "b.icd", NULL);
 
+  insist_on_pocl ();
   use_pocl (1, "");
   g_file_set_contents (first, "libpocl.so.2\n", -1, NULL);
   g_file_set_contents (second, "libpocl.so.2\n", -1, NULL);
@@ -272,6 +275,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_provider_lists_devices_and_binds_an_element)
 {
+  insist_on_pocl ();
   use_pocl (3, THREE_DEVICES);
   g_autoptr (GstDeviceMonitor) monitor = gst_device_monitor_new ();
 

@@ -29,6 +29,12 @@ use_pocl (guint count, const gchar *rules)
 }
 
 void
+insist_on_pocl (void)
+{
+  g_unsetenv ("CL_TEST_VENDORS");
+}
+
+void
 use_path (Driver path, guint count, const gchar *rules)
 {
   use_pocl (count, rules);

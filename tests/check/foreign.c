@@ -57,8 +57,9 @@ static const struct
     "-5, y))); }",
       "" },
   /* The ones above run in every way. */
-  { "constant sampler_t s = CLK_ADDRESS_CLAMP_TO_EDGE; kernel void k (" IMAGES
-    ") {" XY "write_imageui (b, (int2) (x, y), 255 - read_imageui (a, s, "
+  { "constant sampler_t s = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST; "
+    "kernel void k (" IMAGES ") {" XY
+    "write_imageui (b, (int2) (x, y), 255 - read_imageui (a, s, "
     "(int2) (x, y))); }",
       "" },
   { TILED ("", ", local uchar *tile", ""),

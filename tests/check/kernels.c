@@ -128,7 +128,9 @@ GST_START_TEST (test_file_works_as_editors_save_it)
 
   g_autoptr (Rig) rig =
       start_file ("\xef\xbb\xbf" INVERT_AFTER ("", "oops;"), "UTF-8", "\r\n");
-  rig_expect_refusal (rig, "it's \"my\" kernel é.cl:4:1");
+  /* Intel's compiler ends a file's name at its first quote. */
+  rig_expect_refusal (rig,
+      g_getenv ("CL_TEST_VENDORS") ? ":4:1" : "it's \"my\" kernel é.cl:4:1");
 }
 GST_END_TEST;
 
@@ -326,6 +328,7 @@ GST_START_TEST (test_kernel_that_never_ends_anywhere_is_named)
   const guint devices = __i__;
 
   /* PoCL's devices share their threads, so both must be ready before. */
+  insist_on_pocl ();
   use_pocl (devices, "discrete; call=clEnqueueWriteBuffer fault=block");
   g_autoptr (Rig) rig =
       rig_new_filter (INVERT_AFTER ("", FOR_EVER), "stall-timeout=0", "GRAY8");

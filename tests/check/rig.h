@@ -38,6 +38,11 @@ void use_layer (void);
 /* @count PoCL devices under the fault layer, with @rules. */
 void use_pocl (guint count, const gchar *rules);
 
+/* Call it first, so that no other driver stands in for PoCL. Intel's does not
+ * let a process exit while a kernel runs, and its heap grows with each context.
+ */
+void insist_on_pocl (void);
+
 /* The same, with all devices on the data path @path. */
 void use_path (Driver path, guint count, const gchar *rules);
 

@@ -219,6 +219,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_many_frames_with_faults_stay_flat)
 {
+  insist_on_pocl ();
   g_autoptr (Rig) rig = start_warm (__i__, "stall-timeout=30");
   const guint frames = from_environment ("CL_TEST_SOAK_FRAMES", 25000);
   const Usage cold = get_usage ();
