@@ -20,6 +20,7 @@ struct _GstClMatcherPad
 {
   GstVideoAggregatorPad parent;
   GstSample *last; /* object lock; NULL before the first frame */
+  const GstVideoFormatInfo *asked_for; /* by the source pad's thread */
 };
 
 struct _GstClMatcher
@@ -104,6 +105,24 @@ take_frame (GstElement *element, GstPad *pad, gpointer frames)
   return TRUE;
 }
 
+/* An input may have chosen its format before sink_0 did. */
+static gboolean
+ask_to_follow (GstElement *element, GstPad *pad, gpointer first)
+{
+  const GstVideoFormatInfo *own = GST_VIDEO_AGGREGATOR_PAD (pad)->info.finfo,
+                           *wanted =
+                               GST_VIDEO_AGGREGATOR_PAD (first)->info.finfo;
+  GstClMatcherPad *self = GST_CL_MATCHER_PAD (pad);
+
+  if (own == wanted) {
+    self->asked_for = NULL;
+  } else if (own && self->asked_for != wanted) {
+    self->asked_for = wanted;
+    gst_pad_push_event (pad, gst_event_new_reconfigure ());
+  }
+  return TRUE;
+}
+
 /* Nothing leaves before the first input has a frame. */
 static GstFlowReturn
 gst_cl_matcher_create_output_buffer (
@@ -118,6 +137,8 @@ gst_cl_matcher_create_output_buffer (
   gst_element_foreach_sink_pad (GST_ELEMENT (self), take_frame, frames);
 
   *output = NULL;
+  if (first)
+    gst_element_foreach_sink_pad (GST_ELEMENT (self), ask_to_follow, first);
   if (frames[0]) {
     *output = gst_buffer_copy (gst_sample_get_buffer (frames[0]));
     GST_BUFFER_DTS (*output) = GST_CLOCK_TIME_NONE;
@@ -290,36 +311,6 @@ gst_cl_matcher_sink_query (
 }
 
 static gboolean
-ask_to_follow (GstElement *element, GstPad *pad, gpointer formats)
-{
-  g_autoptr (GstCaps) current = gst_pad_get_current_caps (pad);
-
-  if (get_number (pad) != 0 && current &&
-      !gst_caps_can_intersect (current, formats))
-    gst_pad_push_event (pad, gst_event_new_reconfigure ());
-  return TRUE;
-}
-
-/* An input may have chosen its format before sink_0 did. */
-static gboolean
-gst_cl_matcher_sink_event (
-    GstAggregator *self, GstAggregatorPad *pad, GstEvent *event)
-{
-  g_autoptr (GstPad) first = GST_EVENT_TYPE (event) == GST_EVENT_CAPS
-      ? gst_element_get_static_pad (GST_ELEMENT (self), "sink_0")
-      : NULL;
-  GstCaps *current = first ? gst_pad_get_current_caps (first) : NULL;
-
-  if (current) {
-    g_autoptr (GstCaps) formats = keep_formats (current);
-
-    gst_element_foreach_sink_pad (GST_ELEMENT (self), ask_to_follow, formats);
-  }
-  return GST_AGGREGATOR_CLASS (gst_cl_matcher_parent_class)
-      ->sink_event (self, pad, event);
-}
-
-static gboolean
 pass_upstream (GstElement *element, GstPad *pad, gpointer event)
 {
   gst_pad_push_event (pad, gst_event_ref (event));
@@ -360,7 +351,6 @@ gst_cl_matcher_class_init (GstClMatcherClass *klass)
   aggregator_class->fixate_src_caps = gst_cl_matcher_fixate_src_caps;
   aggregator_class->decide_allocation = gst_cl_matcher_decide_allocation;
   aggregator_class->propose_allocation = gst_cl_matcher_propose_allocation;
-  aggregator_class->sink_event = gst_cl_matcher_sink_event;
   aggregator_class->sink_query = gst_cl_matcher_sink_query;
   aggregator_class->src_event = gst_cl_matcher_src_event;
   GST_VIDEO_AGGREGATOR_CLASS (klass)->create_output_buffer =
