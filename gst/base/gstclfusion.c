@@ -4,6 +4,7 @@
 
 #include "gstclbasefilter-private.h"
 #include "gstclframes.h"
+#include "gstclinputsmeta.h"
 #include "gstcllatency.h"
 #include "gstclrecipe.h"
 #include "gstclsupply.h"
@@ -88,17 +89,35 @@ may_lend (GstClBaseFilter *self, GstBuffer *buffer)
   return !live && g_atomic_int_get (&loans->running) > 0;
 }
 
-/* A mixer's inputs cannot be copied in place of a loan. Its first counts for
- * all. */
+/* A mixer's inputs cannot be copied in place of a loan, and a buffer that comes
+ * back may stay with its matcher. So the scarcest input sets a firm limit. */
 static gboolean
-can_defer (GstClBaseFilter *self, const GstClJob *job)
+may_lend_all (GstClBaseFilter *self, GstBuffer *buffer)
+{
+  GstSample *inputs[1 + GST_CL_MAX_OTHERS] = { NULL };
+  guint limit = G_MAXUINT;
+
+  gst_cl_inputs_meta_get (buffer, inputs, inputs + 1);
+  for (guint i = 0; i < G_N_ELEMENTS (inputs); i++) {
+    g_autoptr (GstSample) input = inputs[i];
+    guint count = 0;
+
+    if (input &&
+        gst_cl_supply_of (gst_sample_get_buffer (input), &count) !=
+            GST_CL_SUPPLY_ENDLESS)
+      limit = MIN (limit, count ? count / 3 : UNKNOWN_LOANS);
+  }
+  return (guint) g_atomic_int_get (&self->priv->loans->lent) < limit;
+}
+
+static gboolean
+can_defer (GstClBaseFilter *self, GstBuffer *buffer, const GstClJob *job)
 {
   GstClBaseFilterPrivate *priv = self->priv;
 
   return gst_cl_task_get_output (job->task) ==
       &job->task->images[GST_CL_OUTPUT] &&
-      (!priv->plan->holds_inputs ||
-          may_lend (self, job->inputs[GST_CL_INPUT]->buffer)) &&
+      (!priv->plan->holds_inputs || may_lend_all (self, buffer)) &&
       !gst_cl_mapper_is_busy (priv->mapper);
 }
 
@@ -140,7 +159,7 @@ gst_cl_fusion_submit (GstClBaseFilter *self, GstBuffer *owned_buffer,
   if (!job)
     return gst_cl_stream_append (
         priv->stream, GST_MINI_OBJECT_CAST (g_steal_pointer (&buffer)));
-  if (!defers || !can_defer (self, job))
+  if (!defers || !can_defer (self, buffer, job))
     return gst_cl_stream_submit (
         priv->stream, g_steal_pointer (&buffer), g_steal_pointer (&job));
 

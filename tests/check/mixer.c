@@ -177,12 +177,12 @@ GST_START_TEST (test_cameras_with_few_buffers_feed_a_chain)
 {
   use_pocl (1, "discrete");
   camera_register ();
-  g_autoptr (GstElement) pipeline =
-      launch ("testcamera spare=1 num-buffers=60 ! video/x-raw,format=GRAY8 ! "
-              "clmixer name=mix "
-              "kernel=blend ! queue min-threshold-buffers=10 ! clfilter "
-              "name=last kernel=invert ! fakesink testcamera spare=1 "
-              "num-buffers=60 ! video/x-raw,format=GRAY8,width=30 ! mix.");
+  g_autoptr (GstElement) pipeline = launch (
+      "%s num-buffers=60 ! video/x-raw,format=GRAY8,framerate=25/1 ! clmixer "
+      "name=mix kernel=blend ! queue min-threshold-buffers=10 ! clfilter "
+      "name=last kernel=invert ! fakesink testcamera spare=1 num-buffers=60 ! "
+      "video/x-raw,format=GRAY8,width=30 ! mix.",
+      __i__ ? "videotestsrc" : "testcamera spare=1");
 
   run_to_eos (pipeline);
   fail_unless_equals_uint64 (
@@ -311,7 +311,7 @@ mixer_suite (void)
   tcase_add_loop_test (
       tc, test_input_that_has_ended_stays_at_its_last_frame, 0, 2);
   tcase_add_test (tc, test_pad_comes_and_goes_between_live_sources);
-  tcase_add_test (tc, test_cameras_with_few_buffers_feed_a_chain);
+  tcase_add_loop_test (tc, test_cameras_with_few_buffers_feed_a_chain, 0, 2);
   tcase_add_loop_test (tc, test_inputs_that_do_not_fit_are_named, 0, 3);
   tcase_add_test (tc, test_mixer_behind_a_passthrough_one_mixes_its_own_inputs);
   tcase_add_test (tc, test_change_of_format_downstream_keeps_the_colours);
