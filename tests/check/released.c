@@ -10,7 +10,7 @@
 static const struct
 {
   const gchar *line, *format,
-      *colorimetry; /* the caps are the first clgrayscale's */
+      *colorimetry; /* of the first clgrayscale's output, as the bytes */
   const gchar *md5;
 } lines[] = {
   { "clgrayscale", "GRAY8", "1:4:0:0", "4f4632ce15cf5ec169f1a6bbc4b085e6" },
@@ -45,12 +45,23 @@ static const struct
       "cc462e92ef801386ec05dd38f2ceac2c" },
   { "video/x-raw,format=BGR,width=1280,height=720 ! clgrayscale ! videoconvert "
     "! video/x-raw,format=Y444",
-      "GRAY8", "1:4:0:0", "20dbb761f70a100ee2287803ba02ef7a" },
+      "GRAY8", "1:4:0:0", "68c2268f9f9412039342e09f36735eb9" },
   { "video/x-raw,format=GRAY8 ! clgrayscale ! clgrayscale", "GRAY8", "1:4:0:0",
       "2e7c184f4187061335db4eab45187f92" },
   { "clfilter kernel=sobel output=gray8 ! clgrayscale", "GRAY8", "1:4:0:0",
       "027541a35622ded6fc88bd7fd8c96896" },
 };
+
+static GstPadProbeReturn
+sum_first_frame (GstPad *pad, GstPadProbeInfo *info, gpointer md5)
+{
+  g_autofree gpointer data = NULL;
+  gsize size;
+
+  gst_buffer_extract_dup (info->data, 0, G_MAXINT, &data, &size);
+  *(gchar **) md5 = g_compute_checksum_for_data (G_CHECKSUM_MD5, data, size);
+  return GST_PAD_PROBE_REMOVE;
+}
 
 GST_START_TEST (test_line_gives_what_it_gave)
 {
@@ -63,9 +74,10 @@ GST_START_TEST (test_line_gives_what_it_gave)
       gst_bin_get_by_name (GST_BIN (pipeline), "gray");
   g_autoptr (GstElement) sink =
       gst_bin_get_by_name (GST_BIN (pipeline), "sink");
-  gpointer data;
-  gsize size;
+  g_autofree gchar *md5 = NULL;
 
+  gst_pad_add_probe (gray->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+      sum_first_frame, &md5, NULL);
   gst_element_set_state (pipeline, GST_STATE_PAUSED);
   g_autoptr (GstSample) sample = gst_app_sink_try_pull_preroll (
       GST_APP_SINK (sink), PATIENCE * GST_USECOND);
@@ -78,11 +90,6 @@ GST_START_TEST (test_line_gives_what_it_gave)
   fail_unless_equals_string (gst_structure_get_string (fields, "colorimetry"),
       lines[__i__].colorimetry);
 
-  gst_buffer_extract_dup (
-      gst_sample_get_buffer (sample), 0, G_MAXINT, &data, &size);
-  g_autofree gchar *md5 =
-      g_compute_checksum_for_data (G_CHECKSUM_MD5, data, size);
-  g_free (data);
   fail_unless_equals_string (md5, lines[__i__].md5);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
