@@ -316,7 +316,7 @@ GST_START_TEST (
       "gst_write (b, dst_stride, x, y, gst_read (a, src_stride, x * width / "
       "dst_width, y * height / dst_height)); }\"",
       "video/x-raw,format=BGR,width=30,height=8",
-      "video/x-raw,format=ARGB64,width=15,height=16", gst_buffer_ref (input));
+      "video/x-raw,format=ARGB64,width=15,height=16", input);
   guint16 out[16][15][4];
   guint8 in[8][92];
 

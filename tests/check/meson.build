@@ -26,7 +26,8 @@ foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame'
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,
       c_args : '-DKERNELS="@0@"'.format(meson.project_source_root() / 'kernels')),
     # Others' plugins leak as they load. The leaks tracer still watches.
-    env : test_env + (name in ['pipelines', 'neighbours', 'released'] ? {'LSAN_OPTIONS' : 'detect_leaks=0'} : {}),
+    env : test_env + (name in ['pipelines', 'neighbours', 'released', 'chains', 'mixer']
+      ? {'LSAN_OPTIONS' : 'detect_leaks=0'} : {}),
     depends : plugin, timeout : 900)
 endforeach
 

@@ -229,9 +229,11 @@ GST_END_TEST;
 GST_START_TEST (test_shipped_kernels_defaults_are_properties_of_the_child)
 {
   use_pocl (1, "");
-  g_autoptr (Rig) rig =
-      rig_new_rgb ("clfilter kernel=threshold parameters::level=200");
+  g_autoptr (Rig) rig = rig_new_rgb ("clfilter kernel=threshold");
 
+  /* Not in the line, as GStreamer 1.22's parser leaks a child. */
+  gst_child_proxy_set (
+      GST_CHILD_PROXY (rig->h->element), "parameters::level", 200.0, NULL);
   rig->reference = reference_threshold;
   rig->settings.level = 200;
   rig_pass (rig, 1);
