@@ -116,6 +116,7 @@ GST_START_TEST (test_file_works_as_editors_save_it)
     { "// größer\n" INVERT, "ISO-8859-1", "\r" },
     { "\xef\xbb\xbf// größer\n" INVERT, "UTF-16LE", "\r\n" },
     { "\xef\xbb\xbf" INVERT, "UTF-16BE", "\n" },
+    { "typedef\u00a0int\u00a0pasted;\n" INVERT, "UTF-8", "\n" },
   };
 
   if (!use_driver (__i__))
