@@ -240,6 +240,9 @@ gst_cl_kernel_filter_init (GstClKernelFilter *self)
 static void
 gst_cl_kernel_filter_class_init (GstClKernelFilterClass *klass)
 {
+  static GstStaticPadTemplate src_template =
+      GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
+          GST_STATIC_CAPS (GST_CL_CAPS (GST_CL_KERNEL_FORMATS)));
   GstClBaseFilterClass *filter_class = GST_CL_BASE_FILTER_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = gst_cl_kernel_filter_dispose;
@@ -255,6 +258,8 @@ gst_cl_kernel_filter_class_init (GstClKernelFilterClass *klass)
   filter_class->make_job = gst_cl_kernel_filter_make_job;
   filter_class->add_results = gst_cl_kernel_filter_add_results;
 
+  gst_element_class_add_static_pad_template (
+      GST_ELEMENT_CLASS (klass), &src_template);
   gst_cl_kernel_filter_install_properties (G_OBJECT_CLASS (klass));
   gst_cl_results_register_meta ();
 

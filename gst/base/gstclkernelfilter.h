@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* The base of the elements that run a user's kernel: their properties, signals
- * and caps. A subclass adds the pad templates. */
+ * and caps. A subclass adds the sink template. */
 
 #pragma once
 

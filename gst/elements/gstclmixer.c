@@ -170,9 +170,6 @@ gst_cl_mixer_class_init (GstClMixerClass *klass)
   static GstStaticPadTemplate sink_template =
       GST_STATIC_PAD_TEMPLATE ("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST,
           GST_STATIC_CAPS (GST_CL_CAPS (GST_CL_KERNEL_FORMATS)));
-  static GstStaticPadTemplate src_template =
-      GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
-          GST_STATIC_CAPS (GST_CL_CAPS (GST_CL_KERNEL_FORMATS)));
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = gst_cl_mixer_constructed;
@@ -184,7 +181,6 @@ gst_cl_mixer_class_init (GstClMixerClass *klass)
   klass->parent_class.mixes = TRUE;
 
   gst_element_class_add_static_pad_template (element_class, &sink_template);
-  gst_element_class_add_static_pad_template (element_class, &src_template);
   gst_element_class_set_static_metadata (element_class, "OpenCL video mixer",
       "Filter/Editor/Video/Compositor/Hardware",
       "Runs an OpenCL C kernel over the frames of several streams on all "
