@@ -34,6 +34,7 @@ typedef struct
   GstCaps *caps; /* of the earlier frames */
   GstBuffer *previous[GST_CL_MAX_PREVIOUS];
   GstSample *first, *others[GST_CL_MAX_OTHERS]; /* of a mixer */
+  GstVideoInfo *infos[GST_CL_MAX_OTHERS]; /* of the others that are there */
 } Moment;
 
 /* A plan's latest call. */
@@ -79,8 +80,10 @@ moment_clear (gpointer data)
   g_clear_pointer (&self->first, gst_sample_unref);
   for (guint i = 0; i < GST_CL_MAX_PREVIOUS; i++)
     gst_clear_buffer (&self->previous[i]);
-  for (guint i = 0; i < GST_CL_MAX_OTHERS; i++)
+  for (guint i = 0; i < GST_CL_MAX_OTHERS; i++) {
     g_clear_pointer (&self->others[i], gst_sample_unref);
+    g_clear_pointer (&self->infos[i], gst_video_info_free);
+  }
 }
 
 static void
@@ -118,14 +121,10 @@ get_site (const GstClCaller *self, const GstClPlan *plan, const Moment *moment)
     plan->out };
 
   for (guint i = 0; i < GST_CL_MAX_OTHERS; i++) {
-    gint width = plan->in.width, height = plan->in.height;
+    const GstVideoInfo *info = moment->infos[i] ? moment->infos[i] : &plan->in;
 
-    if (moment->others[i])
-      gst_structure_get (
-          gst_caps_get_structure (gst_sample_get_caps (moment->others[i]), 0),
-          "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, NULL);
-    site.other_sizes[i][0] = width;
-    site.other_sizes[i][1] = height;
+    site.other_sizes[i][0] = info->width;
+    site.other_sizes[i][1] = info->height;
   }
   return site;
 }
@@ -245,6 +244,11 @@ capture (GstClCaller *self, GstClPlan *plan, GstBuffer *buffer, Moment *moment,
 
   if (self->settings.mixes)
     gst_cl_inputs_meta_get (buffer, &moment->first, moment->others);
+  for (guint i = 0; i < GST_CL_MAX_OTHERS; i++) {
+    if (moment->others[i])
+      gst_cl_parse_caps (moment->infos[i] = gst_video_info_new (),
+          gst_sample_get_caps (moment->others[i]));
+  }
 
   const GstClSite site = get_site (self, plan, moment);
   follow_change (self, plan, &site);
@@ -267,15 +271,6 @@ capture (GstClCaller *self, GstClPlan *plan, GstBuffer *buffer, Moment *moment,
       : GST_FLOW_ERROR;
 }
 
-static GstVideoInfo
-get_info (GstSample *sample)
-{
-  GstVideoInfo info;
-
-  gst_cl_parse_caps (&info, gst_sample_get_caps (sample));
-  return info;
-}
-
 /* A reference to the frame with @role, which is to be of @info. */
 static GstBuffer *
 get_frame (const Moment *moment, const GstClPlan *plan, guint role,
@@ -290,11 +285,11 @@ get_frame (const Moment *moment, const GstClPlan *plan, guint role,
   if (!other)
     return gst_buffer_ref (input);
 
-  const GstVideoInfo own = get_info (other);
-  if (own.finfo == info->finfo)
+  const GstVideoInfo *own = moment->infos[role - GST_CL_ROLE_OTHER];
+  if (own->finfo == info->finfo)
     return gst_buffer_ref (gst_sample_get_buffer (other));
 
-  g_autoptr (GstClHostStep) step = gst_cl_host_step_new (&own, info, NULL);
+  g_autoptr (GstClHostStep) step = gst_cl_host_step_new (own, info, NULL);
   return gst_cl_host_step_run (step, gst_sample_get_buffer (other), error);
 }
 
@@ -304,7 +299,7 @@ warn_of_unlike_inputs (
 {
   for (guint i = 0; i < GST_CL_MAX_OTHERS; i++) {
     const GstVideoFormatInfo *format =
-        moment->others[i] ? get_info (moment->others[i]).finfo : plan->in.finfo;
+        moment->infos[i] ? moment->infos[i]->finfo : plan->in.finfo;
 
     if (format == plan->in.finfo)
       continue;
