@@ -6,15 +6,13 @@
 #include "gstclfusion.h"
 #include "gstclpool.h"
 #include "model/gstclsystem.h"
+#include "policy/gstclroutes.h"
 
 /* Frames that one device and the two ends of the window hold. */
 #define MIN_UPSTREAM_BUFFERS 4
 
 /* Those that an element in a chain holds, beside what downstream does. */
 #define DEFERRED_BUFFERS 2
-
-/* Some GPUs work in place only on memory that starts a cache line. */
-#define CACHE_LINE_MASK 63
 
 void
 gst_cl_base_filter_ask_downstream (GstClBaseFilter *self, GstCaps *caps)
@@ -152,7 +150,7 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
       query, pool, info.size, count_upstream_buffers (self), 0);
 
   gst_query_add_allocation_param (
-      query, NULL, &(GstAllocationParams){ .align = CACHE_LINE_MASK });
+      query, NULL, &(GstAllocationParams){ .align = GST_CL_CACHE_LINE - 1 });
 
   /* A frame that is handed on whole would have to be copied. */
   if (!hands_on || plan->copies_plane ||

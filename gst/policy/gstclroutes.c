@@ -7,9 +7,6 @@
 
 #define VENDOR_INTEL 0x8086
 
-/* Intel's GPUs copy a wrap unless it is whole cache lines. */
-#define CACHE_LINE 64
-
 static GstClRoute
 find_route (const GstClDeviceInfo *device, guint32 vendor)
 {
@@ -41,7 +38,8 @@ void
 gst_cl_routes_init (GstClDeviceInfo *device, guint32 vendor)
 {
   device->route = find_route (device, vendor);
-  device->wrap_alignment = device->type == GST_CL_DEVICE_CPU ? 1 : CACHE_LINE;
+  device->wrap_alignment =
+      device->type == GST_CL_DEVICE_CPU ? 1 : GST_CL_CACHE_LINE;
 }
 
 gsize

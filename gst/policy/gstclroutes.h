@@ -8,6 +8,9 @@
 
 #include "model/gstcldeviceinfo.h"
 
+/* Intel's GPUs copy a wrap unless it is whole cache lines. */
+#define GST_CL_CACHE_LINE 64
+
 /* Below this, a driver's own staging copy costs less than ours or a pin saves.
  */
 #define GST_CL_MIN_PINNED_SIZE (64 << 10)
