@@ -13,21 +13,25 @@ system_sources = files(
   'device/gstcllauncher.c',
   'device/gstclpins.c',
   'device/gstclprogram.c',
-  'device/gstclsignals.c',
   'device/gstclslot.c',
   'device/gstclstores.c',
   'device/gstclwatch.c',
   'engine/gstclengine.c',
   'engine/gstclexit.c',
   'engine/gstclworker.c',
-  'model/gstclclock.c',
+  'os/gstclclock.c',
+  'os/gstclsignals.c',
+)
+
+os_sources = files(
+  'os/gstclerror.c',
+  'os/gstclsystem.c',
 )
 
 model_sources = files(
   'model/gstclargs.c',
   'model/gstclchain.c',
   'model/gstcldeviceinfo.c',
-  'model/gstclerror.c',
   'model/gstclformat.c',
   'model/gstclinput.c',
   'model/gstcljob.c',
@@ -36,7 +40,6 @@ model_sources = files(
   'model/gstclscan.c',
   'model/gstclsignature.c',
   'model/gstclsource.c',
-  'model/gstclsystem.c',
   'model/gstcltask.c',
 )
 
@@ -57,6 +60,24 @@ device_sources = files(
   'device/gstclactivity.c',
   'device/gstclcodes.c',
   'device/gstclrun.c',
+)
+
+engine_sources = files(
+  'engine/gstclattempt.c',
+  'engine/gstclbuild.c',
+  'engine/gstclcatalog.c',
+  'engine/gstcldevice.c',
+  'engine/gstcldispatch.c',
+  'engine/gstclframe.c',
+  'engine/gstcllock.c',
+  'engine/gstclprofile.c',
+  'engine/gstclreport.c',
+  'engine/gstclstream.c',
+  'engine/gstclstreamstate.c',
+  'engine/gstclsupervisor.c',
+  'engine/gstcltaskstate.c',
+  'engine/gstcltimer.c',
+  'engine/gstclupdate.c',
 )
 
 kernel_sources = files(
@@ -80,24 +101,6 @@ kernel_sources = files(
   'kernel/gstcltaps.c',
   'kernel/gstcltotals.c',
   'kernel/gstclvalues.c',
-)
-
-engine_sources = files(
-  'engine/gstclattempt.c',
-  'engine/gstclbuild.c',
-  'engine/gstclcatalog.c',
-  'engine/gstcldevice.c',
-  'engine/gstcldispatch.c',
-  'engine/gstclframe.c',
-  'engine/gstcllock.c',
-  'engine/gstclprofile.c',
-  'engine/gstclreport.c',
-  'engine/gstclstream.c',
-  'engine/gstclstreamstate.c',
-  'engine/gstclsupervisor.c',
-  'engine/gstcltaskstate.c',
-  'engine/gstcltimer.c',
-  'engine/gstclupdate.c',
 )
 
 base_sources = files(
@@ -131,7 +134,7 @@ base_sources = files(
   'base/gstcltrace.c',
 )
 
-element_sources = files(
+elements_sources = files(
   'elements/gstclconvert.c',
   'elements/gstcldeviceprovider.c',
   'elements/gstclfilter.c',
@@ -141,8 +144,8 @@ element_sources = files(
 
 plugin = shared_module('gstopencl',
   'plugin.c', kernels_h,
-  system_sources, model_sources, policy_sources, device_sources,
-  kernel_sources, engine_sources, base_sources, element_sources,
+  system_sources, os_sources, model_sources, policy_sources, device_sources,
+  engine_sources, kernel_sources, base_sources, elements_sources,
   include_directories : include_directories('../kernels'),
   dependencies : [gst_dep, video_dep, opencl_dep, system_deps],
   gnu_symbol_visibility : 'hidden',

@@ -5,7 +5,7 @@
 #include "gstclframes.h"
 #include "gstclfusion.h"
 #include "gstclpool.h"
-#include "model/gstclsystem.h"
+#include "os/gstclsystem.h"
 #include "policy/gstclroutes.h"
 
 /* Frames that one device and the two ends of the window hold. */

@@ -5,7 +5,7 @@
 #include "gstclbasefilter-private.h"
 #include "gstclhistory.h"
 #include "gstclinputsmeta.h"
-#include "model/gstcldebug.h"
+#include "os/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clcaller", "Calls of users' kernels");
 

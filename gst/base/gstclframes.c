@@ -2,7 +2,7 @@
 
 #include "gstclframes.h"
 
-#include "model/gstclsystem.h"
+#include "os/gstclsystem.h"
 
 static gboolean
 check_meta (const GstVideoMeta *meta, const GstVideoInfo *info, GError **error)

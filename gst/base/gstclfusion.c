@@ -9,7 +9,7 @@
 #include "gstclrecipe.h"
 #include "gstclsupply.h"
 #include "model/gstclchain.h"
-#include "model/gstcldebug.h"
+#include "os/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clfusion", "Chains of OpenCL elements");
 

@@ -5,8 +5,8 @@
 #include "gstclallocation.h"
 #include "gstclframes.h"
 #include "gstclsupply.h"
-#include "model/gstcldebug.h"
-#include "model/gstclsystem.h"
+#include "os/gstcldebug.h"
+#include "os/gstclsystem.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clhandon", "Frames that are lent or copied");
 

@@ -5,7 +5,7 @@
 #include "gstclframes.h"
 #include "gstclpool.h"
 #include "model/gstclformat.h"
-#include "model/gstclsystem.h"
+#include "os/gstclsystem.h"
 
 struct _GstClHostStep
 {

@@ -6,8 +6,8 @@
 
 #pragma once
 
-#include "engine/gstclstream.h"
 #include "gstcltrace.h"
+#include "engine/gstclstream.h"
 
 typedef struct _GstClMessenger GstClMessenger;
 

@@ -3,8 +3,8 @@
 #include "gstclnegotiation.h"
 
 #include "gstclallocation.h"
-#include "model/gstcldebug.h"
 #include "model/gstclformat.h"
+#include "os/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY (
     "clnegotiation", "Caps and allocation of OpenCL filters");

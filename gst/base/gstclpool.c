@@ -3,7 +3,7 @@
 #include "gstclpool.h"
 
 #include "gstclmessenger.h"
-#include "model/gstclsystem.h"
+#include "os/gstclsystem.h"
 
 /* It makes system memory, but fails where the default allocator would abort.
  * The alignment is its own: in a pool's config, decoders and the parent class

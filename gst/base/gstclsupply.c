@@ -2,9 +2,9 @@
 
 #include "gstclsupply.h"
 
-#include "device/gstclcopy.h"
 #include "gstclrecipe.h"
-#include "model/gstclsystem.h"
+#include "device/gstclcopy.h"
+#include "os/gstclsystem.h"
 
 GstClSupply
 gst_cl_supply_of (GstBuffer *buffer, guint *count)

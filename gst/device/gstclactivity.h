@@ -8,8 +8,8 @@
 #include <gst/gst.h>
 #include <stdatomic.h>
 
-#include "model/gstclclock.h"
-#include "model/gstclerror.h"
+#include "os/gstclclock.h"
+#include "os/gstclerror.h"
 
 typedef enum
 {

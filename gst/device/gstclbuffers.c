@@ -4,7 +4,7 @@
 
 #include "gstclcopy.h"
 #include "gstclstores.h"
-#include "model/gstclsystem.h"
+#include "os/gstclsystem.h"
 
 struct _GstClBuffers
 {

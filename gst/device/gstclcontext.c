@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclcontext-private.h"
-#include "gstclsignals.h"
+#include "os/gstclsignals.h"
 
 /* Older tables go when either limit is passed. */
 #define MAX_TABLES 2048

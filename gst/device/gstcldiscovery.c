@@ -6,9 +6,9 @@
 #include <CL/cl_ext.h>
 #include <string.h>
 
-#include "gstclsignals.h"
-#include "model/gstcldebug.h"
-#include "model/gstclsystem.h"
+#include "os/gstcldebug.h"
+#include "os/gstclsignals.h"
+#include "os/gstclsystem.h"
 #include "policy/gstclroutes.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("cldiscovery", "OpenCL device discovery");

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "gstclcontext-private.h"
-#include "model/gstcldebug.h"
-#include "model/gstclsystem.h"
+#include "os/gstcldebug.h"
+#include "os/gstclsystem.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clpins", "Pinning of recurring memory");
 

@@ -5,9 +5,9 @@
 #include "gstclcompiler.h"
 #include "gstclimages.h"
 #include "gstclprogram-private.h"
-#include "gstclsignals.h"
 #include "model/gstclscan.h"
-#include "model/gstclsystem.h"
+#include "os/gstclsignals.h"
+#include "os/gstclsystem.h"
 
 #define CPU_GROUP_WIDTH 64
 #define GPU_GROUP_WIDTH 256

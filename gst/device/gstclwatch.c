@@ -2,7 +2,7 @@
 
 #include "gstclwatch.h"
 
-#include "model/gstclsystem.h"
+#include "os/gstclsystem.h"
 
 /* No two are alike, so a flat picture matches few of them. */
 static const guint8 pattern[16] = { 0x51, 0x7b, 0x63, 0x8d, 0x47, 0x95, 0x6d,

@@ -15,9 +15,9 @@
 
 #include "gstcldeviceprovider.h"
 
-#include "engine/gstclengine.h"
 #include "gstclgrayscale.h"
-#include "model/gstcldebug.h"
+#include "engine/gstclengine.h"
+#include "os/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("cldeviceprovider", "OpenCL device provider");
 

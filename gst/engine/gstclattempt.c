@@ -3,7 +3,7 @@
 #include "gstclattempt.h"
 
 #include "gstcltimer.h"
-#include "model/gstcldebug.h"
+#include "os/gstcldebug.h"
 #include "policy/gstclbands.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clattempt", "Runs of frames on OpenCL devices");

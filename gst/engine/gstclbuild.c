@@ -2,7 +2,7 @@
 
 #include "gstclbuild.h"
 
-#include "model/gstcldebug.h"
+#include "os/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clbuild", "Builds of OpenCL kernels");
 

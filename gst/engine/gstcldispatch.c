@@ -3,7 +3,7 @@
 #include "gstcldispatch.h"
 
 #include "gstclattempt.h"
-#include "model/gstcldebug.h"
+#include "os/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY (
     "cldispatch", "The choice of a device for each frame");

@@ -6,7 +6,7 @@
 #include "gstclexit.h"
 #include "gstclsupervisor.h"
 #include "gstcltimer.h"
-#include "model/gstclsystem.h"
+#include "os/gstclsystem.h"
 
 static GstClCond discovered;
 static gboolean discovering, timing;

@@ -9,7 +9,7 @@
 
 #pragma once
 
-#include "model/gstclclock.h"
+#include "os/gstclclock.h"
 
 /* Makes an object act on what has changed. Code that changes an object requests
  * its update and goes on, so it needs to know nothing of the layers above. The

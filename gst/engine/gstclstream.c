@@ -7,7 +7,7 @@
 #include "gstclreport.h"
 #include "gstcltimer.h"
 #include "gstclupdate.h"
-#include "model/gstclsystem.h"
+#include "os/gstclsystem.h"
 
 /* Until the scheduler knows the devices. */
 #define FIRST_WINDOW_SIZE 4

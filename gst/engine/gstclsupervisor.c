@@ -5,7 +5,7 @@
 #include "gstclattempt.h"
 #include "gstclbuild.h"
 #include "gstcltimer.h"
-#include "model/gstcldebug.h"
+#include "os/gstcldebug.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("cldevice", "OpenCL device health");
 

@@ -7,7 +7,7 @@
 #include "gstcldispatch.h"
 #include "gstclreport.h"
 #include "gstcltimer.h"
-#include "model/gstcldebug.h"
+#include "os/gstcldebug.h"
 #include "policy/gstclselection.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clstream", "Streams of the OpenCL engine");

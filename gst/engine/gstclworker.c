@@ -6,10 +6,10 @@
 #include <sys/prctl.h>
 #endif
 
-#include "device/gstclslot.h"
 #include "gstclexit.h"
 #include "gstcllock.h"
-#include "model/gstclsystem.h"
+#include "device/gstclslot.h"
+#include "os/gstclsystem.h"
 
 /* An unused thread gives itself and its slot's device memory back. */
 #define IDLE_TIME (3 * GST_SECOND)

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "model/gstclerror.h"
+#include "os/gstclerror.h"
 
 #define GST_CL_MAX_SOURCE_SIZE (4 << 20)
 #define GST_CL_MAX_TABLE_SIZE (256 << 20)

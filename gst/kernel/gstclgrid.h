@@ -4,9 +4,9 @@
 
 #pragma once
 
-#include "model/gstclerror.h"
 #include "model/gstcllayout.h"
 #include "model/gstclsignature.h"
+#include "os/gstclerror.h"
 
 typedef enum
 {

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "model/gstclerror.h"
+#include "os/gstclerror.h"
 
 /* Appends @text, which is called @name and comes from the file @path, unless
  * that is NULL. Files are looked for beside the one that includes them, and in

@@ -7,7 +7,7 @@
 
 #include <gst/gst.h>
 
-#include "model/gstclerror.h"
+#include "os/gstclerror.h"
 
 typedef struct _GstClShipped GstClShipped;
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "model/gstclsystem.h"
+#include "os/gstclsystem.h"
 
 void
 gst_cl_totals_clear (GstClTotals *self)

@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "model/gstclerror.h"
+#include "os/gstclerror.h"
 
 /* A double holds every whole number up to this. */
 #define MAX_EXACT 9007199254740992.0

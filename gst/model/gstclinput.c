@@ -2,7 +2,7 @@
 
 #include "gstclinput.h"
 
-#include "gstclerror.h"
+#include "os/gstclerror.h"
 
 GstClInput *
 gst_cl_input_new (GstBuffer *buffer)

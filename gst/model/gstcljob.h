@@ -8,9 +8,9 @@
 
 #include "gstclargs.h"
 #include "gstcldeviceinfo.h"
-#include "gstclerror.h"
 #include "gstclinput.h"
 #include "gstcltask.h"
+#include "os/gstclerror.h"
 
 /* What one pass's owner says of the frame. */
 typedef struct

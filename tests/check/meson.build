@@ -32,14 +32,14 @@ foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame'
 endforeach
 
 test('simulation',
-  executable('simulation', 'simulation.c', 'world.c', model_sources, policy_sources,
+  executable('simulation', 'simulation.c', 'world.c', os_sources, model_sources, policy_sources,
     device_sources, engine_sources,
     include_directories : gst_inc, dependencies : rig_dep),
   env : test_env, timeout : 900)
 
 test('passes',
   executable('passes', 'passes.c',
-    objects : plugin.extract_objects(system_sources, model_sources, policy_sources,
+    objects : plugin.extract_objects(system_sources, os_sources, model_sources, policy_sources,
       device_sources, engine_sources),
     include_directories : gst_inc, dependencies : [rig_dep, opencl_dep]),
   env : test_env, timeout : 900)

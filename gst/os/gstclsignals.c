@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "model/gstclsystem.h"
+#include "gstclsystem.h"
 
 /* Saving before and restoring after is not enough: the application goes on
  * running, and often installs its handlers just while a driver loads. So a
