@@ -204,7 +204,8 @@ has_same_luma_plane (const GstClPlan *plan)
       !GST_VIDEO_INFO_HAS_ALPHA (&plan->out);
 }
 
-/* kernels/grayscale.cl, which does the first choice faster than a conversion.
+/* kernels/internal/grayscale.cl, which does the first choice faster than a
+ * conversion.
  */
 static void
 add_gray_pass (GstClPlan *plan, const GstClLuma *luma)

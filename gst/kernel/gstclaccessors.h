@@ -15,7 +15,7 @@ void gst_cl_accessors_append_read (GString *text,
     const GstVideoFormatInfo *format, const gchar *bayer, guint used);
 
 /* Appends write_cell (PARAMS, group, cell, y, out[component][sample]), for the
- * set of @planes. See kernels/convert.cl. */
+ * set of @planes. See kernels/internal/convert.cl. */
 void gst_cl_accessors_append_write (
     GString *text, const GstVideoFormatInfo *format, guint planes);
 

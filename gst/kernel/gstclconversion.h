@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Converts between any two formats that have accessors, and any two sizes, with
- * the kernel kernels/convert.cl. Keeps no state. */
+ * the kernel kernels/internal/convert.cl. Keeps no state. */
 
 #pragma once
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Which samples of a conversion's input make each of its output's, as the table
- * and the constants that kernels/convert.cl takes. For the kernel layer. */
+ * and the constants that kernels/internal/convert.cl takes. For the kernel
+ * layer. */
 
 #pragma once
 

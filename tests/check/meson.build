@@ -24,7 +24,7 @@ foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame'
     'scaling', 'neighbours', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,
-      c_args : '-DKERNELS="@0@"'.format(meson.project_source_root() / 'kernels')),
+      c_args : '-DKERNELS="@0@"'.format(meson.project_source_root() / 'kernels' / 'shipped')),
     # Others' plugins leak as they load. The leaks tracer still watches.
     env : test_env + (name in ['pipelines', 'neighbours', 'released', 'chains', 'mixer']
       ? {'LSAN_OPTIONS' : 'detect_leaks=0'} : {}),
