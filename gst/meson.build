@@ -80,27 +80,30 @@ engine_sources = files(
   'engine/gstclupdate.c',
 )
 
-kernel_sources = files(
-  'kernel/gstclaccessors.c',
-  'kernel/gstclbinding.c',
-  'kernel/gstclcall.c',
-  'kernel/gstclcolor.c',
-  'kernel/gstclcontrols.c',
-  'kernel/gstclconversion.c',
-  'kernel/gstclfiles.c',
-  'kernel/gstclgeometry.c',
-  'kernel/gstclgrid.c',
-  'kernel/gstclincludes.c',
-  'kernel/gstclkernelsource.c',
-  'kernel/gstclluma.c',
-  'kernel/gstclparameters.c',
-  'kernel/gstclpixels.c',
-  'kernel/gstclresults.c',
-  'kernel/gstclroles.c',
-  'kernel/gstclshipped.c',
-  'kernel/gstcltaps.c',
-  'kernel/gstcltotals.c',
-  'kernel/gstclvalues.c',
+convert_sources = files(
+  'convert/gstclaccessors.c',
+  'convert/gstclcolor.c',
+  'convert/gstclconversion.c',
+  'convert/gstclgeometry.c',
+  'convert/gstclluma.c',
+  'convert/gstclpixels.c',
+  'convert/gstcltaps.c',
+)
+
+user_sources = files(
+  'user/gstclbinding.c',
+  'user/gstclcall.c',
+  'user/gstclcontrols.c',
+  'user/gstclfiles.c',
+  'user/gstclgrid.c',
+  'user/gstclincludes.c',
+  'user/gstclkernelsource.c',
+  'user/gstclparameters.c',
+  'user/gstclresults.c',
+  'user/gstclroles.c',
+  'user/gstclshipped.c',
+  'user/gstcltotals.c',
+  'user/gstclvalues.c',
 )
 
 base_sources = files(
@@ -145,7 +148,7 @@ elements_sources = files(
 plugin = shared_module('gstopencl',
   'plugin.c', kernels_h,
   system_sources, os_sources, model_sources, policy_sources, device_sources,
-  engine_sources, kernel_sources, base_sources, elements_sources,
+  engine_sources, convert_sources, user_sources, base_sources, elements_sources,
   include_directories : include_directories('../kernels'),
   dependencies : [gst_dep, video_dep, opencl_dep, system_deps],
   gnu_symbol_visibility : 'hidden',

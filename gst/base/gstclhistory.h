@@ -6,7 +6,7 @@
 #pragma once
 
 #include "gstclplan.h"
-#include "kernel/gstclkernelsource.h"
+#include "user/gstclkernelsource.h"
 
 /* It starts zeroed. */
 typedef struct

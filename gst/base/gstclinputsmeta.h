@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "kernel/gstclroles.h"
+#include "user/gstclroles.h"
 
 void gst_cl_inputs_meta_register (void);
 

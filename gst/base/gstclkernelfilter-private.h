@@ -6,7 +6,7 @@
 
 #include "gstclcaller.h"
 #include "gstclkernelfilter.h"
-#include "kernel/gstcltotals.h"
+#include "user/gstcltotals.h"
 
 #define GST_CL_KERNEL_FILTER_CAST(object) ((GstClKernelFilter *) (object))
 #define GST_CL_MAX_RESULTS_SIZE 67108864

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclkernelfilter-private.h"
-#include "kernel/gstclresults.h"
+#include "user/gstclresults.h"
 
 #define PRIV(object) GST_CL_KERNEL_FILTER_CAST (object)->priv
 

@@ -5,7 +5,7 @@
 
 #include "gstclkernelfilter-private.h"
 #include "gstclmessenger.h"
-#include "kernel/gstclcontrols.h"
+#include "user/gstclcontrols.h"
 
 #define PRIV(object) GST_CL_KERNEL_FILTER_CAST (object)->priv
 

@@ -7,7 +7,7 @@
 
 #include "gstclframes.h"
 #include "gstclhost.h"
-#include "kernel/gstclconversion.h"
+#include "convert/gstclconversion.h"
 
 /* The images that a plan's task starts with. */
 #define GST_CL_INPUT 0

@@ -6,8 +6,8 @@
 
 #pragma once
 
-#include "kernel/gstclcall.h"
-#include "kernel/gstclparameters.h"
+#include "user/gstclcall.h"
+#include "user/gstclparameters.h"
 
 typedef struct _GstClSelector GstClSelector;
 

@@ -19,8 +19,8 @@
 #include "gstclgrayscale.h"
 
 #include "gstclkernels.h"
-#include "kernel/gstclluma.h"
-#include "kernel/gstclpixels.h"
+#include "convert/gstclluma.h"
+#include "convert/gstclpixels.h"
 #include "model/gstclformat.h"
 
 enum

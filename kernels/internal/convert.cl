@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Any format and size to any other. gst/kernel/gstclconversion.c puts the
+/* Any format and size to any other. gst/convert/gstclconversion.c puts the
  * formats' accessors and the constants in front of this.
  *
  * The output's samples lie on one or two grids: that of its pixels, and that of

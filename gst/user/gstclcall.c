@@ -4,7 +4,7 @@
 
 #include "gstclbinding.h"
 #include "gstclkernels.h"
-#include "gstclpixels.h"
+#include "convert/gstclpixels.h"
 
 /* A plane of one of the task's images. */
 typedef struct
