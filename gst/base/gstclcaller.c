@@ -321,7 +321,7 @@ map_further_inputs (
   const GstClCall *call = ((Bound *) plan->data)->call;
 
   for (guint role = GST_CL_ROLE_PREVIOUS; role < GST_CL_N_ROLES; role++) {
-    if (!call->roles.frames[role])
+    if (!call->frame_args.frames[role])
       continue;
 
     const GstClImage *image = &job->task->images[call->images[role]];
@@ -343,7 +343,7 @@ introduce (GstClCaller *self, const GstClCall *call, GstClJob *job)
 {
   g_clear_pointer (&self->introduced, gst_cl_kernel_source_unref);
   self->introduced = gst_cl_kernel_source_ref (call->source);
-  job->stamps[call->first_pass].watched =
+  job->stamps[call->first_pass].checked =
       job->task->passes[call->first_pass].unwritten_warning != NULL;
   for (guint i = 0; i < call->warnings->len; i++)
     gst_cl_post_warning (GST_ELEMENT (self->element),

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "user/gstclroles.h"
+#include "user/gstclframeargs.h"
 
 void gst_cl_inputs_meta_register (void);
 

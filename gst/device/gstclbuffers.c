@@ -2,15 +2,15 @@
 
 #include "gstclbuffers.h"
 
+#include "gstclbuffercache.h"
 #include "gstclcopy.h"
-#include "gstclstores.h"
 #include "os/gstclsystem.h"
 
 struct _GstClBuffers
 {
   GstClContext *context;
   GstClPins *pins;
-  GstClStores stores, staging;
+  GstClBufferCache on_device, staging;
 
   /* The current run. */
   GstClRun *run;
@@ -36,8 +36,8 @@ gst_cl_buffers_new (GstClContext *context, GstClPins *pins)
 
   self->context = context;
   self->pins = pins;
-  self->stores = (GstClStores){ context };
-  self->staging = (GstClStores){ context, .staging = TRUE };
+  self->on_device = (GstClBufferCache){ context };
+  self->staging = (GstClBufferCache){ context, .staging = TRUE };
   self->planes = g_array_new (FALSE, TRUE, sizeof (GstClDevicePlane));
   self->results = g_array_new (FALSE, TRUE, sizeof (cl_mem));
   self->borrowed = g_array_new (FALSE, FALSE, sizeof (cl_mem));
@@ -49,8 +49,8 @@ gst_cl_buffers_new (GstClContext *context, GstClPins *pins)
 void
 gst_cl_buffers_free (GstClBuffers *self)
 {
-  gst_cl_stores_clear (&self->stores);
-  gst_cl_stores_clear (&self->staging);
+  gst_cl_buffer_cache_clear (&self->on_device);
+  gst_cl_buffer_cache_clear (&self->staging);
   g_array_unref (self->planes);
   g_array_unref (self->results);
   g_array_unref (self->borrowed);
@@ -63,14 +63,15 @@ gst_cl_buffers_free (GstClBuffers *self)
 static cl_mem
 reserve_plane (GstClBuffers *self, const GstClPlane *plane, GError **error)
 {
-  return gst_cl_stores_take (&self->stores,
+  return gst_cl_buffer_cache_take (&self->on_device,
       GST_ROUND_UP_4 (plane->stride) * plane->rows, self->commands, error);
 }
 
 static cl_mem
 reserve (GstClBuffers *self, gsize size, GError **error)
 {
-  return gst_cl_stores_take (&self->stores, size, self->commands, error);
+  return gst_cl_buffer_cache_take (
+      &self->on_device, size, self->commands, error);
 }
 
 /* NULL if the bytes are to be copied instead. Intel's driver takes memory that
@@ -109,7 +110,7 @@ prepare_copy (GstClBuffers *self, const GstClPlane *plane, gconstpointer data,
     g_ptr_array_add (self->held, pin);
   return gst_cl_routes_choose_copy (self->context->info, span, pin != NULL) !=
       GST_CL_ROUTE_STAGE ||
-      (*staged = gst_cl_stores_take (&self->staging,
+      (*staged = gst_cl_buffer_cache_take (&self->staging,
            gst_cl_plane_get_size (plane), self->commands, error));
 }
 
@@ -249,8 +250,8 @@ gst_cl_buffers_upload (
 
   self->run = run;
   self->commands = commands;
-  gst_cl_stores_begin (&self->stores);
-  gst_cl_stores_begin (&self->staging);
+  gst_cl_buffer_cache_begin (&self->on_device);
+  gst_cl_buffer_cache_begin (&self->staging);
   g_array_set_size (self->planes, task->n_images * GST_CL_MAX_PLANES);
   g_array_set_size (self->results, task->n_passes);
   if (!acquire_output (self, error))

@@ -19,7 +19,7 @@ gst_cl_run_free (GstClRun *self)
 {
   for (guint i = 0; i < self->n_passes; i++) {
     gst_cl_program_unref (self->passes[i].program);
-    g_clear_pointer (&self->passes[i].watched, g_bytes_unref);
+    g_clear_pointer (&self->passes[i].checked, g_bytes_unref);
   }
   gst_clear_buffer (&self->output);
   g_clear_pointer (&self->results, g_ptr_array_unref);

@@ -21,8 +21,8 @@ typedef struct
   GstClProgram *program; /* owned */
   gdouble row_time; /* in and out: see GstClBands */
   gboolean new_args; /* row_time was measured with other ones */
-  GBytes *watched; /* the slot's: what a watched pass has written */
-  gboolean unwritten; /* out: a watched pass has left most of its output so */
+  GBytes *checked; /* the slot's: what a checked pass has written */
+  gboolean unwritten; /* out: a checked pass has left most of its output so */
 } GstClRunPass;
 
 typedef struct

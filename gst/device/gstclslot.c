@@ -3,9 +3,9 @@
 #include "gstclslot.h"
 
 #include "gstclbuffers.h"
+#include "gstclcoverage.h"
 #include "gstclimages.h"
 #include "gstclprogram-private.h"
-#include "gstclwatch.h"
 #include "policy/gstclbands.h"
 
 /* An image that stands for a plane during one pass. */
@@ -293,7 +293,7 @@ copy_images (GstClSlot *self, guint pass, gboolean after, GError **error)
 
     if (arg->pass != pass)
       continue;
-    if (!after && (!arg->written || self->run->job->stamps[pass].watched) &&
+    if (!after && (!arg->written || self->run->job->stamps[pass].checked) &&
         !GST_CL_ENQUEUE (&self->commands, error, clEnqueueCopyBufferToImage,
             arg->buffer, arg->image, 0, origin, arg->region))
       return FALSE;
@@ -305,13 +305,13 @@ copy_images (GstClSlot *self, guint pass, gboolean after, GError **error)
   return TRUE;
 }
 
-/* The first plane of the second image of a watched pass is its output. */
+/* The first plane of the second image of a checked pass is its output. */
 static const GstClDevicePlane *
-get_watched (GstClSlot *self, guint pass, const GstClPlane **plane)
+get_checked (GstClSlot *self, guint pass, const GstClPlane **plane)
 {
   const GstClJob *job = self->run->job;
 
-  if (!job->stamps[pass].watched)
+  if (!job->stamps[pass].checked)
     return NULL;
 
   const guint image = gst_cl_pass_get_use (&job->task->passes[pass], 1)->image;
@@ -324,12 +324,12 @@ run_pass (GstClSlot *self, guint index, GError **error)
 {
   GstClRun *run = self->run;
   const GstClPlane *plane = NULL;
-  const GstClDevicePlane *watched = get_watched (self, index, &plane);
+  const GstClDevicePlane *checked = get_checked (self, index, &plane);
 
   run->activity.pass = index;
   gst_cl_activity_enter (&run->activity, GST_CL_STAGE_UPLOAD);
-  if ((watched &&
-          !gst_cl_watch_begin (watched, plane, &self->commands, error)) ||
+  if ((checked &&
+          !gst_cl_coverage_begin (checked, plane, &self->commands, error)) ||
       !copy_images (self, index, FALSE, error) ||
       !(gst_cl_job_is_banded (run->job, index)
               ? run_banded_pass
@@ -338,21 +338,21 @@ run_pass (GstClSlot *self, guint index, GError **error)
 
   gst_cl_activity_enter (&run->activity, GST_CL_STAGE_DOWNLOAD);
   return copy_images (self, index, TRUE, error) &&
-      (!watched ||
-          gst_cl_watch_end (watched, plane, &run->passes[index].watched,
+      (!checked ||
+          gst_cl_coverage_end (checked, plane, &run->passes[index].checked,
               &self->commands, error));
 }
 
 static void
-judge_watched_passes (GstClSlot *self)
+judge_coverage (GstClSlot *self)
 {
   for (guint i = 0; i < self->run->n_passes; i++) {
     GstClRunPass *pass = &self->run->passes[i];
     const GstClPlane *plane = NULL;
-    const GstClDevicePlane *watched = get_watched (self, i, &plane);
+    const GstClDevicePlane *checked = get_checked (self, i, &plane);
 
-    pass->unwritten = pass->watched &&
-        gst_cl_watch_found_most_unwritten (watched, plane, pass->watched);
+    pass->unwritten = pass->checked &&
+        gst_cl_coverage_found_most_unwritten (checked, plane, pass->checked);
   }
 }
 
@@ -388,7 +388,7 @@ gst_cl_slot_run (GstClSlot *self, GstClRun *run, GError **error)
     return FALSE;
 
   gst_cl_buffers_complete (self->buffers);
-  judge_watched_passes (self);
+  judge_coverage (self);
   end (self);
   return TRUE;
 }

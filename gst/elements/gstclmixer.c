@@ -18,7 +18,7 @@
 #include "gstclmixer.h"
 
 #include "base/gstclmatcher.h"
-#include "user/gstclroles.h"
+#include "user/gstclframeargs.h"
 
 /* The request pads are ghosts of the matcher's, which feeds the base class's
  * sink pad. The matcher is in no bin, so this does a bin's work for it. */

@@ -16,7 +16,7 @@
 typedef struct
 {
   guint64 frame, pts;
-  gboolean watched; /* it is checked how much of its output the pass writes;
+  gboolean checked; /* it is checked how much of its output the pass writes;
                        FALSE by default */
 } GstClStamp;
 

@@ -44,7 +44,7 @@ typedef struct
   GstClOwner *owner;
   guint width, height; /* of the grid; with work groups, the height counts rows
                           of those */
-  gchar *unwritten_warning; /* for a watched frame of which it leaves most
+  gchar *unwritten_warning; /* for a checked frame of which it leaves most
                                unwritten, or NULL */
   GArray *uses; /* of GstClUse */
 

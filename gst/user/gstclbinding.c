@@ -63,15 +63,15 @@ static gboolean
 bind_frame (const GstClBinding *binding, guint role, GstClArgs *args,
     GstClArg *arg, GError **error)
 {
-  const GstClParam *param = binding->roles->frames[role];
+  const GstClParam *param = binding->frame_args->frames[role];
   const gboolean is_output = role == GST_CL_ROLE_OUTPUT;
 
-  *arg =
-      (GstClArg){ binding->roles->images ? GST_CL_ARG_IMAGE : GST_CL_ARG_PLANE,
-        gst_cl_roles_get_use (binding->roles, role) };
+  *arg = (GstClArg){ binding->frame_args->images ? GST_CL_ARG_IMAGE
+                                                 : GST_CL_ARG_PLANE,
+    gst_cl_frame_args_get_use (binding->frame_args, role) };
   if (!is_output)
     args->alignment = MAX (args->alignment, param->size);
-  return binding->roles->images ||
+  return binding->frame_args->images ||
       check_pixel_type (param, is_output ? binding->out : binding->in, error);
 }
 
@@ -128,10 +128,11 @@ bind_parameter (const GstClBinding *binding, guint index, const GValue *value,
 }
 
 static gboolean
-find_builtin (const GstClRoles *roles, const gchar *name, Builtin *found)
+find_builtin (
+    const GstClFrameArgs *frame_args, const gchar *name, Builtin *found)
 {
   const gchar *measure;
-  const gint role = gst_cl_roles_find_measure (roles, name, &measure);
+  const gint role = gst_cl_frame_args_find_measure (frame_args, name, &measure);
 
   for (guint i = 0; i < G_N_ELEMENTS (builtins); i++) {
     if (role >= 0 ? g_str_equal (measure, builtins[i].name)
@@ -155,7 +156,7 @@ refuse_unbound (
     return GST_CL_REFUSE (error, ARGUMENT,
         "\"%s\" is writable, which only the output and \"results\" may be%s",
         param->name,
-        binding->roles->frames[GST_CL_ROLE_OUTPUT]
+        binding->frame_args->frames[GST_CL_ROLE_OUTPUT]
             ? "; declare a table const"
             : "; with output=passthrough there is no output");
   if (gst_cl_role_from_name (param->name, &rest) >= GST_CL_ROLE_OTHER &&
@@ -175,7 +176,7 @@ bind_builtin (const GstClBinding *binding, const GstClParam *param,
 {
   Builtin builtin;
 
-  if (!find_builtin (binding->roles, param->name, &builtin))
+  if (!find_builtin (binding->frame_args, param->name, &builtin))
     return refuse_unbound (binding, param, error);
   if (!is_integer (param) || param->lanes != 1 || param->size != builtin.size ||
       param->space != builtin.space)
@@ -188,9 +189,9 @@ bind_builtin (const GstClBinding *binding, const GstClParam *param,
         "of uints it writes");
 
   *arg = (GstClArg){ builtin.kind,
-    gst_cl_roles_get_use (binding->roles, builtin.role) };
+    gst_cl_frame_args_get_use (binding->frame_args, builtin.role) };
   /* With no output, its stride and its size are 0. */
-  if (!binding->roles->frames[builtin.role])
+  if (!binding->frame_args->frames[builtin.role])
     *arg = (GstClArg){ .bytes = g_bytes_new_take (
                            g_new0 (gint32, 1), sizeof (gint32)) };
   return TRUE;
@@ -203,7 +204,8 @@ check_names (const GstClBinding *binding, GError **error)
     const gchar *name = gst_structure_nth_field_name (binding->parameters, i);
     const GstClParam *param = gst_cl_signature_find (binding->signature, name);
 
-    if (!param || gst_cl_roles_get_role (binding->roles, param) >= 0 ||
+    if (!param ||
+        gst_cl_frame_args_get_role (binding->frame_args, param) >= 0 ||
         param->space == GST_CL_SPACE_SAMPLER)
       return GST_CL_REFUSE (error, ARGUMENT,
           "the parameter \"%s\" names no argument that takes a value", name);
@@ -218,7 +220,7 @@ bind_one (
   const GstClParam *param = &binding->signature->params[index];
   const GValue *value =
       gst_structure_get_value (binding->parameters, param->name);
-  const gint role = gst_cl_roles_get_role (binding->roles, param);
+  const gint role = gst_cl_frame_args_get_role (binding->frame_args, param);
   GstClArg *arg = &args->args[index];
 
   if (role >= 0)
@@ -227,11 +229,12 @@ bind_one (
     return bind_local (param, value, arg, error);
   if (value)
     return bind_parameter (binding, index, value, arg, error);
-  if (param->space != GST_CL_SPACE_SAMPLER && param != binding->roles->number)
+  if (param->space != GST_CL_SPACE_SAMPLER &&
+      param != binding->frame_args->number)
     return bind_builtin (binding, param, arg, error);
 
-  arg->kind = param == binding->roles->number ? GST_CL_ARG_SHORT_FRAME
-                                              : GST_CL_ARG_SAMPLER;
+  arg->kind = param == binding->frame_args->number ? GST_CL_ARG_SHORT_FRAME
+                                                   : GST_CL_ARG_SAMPLER;
   return TRUE;
 }
 

@@ -7,13 +7,13 @@
 
 #include <gst/video/video.h>
 
-#include "gstclroles.h"
+#include "gstclframeargs.h"
 #include "model/gstclargs.h"
 
 typedef struct
 {
   const GstClSignature *signature;
-  const GstClRoles *roles;
+  const GstClFrameArgs *frame_args;
   const GstVideoFormatInfo *in, *out;
 
   const GstStructure *parameters;

@@ -164,7 +164,7 @@ get_own_info (const GstClCall *self, guint role)
   GstVideoInfo info = gst_cl_call_get_info (self, role);
   const GstVideoFormat format = GST_VIDEO_INFO_FORMAT (&info);
 
-  if (self->roles.images && GST_VIDEO_INFO_IS_RGB (&info) &&
+  if (self->frame_args.images && GST_VIDEO_INFO_IS_RGB (&info) &&
       format != GST_VIDEO_FORMAT_RGBx)
     return get_rgba_info (
         GST_VIDEO_INFO_COMP_DEPTH (&info, 0) > 8, info.width, info.height);
@@ -234,7 +234,7 @@ takes (const GstClCall *self, guint role, const gchar *measure)
   for (guint i = 0; i < self->signature->n_params; i++) {
     const gchar *found;
 
-    if (gst_cl_roles_find_measure (&self->roles,
+    if (gst_cl_frame_args_find_measure (&self->frame_args,
             self->signature->params[i].name, &found) == (gint) role &&
         g_str_equal (found, measure))
       return TRUE;
@@ -263,11 +263,11 @@ knows_size (const GstClCall *self)
 static gboolean
 needs_packed_rows (const GstClCall *self)
 {
-  gboolean packed =
-      self->roles.images || self->site.settings.grid.kind != GST_CL_GRID_2D;
+  gboolean packed = self->frame_args.images ||
+      self->site.settings.grid.kind != GST_CL_GRID_2D;
 
   for (guint role = 0; role < GST_CL_N_ROLES; role++) {
-    if (self->roles.frames[role])
+    if (self->frame_args.frames[role])
       packed |= (role >= GST_CL_ROLE_PREVIOUS && role < GST_CL_ROLE_OTHER) ||
           !takes (self, role, "stride");
   }
@@ -320,9 +320,9 @@ make_unwritten_warning (const GstClCall *self)
 static gboolean
 add_plane_pass (GstClCall *self, Places own, guint plane, GError **error)
 {
-  const Place covered =
-      own[self->roles.frames[GST_CL_ROLE_OUTPUT] ? GST_CL_ROLE_OUTPUT
-                                                 : GST_CL_ROLE_INPUT][plane];
+  const Place covered = own[self->frame_args.frames[GST_CL_ROLE_OUTPUT]
+          ? GST_CL_ROLE_OUTPUT
+          : GST_CL_ROLE_INPUT][plane];
   g_autoptr (GString) prelude = g_string_new (NULL);
   GstClGrid grid;
 
@@ -340,7 +340,8 @@ add_plane_pass (GstClCall *self, Places own, guint plane, GError **error)
     g_free (pass->source.kernel);
     pass->source.kernel = g_strdup (self->signature->kernel);
   }
-  if (plane == 0 && !pass->trusted && self->roles.frames[GST_CL_ROLE_OUTPUT])
+  if (plane == 0 && !pass->trusted &&
+      self->frame_args.frames[GST_CL_ROLE_OUTPUT])
     pass->unwritten_warning = make_unwritten_warning (self);
   if (plane == 0 && grid.guessed)
     g_ptr_array_add (self->warnings,
@@ -350,7 +351,7 @@ add_plane_pass (GstClCall *self, Places own, guint plane, GError **error)
             self->signature->kernel, grid.group[0], grid.group[1]));
 
   for (guint role = 0; role < GST_CL_N_ROLES; role++) {
-    if (!self->roles.frames[role])
+    if (!self->frame_args.frames[role])
       continue;
 
     const Place place = own[role][plane];
@@ -358,7 +359,8 @@ add_plane_pass (GstClCall *self, Places own, guint plane, GError **error)
         &self->task->images[place.image].layout.planes[place.plane];
     (role == GST_CL_ROLE_OUTPUT ? gst_cl_task_write : gst_cl_task_read) (
         self->task, place.image, GST_CL_PLANE_BIT (place.plane));
-    pass->source.image_samples |= self->roles.images ? shape->sample_size : 0;
+    pass->source.image_samples |=
+        self->frame_args.images ? shape->sample_size : 0;
   }
   return TRUE;
 }
@@ -367,9 +369,10 @@ static gboolean
 check_frames (const GstClCall *self, GError **error)
 {
   const GstVideoInfo *in = &self->site.in, *out = &self->site.out;
-  const gboolean has_output = self->roles.frames[GST_CL_ROLE_OUTPUT] != NULL;
+  const gboolean has_output =
+      self->frame_args.frames[GST_CL_ROLE_OUTPUT] != NULL;
 
-  if (!self->roles.images &&
+  if (!self->frame_args.images &&
       (GST_VIDEO_INFO_IS_YUV (in) || GST_VIDEO_INFO_IS_YUV (out)))
     return GST_CL_REFUSE (error, ARGUMENT,
         "only a kernel that takes images runs on %s; set formats to RGB or "
@@ -385,7 +388,7 @@ check_frames (const GstClCall *self, GError **error)
   for (guint role = 0; self->site.settings.grid.kind == GST_CL_GRID_BYTES &&
        role < GST_CL_N_ROLES;
        role++) {
-    const GstClParam *frame = self->roles.frames[role];
+    const GstClParam *frame = self->frame_args.frames[role];
 
     if (frame && frame->size > 1)
       return GST_CL_REFUSE (error, ARGUMENT,
@@ -395,18 +398,19 @@ check_frames (const GstClCall *self, GError **error)
   }
 
   for (guint role = GST_CL_ROLE_OTHER;
-       !self->roles.images && role < GST_CL_N_ROLES; role++) {
+       !self->frame_args.images && role < GST_CL_N_ROLES; role++) {
     const guint *size = self->site.other_sizes[role - GST_CL_ROLE_OTHER],
                 number = role - GST_CL_ROLE_OTHER + 1;
 
-    if (self->roles.frames[role] &&
+    if (self->frame_args.frames[role] &&
         (size[0] != (guint) in->width || size[1] != (guint) in->height) &&
         !takes_size (self, role))
       return GST_CL_REFUSE (error, ARGUMENT,
           "sink_%u has %ux%u and sink_0 has %dx%d; give both one size, or have "
           "the kernel take %s_width and %s_height",
           number, size[0], size[1], in->width, in->height,
-          self->roles.frames[role]->name, self->roles.frames[role]->name);
+          self->frame_args.frames[role]->name,
+          self->frame_args.frames[role]->name);
   }
   return TRUE;
 }
@@ -418,26 +422,26 @@ design (GstClCall *self, const GstStructure *parameters, GError **error)
       gst_cl_call_has_output (self->source, self->site.settings.output);
   Places own = { 0 };
 
-  if (!gst_cl_roles_find (&self->roles, self->signature, parameters, has_output,
-          self->site.settings.mixes, error) ||
+  if (!gst_cl_frame_args_find (&self->frame_args, self->signature, parameters,
+          has_output, self->site.settings.mixes, error) ||
       !check_frames (self, error))
     return FALSE;
-  if (self->roles.unsure)
+  if (self->frame_args.unsure)
     g_ptr_array_add (self->warnings,
         g_strdup_printf ("Nothing says which pointer of the kernel \"%s\" is "
                          "the input, so \"%s\" is taken for it, and \"%s\" for "
                          "the output. Declare the input const",
             self->signature->kernel,
-            self->roles.frames[GST_CL_ROLE_INPUT]->name,
-            self->roles.frames[GST_CL_ROLE_OUTPUT]->name));
+            self->frame_args.frames[GST_CL_ROLE_INPUT]->name,
+            self->frame_args.frames[GST_CL_ROLE_OUTPUT]->name));
 
   self->task = begin_task (&self->site);
-  self->task->images[GST_CL_ROLE_INPUT].exposed = self->roles.unsure;
+  self->task->images[GST_CL_ROLE_INPUT].exposed = self->frame_args.unsure;
   self->n_passes = GST_VIDEO_INFO_N_PLANES (&self->site.out);
   for (guint role = 0; role < GST_CL_N_ROLES; role++) {
-    if (self->roles.frames[role])
+    if (self->frame_args.frames[role])
       add_frame (self, role, own[role]);
-    if (self->roles.frames[role] && role != GST_CL_ROLE_OUTPUT)
+    if (self->frame_args.frames[role] && role != GST_CL_ROLE_OUTPUT)
       add_helper_passes (self, role, own[role]);
   }
 
@@ -490,7 +494,8 @@ gst_cl_call_bind (const GstClCall *self, const GstStructure *given,
   g_autoptr (GPtrArray) all =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_args_unref);
   g_autoptr (GstStructure) parameters = gst_structure_copy (given);
-  GstClBinding binding = { self->signature, &self->roles, self->site.in.finfo,
+  GstClBinding binding = { self->signature, &self->frame_args,
+    self->site.in.finfo,
     (is_tuned (self) ? &self->site.in : &self->site.out)->finfo, parameters,
     self->site.settings.results_size,
     previous ? previous->pdata[self->first_pass] : NULL };

@@ -8,8 +8,8 @@
 
 #pragma once
 
+#include "gstclframeargs.h"
 #include "gstclgrid.h"
-#include "gstclroles.h"
 #include "model/gstcljob.h"
 
 typedef enum
@@ -48,7 +48,7 @@ typedef struct
   /* Once it is designed: */
   GstClTask *task; /* its images 0 and 1 are the input and the output */
   GstClSignature *signature;
-  GstClRoles roles;
+  GstClFrameArgs frame_args;
   guint images[GST_CL_N_ROLES]; /* of the task, for the roles that the kernel
                                    takes */
   guint first_pass, n_passes; /* the kernel's, one for each plane */

@@ -7,15 +7,15 @@
 
 #include "gstclbuffers.h"
 
-gboolean gst_cl_watch_begin (const GstClDevicePlane *target,
+gboolean gst_cl_coverage_begin (const GstClDevicePlane *target,
     const GstClPlane *plane, GstClCommands *commands, GError **error);
 
 /* Enqueues the reading into @copy, which it sets unless the plane is tiny. That
  * must stay until the commands have ended. */
-gboolean gst_cl_watch_end (const GstClDevicePlane *target,
+gboolean gst_cl_coverage_end (const GstClDevicePlane *target,
     const GstClPlane *plane, GBytes **copy, GstClCommands *commands,
     GError **error);
 
 /* Once they have. */
-gboolean gst_cl_watch_found_most_unwritten (
+gboolean gst_cl_coverage_found_most_unwritten (
     const GstClDevicePlane *target, const GstClPlane *plane, GBytes *copy);

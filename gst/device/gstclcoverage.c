@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclwatch.h"
+#include "gstclcoverage.h"
 
 #include "os/gstclsystem.h"
 
@@ -16,7 +16,7 @@ get_size (const GstClDevicePlane *target, const GstClPlane *plane)
 }
 
 gboolean
-gst_cl_watch_begin (const GstClDevicePlane *target, const GstClPlane *plane,
+gst_cl_coverage_begin (const GstClDevicePlane *target, const GstClPlane *plane,
     GstClCommands *commands, GError **error)
 {
   const gsize size = get_size (target, plane);
@@ -27,7 +27,7 @@ gst_cl_watch_begin (const GstClDevicePlane *target, const GstClPlane *plane,
 }
 
 gboolean
-gst_cl_watch_end (const GstClDevicePlane *target, const GstClPlane *plane,
+gst_cl_coverage_end (const GstClDevicePlane *target, const GstClPlane *plane,
     GBytes **copy, GstClCommands *commands, GError **error)
 {
   const gsize size = get_size (target, plane);
@@ -41,7 +41,7 @@ gst_cl_watch_end (const GstClDevicePlane *target, const GstClPlane *plane,
 }
 
 gboolean
-gst_cl_watch_found_most_unwritten (
+gst_cl_coverage_found_most_unwritten (
     const GstClDevicePlane *target, const GstClPlane *plane, GBytes *copy)
 {
   gsize size, unwritten = 0;

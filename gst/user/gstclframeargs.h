@@ -28,19 +28,20 @@ typedef struct
   const GstClParam *number; /* of the frame, as FFmpeg passes it, or NULL */
   gboolean images; /* the frames are, and not pointers */
   gboolean unsure; /* nothing says which is the input and which the output */
-} GstClRoles;
+} GstClFrameArgs;
 
 /* Arguments that have a value in @parameters are no further inputs. Fails with
  * GST_CL_ERROR_ARGUMENT, and a clause that says why. */
-gboolean gst_cl_roles_find (GstClRoles *self, const GstClSignature *signature,
-    const GstStructure *parameters, gboolean has_output, gboolean mixes,
-    GError **error);
+gboolean gst_cl_frame_args_find (GstClFrameArgs *self,
+    const GstClSignature *signature, const GstStructure *parameters,
+    gboolean has_output, gboolean mixes, GError **error);
 
 /* -1 if it is no frame. */
-gint gst_cl_roles_get_role (const GstClRoles *self, const GstClParam *param);
+gint gst_cl_frame_args_get_role (
+    const GstClFrameArgs *self, const GstClParam *param);
 
 /* A pass uses the frames that its kernel takes, in the order of their roles. */
-guint gst_cl_roles_get_use (const GstClRoles *self, guint role);
+guint gst_cl_frame_args_get_use (const GstClFrameArgs *self, guint role);
 
 /* The role that a name such as "src2" or "previous1" stands for, and what
  * follows it. -1 for any other. */
@@ -48,5 +49,5 @@ gint gst_cl_role_from_name (const gchar *name, const gchar **rest);
 
 /* The role of the frame that an argument such as "width", "dst_stride" or
  * "mask_height" measures, and that last word. -1 for any other name. */
-gint gst_cl_roles_find_measure (
-    const GstClRoles *self, const gchar *name, const gchar **measure);
+gint gst_cl_frame_args_find_measure (
+    const GstClFrameArgs *self, const gchar *name, const gchar **measure);

@@ -14,15 +14,15 @@ typedef struct
   GstClContext *context;
   gboolean staging; /* they are pinned host memory, not the device's */
 
-  GArray *stores;
+  GArray *entries;
   guint taken; /* by this run */
-} GstClStores;
+} GstClBufferCache;
 
-void gst_cl_stores_clear (GstClStores *self);
+void gst_cl_buffer_cache_clear (GstClBufferCache *self);
 
 /* A new run begins. Lets go of those that no run has asked for in a while. */
-void gst_cl_stores_begin (GstClStores *self);
+void gst_cl_buffer_cache_begin (GstClBufferCache *self);
 
 /* The next one, of at least @size bytes: a cl_mem, or for staging its bytes. */
-gpointer gst_cl_stores_take (
-    GstClStores *self, gsize size, GstClCommands *commands, GError **error);
+gpointer gst_cl_buffer_cache_take (GstClBufferCache *self, gsize size,
+    GstClCommands *commands, GError **error);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclroles.h"
+#include "gstclframeargs.h"
 
 #include <string.h>
 
@@ -33,7 +33,7 @@ gst_cl_role_from_name (const gchar *name, const gchar **rest)
 }
 
 gint
-gst_cl_roles_get_role (const GstClRoles *self, const GstClParam *param)
+gst_cl_frame_args_get_role (const GstClFrameArgs *self, const GstClParam *param)
 {
   for (gint role = 0; role < GST_CL_N_ROLES; role++) {
     if (self->frames[role] == param)
@@ -43,7 +43,7 @@ gst_cl_roles_get_role (const GstClRoles *self, const GstClParam *param)
 }
 
 guint
-gst_cl_roles_get_use (const GstClRoles *self, guint role)
+gst_cl_frame_args_get_use (const GstClFrameArgs *self, guint role)
 {
   guint use = 0;
 
@@ -54,7 +54,7 @@ gst_cl_roles_get_use (const GstClRoles *self, guint role)
 
 /* An argument's own name goes before the usual ones. */
 static gint
-find_frame (const GstClRoles *self, const gchar *name)
+find_frame (const GstClFrameArgs *self, const gchar *name)
 {
   const gchar *rest;
   const gint usual = gst_cl_role_from_name (name, &rest);
@@ -71,8 +71,8 @@ find_frame (const GstClRoles *self, const gchar *name)
 }
 
 gint
-gst_cl_roles_find_measure (
-    const GstClRoles *self, const gchar *name, const gchar **measure)
+gst_cl_frame_args_find_measure (
+    const GstClFrameArgs *self, const gchar *name, const gchar **measure)
 {
   const gchar *joint = strrchr (name, '_');
   g_autofree gchar *frame = joint ? g_strndup (name, joint - name) : NULL;
@@ -93,7 +93,7 @@ is_called (const GstClParam *param, const gchar *pattern)
 /* "src1" is the first input of a kernel that has no "src", and of any that
  * takes images. */
 static gint
-get_named_role (const GstClRoles *self, const GstClSignature *signature,
+get_named_role (const GstClFrameArgs *self, const GstClSignature *signature,
     const GstClParam *param, gboolean mixes)
 {
   const gchar *rest;
@@ -109,7 +109,7 @@ get_named_role (const GstClRoles *self, const GstClSignature *signature,
 
 /* Gives @param the first place for a further input that is free. */
 static gboolean
-add_other (GstClRoles *self, const GstClParam *param, GError **error)
+add_other (GstClFrameArgs *self, const GstClParam *param, GError **error)
 {
   for (guint role = GST_CL_ROLE_OTHER; role < GST_CL_N_ROLES; role++) {
     if (!self->frames[role]) {
@@ -122,7 +122,7 @@ add_other (GstClRoles *self, const GstClParam *param, GError **error)
 }
 
 static gboolean
-place_image (GstClRoles *self, const GstClParam *param, gboolean has_output,
+place_image (GstClFrameArgs *self, const GstClParam *param, gboolean has_output,
     gboolean mixes, GError **error)
 {
   const guint role = param->is_const ? GST_CL_ROLE_INPUT : GST_CL_ROLE_OUTPUT;
@@ -144,7 +144,7 @@ place_image (GstClRoles *self, const GstClParam *param, gboolean has_output,
 }
 
 static gboolean
-find_images (GstClRoles *self, const GstClSignature *signature,
+find_images (GstClFrameArgs *self, const GstClSignature *signature,
     gboolean has_output, gboolean mixes, GError **error)
 {
   const GstClParam *params = signature->params;
@@ -177,7 +177,7 @@ find_images (GstClRoles *self, const GstClSignature *signature,
 
 /* The first two pointers. */
 static void
-order_pair (GstClRoles *self)
+order_pair (GstClFrameArgs *self)
 {
   const GstClParam *first = self->frames[GST_CL_ROLE_INPUT],
                    *second = self->frames[GST_CL_ROLE_OUTPUT];
@@ -196,7 +196,7 @@ order_pair (GstClRoles *self)
 }
 
 static gboolean
-find_pointers (GstClRoles *self, const GstClSignature *signature,
+find_pointers (GstClFrameArgs *self, const GstClSignature *signature,
     const GstStructure *parameters, gboolean has_output, gboolean mixes,
     GError **error)
 {
@@ -248,11 +248,11 @@ find_pointers (GstClRoles *self, const GstClSignature *signature,
 }
 
 gboolean
-gst_cl_roles_find (GstClRoles *self, const GstClSignature *signature,
+gst_cl_frame_args_find (GstClFrameArgs *self, const GstClSignature *signature,
     const GstStructure *parameters, gboolean has_output, gboolean mixes,
     GError **error)
 {
-  *self = (GstClRoles){ 0 };
+  *self = (GstClFrameArgs){ 0 };
   for (guint i = 0; i < signature->n_params; i++)
     self->images |= signature->params[i].space == GST_CL_SPACE_IMAGE;
   return self->images
