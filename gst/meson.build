@@ -85,8 +85,6 @@ convert_sources = files(
   'convert/gstclcolor.c',
   'convert/gstclconversion.c',
   'convert/gstclgeometry.c',
-  'convert/gstclluma.c',
-  'convert/gstclpixels.c',
   'convert/gstcltaps.c',
 )
 

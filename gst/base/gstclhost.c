@@ -34,7 +34,7 @@ gst_cl_info_change (
 GstVideoInfo
 gst_cl_host_get_unpacked (const GstVideoInfo *info)
 {
-  if (gst_cl_format_has_accessor (info->finfo))
+  if (gst_cl_format_get (info->finfo)->has_accessor)
     return *info;
   return gst_cl_info_change (info,
       GST_VIDEO_INFO_IS_GRAY (info) ? GST_VIDEO_FORMAT_GRAY16_LE

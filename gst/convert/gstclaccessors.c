@@ -79,7 +79,7 @@ void
 gst_cl_accessors_append_read (GString *text, const GstVideoFormatInfo *format,
     const gchar *bayer, guint used)
 {
-  GstClComponent components[GST_VIDEO_MAX_COMPONENTS];
+  const GstClFormat *layout = gst_cl_format_get (format);
 
   g_string_append (text, preamble);
   if (bayer) {
@@ -92,10 +92,10 @@ gst_cl_accessors_append_read (GString *text, const GstVideoFormatInfo *format,
 
   if (bayer) {
     g_string_append (text, read_bayer);
-  } else if (gst_cl_format_describe (format, components)) {
+  } else if (layout->plain) {
     for (guint i = 0; i < format->n_components; i++) {
       if (used >> i & 1)
-        append_read_of (text, &components[i], i);
+        append_read_of (text, &layout->components[i], i);
     }
     g_string_append (text, "  return 0;\n");
   } else {
@@ -184,16 +184,36 @@ void
 gst_cl_accessors_append_write (
     GString *text, const GstVideoFormatInfo *format, guint planes)
 {
-  GstClComponent components[GST_VIDEO_MAX_COMPONENTS];
-  const gboolean described = gst_cl_format_describe (format, components);
+  const GstClFormat *layout = gst_cl_format_get (format);
 
   g_string_append (text,
       "INLINE void write_cell (PARAMS, int group, Index cell, int y, int "
       "out[4][6]) {\n");
-  g_string_append (text, described ? "  int word;\n" : write_v210);
-  for (guint plane = 0; described && plane < format->n_planes; plane++) {
+  g_string_append (text, layout->plain ? "  int word;\n" : write_v210);
+  for (guint plane = 0; layout->plain && plane < format->n_planes; plane++) {
     if (planes >> plane & 1)
-      append_write_of (text, format, components, plane);
+      append_write_of (text, format, layout->components, plane);
   }
   g_string_append (text, "}\n");
+}
+
+static void
+define_pixel (GString *text, const gchar *side, const GstVideoInfo *info)
+{
+  const GstClComponent *components =
+      gst_cl_format_get (info->finfo)->components;
+
+  g_string_append_printf (
+      text, "#define %s_PIXEL_SIZE %u\n", side, components[0].step);
+  for (guint i = 0; i < 3; i++)
+    g_string_append_printf (text, "#define %s_%c %u\n", side, "RGB"[i],
+        components[GST_VIDEO_INFO_IS_RGB (info) ? i : 0].offset);
+}
+
+void
+gst_cl_accessors_define_pixels (
+    GString *text, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  define_pixel (text, "SRC", in);
+  define_pixel (text, "DST", out);
 }

@@ -1,12 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Generates the OpenCL C that reads and writes a format. It expects the
- * kernel's PARAMS to hold src0, src_stride0, dst0 and so on for the planes in
- * use. */
+/* Generates all OpenCL C that tells a kernel where a format keeps its samples.
+ * Keeps no state. */
 
 #pragma once
 
 #include <gst/video/video.h>
+
+/* Appends the macros SRC_PIXEL_SIZE, SRC_R and so on, which describe the first
+ * plane of each format to a kernel that works on whole pixels. */
+void gst_cl_accessors_define_pixels (
+    GString *text, const GstVideoInfo *in, const GstVideoInfo *out);
+
+/* The next two are for the conversion kernel, whose PARAMS must hold src0,
+ * src_stride0, dst0 and so on for the planes in use. */
 
 /* Appends read (PARAMS, component, x, y), for the components in the set @used.
  * With the order @bayer, such as "bggr", the format is GRAY8 and is read as

@@ -2,11 +2,27 @@
 
 #include "gstclcolor.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "gstclluma.h"
+#define LUMA_ONE 32768
 
 typedef gdouble Matrix[3][3];
+
+gboolean
+gst_cl_matrix_names_weights (GstVideoColorMatrix matrix)
+{
+  return matrix != GST_VIDEO_COLOR_MATRIX_UNKNOWN &&
+      matrix != GST_VIDEO_COLOR_MATRIX_RGB;
+}
+
+gboolean
+gst_cl_has_limited_range (const GstVideoInfo *info)
+{
+  if (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
+    return GST_VIDEO_INFO_IS_YUV (info);
+  return info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
+}
 
 /* As fractions: where component @index is black, and how far white is from
  * that. */
@@ -117,4 +133,26 @@ gst_cl_color_matrix_init (GstClColorMatrix *self, const GstVideoInfo *in,
   }
   if (n_in == 4)
     self->weights[3][3] = span_out[3] / span_in[3];
+}
+
+GstClLuma
+gst_cl_color_get_luma (
+    const GstVideoInfo *in, const GstVideoInfo *out, GstVideoColorMatrix matrix)
+{
+  const gboolean limited_in = gst_cl_has_limited_range (in);
+  const gboolean limited_out = gst_cl_has_limited_range (out);
+  const gdouble scale =
+      LUMA_ONE * (limited_out ? 219.0 : 255.0) / (limited_in ? 219.0 : 255.0);
+  gdouble kr = 0, kg = 1, kb = 0;
+
+  if (GST_VIDEO_INFO_IS_RGB (in))
+    get_weights (matrix, &kr, &kg, &kb);
+
+  /* Blue takes what rounding leaves, so that white stays white. */
+  const gint total = (gint) lround (scale), red = (gint) lround (kr * scale),
+             green = (gint) lround (kg * scale);
+  return (GstClLuma){ red, green, total - red - green,
+    (limited_out ? 16 * LUMA_ONE : 0) - (limited_in ? 16 * total : 0) +
+        LUMA_ONE / 2,
+    limited_in != limited_out };
 }

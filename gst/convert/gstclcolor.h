@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The matrix between the components of two formats. Keeps no state. */
+/* The one calculator of colour: how the components of one format follow from
+ * those of another. Keeps no state. */
 
 #pragma once
 
@@ -18,3 +19,19 @@ typedef struct
  * luma and no colour, and RGB input is weighted by @gray_weights. */
 void gst_cl_color_matrix_init (GstClColorMatrix *self, const GstVideoInfo *in,
     const GstVideoInfo *out, gboolean gray, GstVideoColorMatrix gray_weights);
+
+/* Its luma row in fixed point, for kernels that make 8-bit gray of whole
+ * pixels: gray = (red * R + green * G + blue * B + bias) >> 15, clamped. For
+ * luma input all the weight is on green. */
+typedef struct
+{
+  gint red, green, blue, bias;
+  gboolean changes_range;
+} GstClLuma;
+
+/* With the weights of @matrix, or those of BT.601 if it names none. */
+GstClLuma gst_cl_color_get_luma (const GstVideoInfo *in,
+    const GstVideoInfo *out, GstVideoColorMatrix matrix);
+
+gboolean gst_cl_matrix_names_weights (GstVideoColorMatrix matrix);
+gboolean gst_cl_has_limited_range (const GstVideoInfo *info);

@@ -19,8 +19,8 @@
 #include "gstclgrayscale.h"
 
 #include "gstclkernels.h"
-#include "convert/gstclluma.h"
-#include "convert/gstclpixels.h"
+#include "convert/gstclaccessors.h"
+#include "convert/gstclcolor.h"
 #include "model/gstclformat.h"
 
 enum
@@ -180,27 +180,15 @@ is_one_of (const GstCaps *caps, const gchar *formats)
   return gst_cl_fields_allow (gst_caps_get_structure (caps, 0), formats);
 }
 
-/* Whether the first plane holds luma and nothing else, which it then describes.
- */
-static gboolean
-has_luma_plane (const GstVideoInfo *info, GstClComponent *luma)
-{
-  GstClComponent components[GST_VIDEO_MAX_COMPONENTS];
-
-  if (GST_VIDEO_INFO_IS_RGB (info) ||
-      !gst_cl_format_describe (info->finfo, components))
-    return FALSE;
-  *luma = components[0];
-  return luma->step == luma->size;
-}
-
 static gboolean
 has_same_luma_plane (const GstClPlan *plan)
 {
-  GstClComponent in, out;
+  const GstClFormat *in = gst_cl_format_get (plan->in.finfo);
+  const GstClFormat *out = gst_cl_format_get (plan->out.finfo);
 
-  return has_luma_plane (&plan->in, &in) && has_luma_plane (&plan->out, &out) &&
-      memcmp (&in, &out, sizeof in) == 0 &&
+  return gst_cl_format_has_luma_plane (in) &&
+      gst_cl_format_has_luma_plane (out) &&
+      memcmp (in->components, out->components, sizeof *in->components) == 0 &&
       !GST_VIDEO_INFO_HAS_ALPHA (&plan->out);
 }
 
@@ -212,7 +200,7 @@ add_gray_pass (GstClPlan *plan, const GstClLuma *luma)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  gst_cl_pixels_define (text, &plan->in, &plan->out);
+  gst_cl_accessors_define_pixels (text, &plan->in, &plan->out);
   g_string_append_printf (text,
       "#define WEIGHT_R %d\n#define WEIGHT_G %d\n#define WEIGHT_B %d\n"
       "#define BIAS (%d)\n#define NEEDS_CLAMP %d\n%s",
@@ -241,7 +229,7 @@ gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
     get_standard (filter, &plan->in, &colorimetry);
 
   const GstClLuma luma =
-      gst_cl_luma_find (&plan->in, &plan->out, colorimetry.matrix);
+      gst_cl_color_get_luma (&plan->in, &plan->out, colorimetry.matrix);
   plan->copies_plane = !luma.changes_range && has_same_luma_plane (plan);
   if (plan->copies_plane && gst_cl_plan_hands_on_whole (plan))
     return;

@@ -4,6 +4,9 @@
 
 #define MAX_STEP 8
 
+/* GStreamer 1.28 has 140. */
+#define MAX_FORMATS 512
+
 /* The first pixel's component @index, with 16 bits, if only that one byte of
  * its plane is 1. */
 static guint
@@ -56,27 +59,38 @@ describe_component (
   return weight == 0x100 || (self->size == 2 && weight == 1U << (24 - depth));
 }
 
-gboolean
-gst_cl_format_describe (
-    const GstVideoFormatInfo *format, GstClComponent *components)
+static void
+describe (GstClFormat *self, const GstVideoFormatInfo *info)
 {
-  gboolean plain = format->unpack_func &&
-      !(format->flags &
-          (GST_VIDEO_FORMAT_FLAG_COMPLEX | GST_VIDEO_FORMAT_FLAG_TILED |
-              GST_VIDEO_FORMAT_FLAG_PALETTE));
+  const guint unusual = GST_VIDEO_FORMAT_FLAG_COMPLEX |
+      GST_VIDEO_FORMAT_FLAG_TILED | GST_VIDEO_FORMAT_FLAG_PALETTE;
 
-  for (guint i = 0; plain && i < format->n_components; i++)
-    plain = describe_component (format, i, &components[i]);
-  return plain;
+  self->info = info;
+  self->plain = info->unpack_func && !(info->flags & unusual);
+  for (guint i = 0; self->plain && i < info->n_components; i++)
+    self->plain = describe_component (info, i, &self->components[i]);
+  self->has_accessor = self->plain || info->format == GST_VIDEO_FORMAT_v210;
+}
+
+const GstClFormat *
+gst_cl_format_get (const GstVideoFormatInfo *info)
+{
+  static GstClFormat formats[MAX_FORMATS];
+  static gsize described[MAX_FORMATS];
+
+  g_assert (info->format < MAX_FORMATS);
+  if (g_once_init_enter (&described[info->format])) {
+    describe (&formats[info->format], info);
+    g_once_init_leave (&described[info->format], 1);
+  }
+  return &formats[info->format];
 }
 
 gboolean
-gst_cl_format_has_accessor (const GstVideoFormatInfo *format)
+gst_cl_format_has_luma_plane (const GstClFormat *self)
 {
-  GstClComponent components[GST_VIDEO_MAX_COMPONENTS];
-
-  return format->format == GST_VIDEO_FORMAT_v210 ||
-      gst_cl_format_describe (format, components);
+  return self->plain && !GST_VIDEO_FORMAT_INFO_IS_RGB (self->info) &&
+      self->components[0].step == self->components[0].size;
 }
 
 static guint

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Where each component of a video format lies. Any thread. */
+/* The one description of where a video format keeps its samples. Layouts, and
+ * all OpenCL C that reads or writes pixels, are derived from it. Any thread. */
 
 #pragma once
 
@@ -16,13 +17,22 @@ typedef struct
   gboolean big_endian;
 } GstClComponent;
 
-/* Fills in a GstClComponent for each component of @format. FALSE if it is tiled
- * or paletted, or packs its bits in another way. */
-gboolean gst_cl_format_describe (
-    const GstVideoFormatInfo *format, GstClComponent *components);
+typedef struct
+{
+  const GstVideoFormatInfo *info;
+  /* FALSE if it is tiled or paletted, or if samples share a word. The
+   * components then mean nothing. */
+  gboolean plain;
+  /* Kernels can read and write it. Other formats go through the host. */
+  gboolean has_accessor;
+  GstClComponent components[GST_VIDEO_MAX_COMPONENTS];
+} GstClFormat;
 
-/* Whether kernels can read and write it. Others go through the host. */
-gboolean gst_cl_format_has_accessor (const GstVideoFormatInfo *format);
+/* The result lasts as long as the process. */
+const GstClFormat *gst_cl_format_get (const GstVideoFormatInfo *info);
+
+/* Whether the first plane holds luma and nothing else. */
+gboolean gst_cl_format_has_luma_plane (const GstClFormat *self);
 
 /* 0 for the same format. What @to lacks counts far more than what it has to
  * spare. */

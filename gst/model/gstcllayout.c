@@ -9,8 +9,7 @@
 void
 gst_cl_layout_init (GstClLayout *self, const GstVideoInfo *info)
 {
-  GstClComponent components[GST_VIDEO_MAX_COMPONENTS];
-  const gboolean described = gst_cl_format_describe (info->finfo, components);
+  const GstClFormat *format = gst_cl_format_get (info->finfo);
 
   *self = (GstClLayout){ info->width, GST_VIDEO_INFO_FIELD_HEIGHT (info),
     info->size, GST_VIDEO_INFO_N_PLANES (info) };
@@ -27,10 +26,10 @@ gst_cl_layout_init (GstClLayout *self, const GstVideoInfo *info)
     plane->sample_size = GST_VIDEO_INFO_COMP_DEPTH (info, i) > 8 ? 2 : 1;
     plane->channels =
         GST_VIDEO_INFO_COMP_PSTRIDE (info, i) / plane->sample_size;
-    if (described && i > 0)
-      plane->blank = gst_cl_component_encode (&components[i],
-          i == GST_VIDEO_COMP_A ? (1U << components[i].depth) - 1
-                                : 1U << (components[i].depth - 1));
+    if (format->plain && i > 0)
+      plane->blank = gst_cl_component_encode (&format->components[i],
+          i == GST_VIDEO_COMP_A ? (1U << format->components[i].depth) - 1
+                                : 1U << (format->components[i].depth - 1));
   }
 
   /* Six pixels in 16 bytes. */

@@ -4,7 +4,8 @@
 
 #include "gstclbinding.h"
 #include "gstclkernels.h"
-#include "convert/gstclpixels.h"
+#include "convert/gstclaccessors.h"
+#include "convert/gstclcolor.h"
 
 /* A plane of one of the task's images. */
 typedef struct
@@ -37,13 +38,28 @@ gst_cl_call_check_settings (const GstClKernelSource *source,
           source->kernel);
 }
 
+/* What gst_write() needs for a gray output that is not full-range BT.601. */
+static void
+define_gray (GString *text, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  const GstVideoColorMatrix matrix = out->colorimetry.matrix;
+  const GstClLuma luma = gst_cl_color_get_luma (in, out, matrix);
+  const gboolean other_weights = GST_VIDEO_INFO_IS_RGB (in) &&
+      gst_cl_matrix_names_weights (matrix) &&
+      matrix != GST_VIDEO_COLOR_MATRIX_BT601;
+
+  if (GST_VIDEO_INFO_IS_GRAY (out) && (luma.changes_range || other_weights))
+    g_string_append_printf (text, "#define GST_GRAY_WEIGHTS %d, %d, %d, %d\n",
+        luma.red, luma.green, luma.blue, luma.bias);
+}
+
 static GString *
 begin_text (const GstVideoInfo *in, const GstVideoInfo *out)
 {
   GString *text = g_string_new (NULL);
 
-  gst_cl_pixels_define (text, in, out);
-  gst_cl_pixels_define_gray (text, in, out);
+  gst_cl_accessors_define_pixels (text, in, out);
+  define_gray (text, in, out);
   return g_string_append (text, "#line 1 \"pixels.cl\"\n" GST_CL_KERNEL_PIXELS);
 }
 
