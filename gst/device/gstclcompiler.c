@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclcompiler.h"
-#include "model/gstclscan.h"
 
 #include <string.h>
 
@@ -206,31 +205,6 @@ read_signature (cl_kernel kernel, const gchar *name, GstClActivity *activity,
       return NULL;
   }
   return g_steal_pointer (&signature);
-}
-
-static gboolean
-has_any (GHashTable *names, const gchar *const *wanted)
-{
-  while (*wanted && !g_hash_table_contains (names, *wanted))
-    wanted++;
-  return *wanted != NULL;
-}
-
-/* No driver tells that, so it is read from the text. */
-void
-gst_cl_inspect_text (GstClSignature *signature, const gchar *text)
-{
-  static const gchar *const size[] = { "get_global_size", "get_global_offset",
-    "get_global_linear_id", NULL };
-  static const gchar *const memory[] = { "local", "__local", NULL };
-  static const gchar *const groups[] = { "get_local_id", "get_local_size",
-    "get_group_id", "get_num_groups", "get_local_linear_id",
-    "get_enqueued_local_size", "barrier", "work_group_barrier", NULL };
-  g_autoptr (GHashTable) names = gst_cl_scan_reach (text, signature->kernel);
-
-  signature->uses_size = has_any (names, size);
-  signature->uses_local = has_any (names, memory);
-  signature->uses_groups = signature->uses_local || has_any (names, groups);
 }
 
 GstClSignature *

@@ -15,6 +15,3 @@ cl_program gst_cl_compile (GstClContext *context, const gchar *text,
 /* The signature of kernel @name, or of the only one if @name is NULL. */
 GstClSignature *gst_cl_inspect (GstClContext *context, cl_program program,
     const gchar *name, GstClActivity *activity, GError **error);
-
-/* Finds out what the kernel uses. Before @signature is shared. */
-void gst_cl_inspect_text (GstClSignature *signature, const gchar *text);

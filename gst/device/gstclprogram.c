@@ -5,7 +5,6 @@
 #include "gstclcompiler.h"
 #include "gstclimages.h"
 #include "gstclprogram-private.h"
-#include "model/gstclscan.h"
 #include "os/gstclsignals.h"
 #include "os/gstclsystem.h"
 
@@ -76,36 +75,29 @@ static gboolean
 check_images (const GstClProgram *self, const GstClSource *source,
     GstClActivity *activity, GError **error)
 {
-  if (self->context->info->max_image[0] == 0) {
-    g_autoptr (GHashTable) names =
-        gst_cl_scan_reach (source->text + source->own_start, source->kernel);
-
-    return !g_hash_table_contains (names, "image2d_t") ||
-        GST_CL_REFUSE (error, BUILD,
-            "the device has no images (CL_DEVICE_IMAGE_SUPPORT); use pointers "
-            "in their place");
-  }
+  if (source->needs_images && self->context->info->max_image[0] == 0)
+    return GST_CL_REFUSE (error, BUILD,
+        "the device has no images (CL_DEVICE_IMAGE_SUPPORT); use pointers "
+        "in their place");
   return gst_cl_images_check_formats (
       self->context, source->image_samples, activity, error);
 }
 
 static gboolean
 compile_as_written (GstClProgram *self, const GstClSource *source,
-    const gchar *text, GstClActivity *activity, GError **error)
+    GstClActivity *activity, GError **error)
 {
   if (!check_images (self, source, activity, error) ||
       !(self->handle = gst_cl_compile (
-            self->context, text, source->options, activity, error)) ||
+            self->context, source->text, source->options, activity, error)) ||
       !(self->signature = gst_cl_inspect (
             self->context, self->handle, source->kernel, activity, error)))
     return FALSE;
 
-  gst_cl_inspect_text (self->signature, source->text + source->own_start);
   self->width_index = self->signature->n_params;
   return TRUE;
 }
 
-/* One that turns out to know of work groups is only inspected. */
 static gboolean
 compile_per_pixel (GstClProgram *self, const GstClSource *source,
     GstClActivity *activity, GError **error)
@@ -115,11 +107,11 @@ compile_per_pixel (GstClProgram *self, const GstClSource *source,
   self->shape = cpu ? GST_CL_SHAPE_GROUPS_AND_EDGE : GST_CL_SHAPE_PIXELS;
   self->n_band_args = 1;
   self->group_width = cpu ? CPU_GROUP_WIDTH : GPU_GROUP_WIDTH;
-  if (!compile_as_written (self, source, source->text, activity, error))
+  if (!compile_as_written (self, source, activity, error))
     return FALSE;
 
   GST_CL_CLEAR (activity, self->handle, clReleaseProgram);
-  if (self->signature->uses_groups)
+  if (source->inspect_only)
     return TRUE;
 
   g_autofree gchar *entry_points =
@@ -134,17 +126,10 @@ static gboolean
 compile_groups (GstClProgram *self, const GstClSource *source,
     GstClActivity *activity, GError **error)
 {
-  g_autoptr (GString) text = g_string_new (source->text);
-
   self->shape = GST_CL_SHAPE_OWN_GROUPS;
   self->group_width = source->group[0];
   self->group_height = source->group[1];
-  gst_cl_scan_insert (text, source->kernel,
-      "\n#define GST_CL_GUARDED\nif (gst_cl_is_idle ()) return;");
-  g_string_append (text,
-      "\n#ifndef GST_CL_GUARDED\n#error A kernel with work groups must be "
-      "written out, but a macro makes this one.\n#endif\n");
-  return compile_as_written (self, source, text->str, activity, error);
+  return compile_as_written (self, source, activity, error);
 }
 
 static gboolean

@@ -45,9 +45,6 @@ typedef struct
   gchar *kernel;
   guint n_params;
   GstClParam *params;
-  gboolean uses_size; /* it asks how large its launch is */
-  gboolean uses_groups; /* or anything about work groups */
-  gboolean uses_local; /* memory */
   guint group[2]; /* the size that it requires, or 0 */
 } GstClSignature;
 

@@ -24,8 +24,9 @@ gst_cl_source_clear (GstClSource *self)
 gboolean
 gst_cl_source_equal (const GstClSource *a, const GstClSource *b)
 {
-  return a->shape == b->shape && a->group[0] == b->group[0] &&
-      a->group[1] == b->group[1] && a->image_samples == b->image_samples &&
+  return a->shape == b->shape && a->inspect_only == b->inspect_only &&
+      a->group[0] == b->group[0] && a->group[1] == b->group[1] &&
+      a->image_samples == b->image_samples &&
       g_strcmp0 (a->kernel, b->kernel) == 0 &&
       g_strcmp0 (a->options, b->options) == 0 &&
       g_strcmp0 (a->text, b->text) == 0;

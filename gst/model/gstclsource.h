@@ -15,8 +15,8 @@ typedef enum
   GST_CL_LAUNCH_OWN_ENTRIES,
   /* The same, with a strip of rows for each of a CPU's work items. */
   GST_CL_LAUNCH_TUNED,
-  /* The kernel itself is launched, in whole work groups. Its text defines
-     gst_cl_is_idle(). */
+  /* The kernel itself is launched, in whole work groups. It returns at once
+   * from a launch of three dimensions, which warms the driver up. */
   GST_CL_LAUNCH_GROUPS,
 } GstClLaunchShape;
 
@@ -27,8 +27,8 @@ typedef struct
   gchar *options; /* for the compiler, or NULL */
   gchar *origin; /* for messages: a file's name, say */
   GstClLaunchShape shape;
-  gsize own_start; /* in the text, after what the plugin has put before the
-                      kernel */
+  gboolean inspect_only; /* only its signature is wanted, so it cannot be run */
+  gboolean needs_images;
   guint group[2]; /* for GST_CL_LAUNCH_GROUPS */
   guint image_samples; /* the set of the sizes of its images' samples: 1, 2 or
                           both; 0 if it has none */

@@ -72,26 +72,51 @@ is_tuned (const GstClCall *self)
       !GST_VIDEO_INFO_IS_YUV (&self->site.in);
 }
 
-/* @prelude is what the grid needs. */
+/* A kernel with work groups is launched itself, so it has to return from the
+ * launch that warms the driver up. */
+static void
+append_with_groups (const GstClCall *self, GString *text)
+{
+  gst_cl_kernel_source_append (self->source, text, self->signature->kernel,
+      "\n#define GST_CL_GUARDED\nif (gst_cl_is_idle ()) return;");
+  g_string_append (text,
+      "\n#ifndef GST_CL_GUARDED\n#error A kernel with work groups must be "
+      "written out, but a macro makes this one.\n#endif\n");
+}
+
+/* @prelude is what @grid needs. Without a grid, the pass is only inspected. */
 static GstClPass *
-add_kernel_pass (const GstClCall *self, GstClTask *task, const gchar *prelude)
+add_kernel_pass (const GstClCall *self, GstClTask *task, const GstClGrid *grid,
+    const gchar *prelude)
 {
   const GstClKernelSource *kernel = self->source;
+  const GstClUses uses =
+      gst_cl_names_get_uses (kernel->expansion.names, kernel->kernel);
   g_autoptr (GString) text = begin_text (
       &self->site.in, is_tuned (self) ? &self->site.in : &self->site.out);
+  GstClSource source = { .kernel = kernel->kernel,
+    .options = kernel->expansion.options,
+    .origin = kernel->origin,
+    .inspect_only = !grid && (uses & GST_CL_USES_GROUPS),
+    .needs_images = (uses & GST_CL_USES_IMAGES) != 0 };
 
-  if (is_tuned (self))
+  if (gst_cl_names_find (kernel->expansion.names, "image2d_t"))
+    g_string_append (text, "#line 1 \"images.cl\"\n" GST_CL_KERNEL_IMAGES);
+  g_string_append (text, prelude);
+
+  if (is_tuned (self)) {
+    source.shape = GST_CL_LAUNCH_TUNED;
     gst_cl_shipped_append_tuned (kernel->shipped, text);
-  else
-    g_string_append_printf (text, "%s%s%s",
-        kernel->has_images ? "#line 1 \"images.cl\"\n" GST_CL_KERNEL_IMAGES
-                           : "",
-        prelude, kernel->text);
+  } else if (grid && grid->group[0]) {
+    source.shape = GST_CL_LAUNCH_GROUPS;
+    source.kernel = self->signature->kernel;
+    memcpy (source.group, grid->group, sizeof grid->group);
+    append_with_groups (self, text);
+  } else {
+    gst_cl_kernel_source_append (kernel, text, NULL, NULL);
+  }
+  source.text = text->str;
 
-  const GstClSource source = { text->str, kernel->kernel, kernel->options,
-    kernel->origin,
-    is_tuned (self) ? GST_CL_LAUNCH_TUNED : GST_CL_LAUNCH_PER_PIXEL,
-    .own_start = is_tuned (self) ? 0 : text->len - strlen (kernel->text) };
   GstClPass *pass = gst_cl_task_add_pass (task, self->site.owner, &source, 0);
   pass->banded = TRUE;
   pass->trusted = kernel->shipped != NULL;
@@ -118,7 +143,7 @@ gst_cl_call_new (GstClKernelSource *source, const GstClSite *site)
   self->site = *site;
   self->warnings = g_ptr_array_new_with_free_func (g_free);
   self->probe = begin_task (site);
-  add_kernel_pass (self, self->probe, "");
+  add_kernel_pass (self, self->probe, NULL, "");
   gst_cl_task_read (self->probe, 0, GST_CL_PLANE_BIT (0));
   return self;
 }
@@ -343,19 +368,15 @@ add_plane_pass (GstClCall *self, Places own, guint plane, GError **error)
   GstClGrid grid;
 
   if (!gst_cl_grid_init (&grid, &self->site.settings.grid, self->signature,
+          gst_cl_names_get_uses (
+              self->source->expansion.names, self->signature->kernel),
           &self->task->images[covered.image].layout.planes[covered.plane],
           knows_size (self), prelude, error))
     return FALSE;
 
-  GstClPass *pass = add_kernel_pass (self, self->task, prelude->str);
+  GstClPass *pass = add_kernel_pass (self, self->task, &grid, prelude->str);
   pass->width = grid.width;
   pass->height = grid.height;
-  if (grid.group[0]) {
-    pass->source.shape = GST_CL_LAUNCH_GROUPS;
-    memcpy (pass->source.group, grid.group, sizeof grid.group);
-    g_free (pass->source.kernel);
-    pass->source.kernel = g_strdup (self->signature->kernel);
-  }
   if (plane == 0 && !pass->trusted &&
       self->frame_args.frames[GST_CL_ROLE_OUTPUT])
     pass->unwritten_warning = make_unwritten_warning (self);

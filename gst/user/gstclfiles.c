@@ -6,8 +6,6 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "model/gstclscan.h"
-
 /* Stops soon after @limit, whatever the file is. */
 static GString *
 read_file (const gchar *path, const gchar *kind, gsize limit, GError **error)
@@ -66,11 +64,6 @@ gst_cl_decode_source (GString *text, const gchar *origin, GError **error)
 
   g_string_replace (text, "\r\n", "\n", 0);
   g_strdelimit (text->str, "\r", '\n');
-
-  /* Code that was copied from a web page has no-break spaces. */
-  g_autofree gchar *code = gst_cl_scan_blank (text->str);
-  for (const gchar *at = code; (at = strstr (at, "\xc2\xa0")); at++)
-    g_string_overwrite (text, at - code, "  ");
   return TRUE;
 }
 

@@ -48,15 +48,15 @@ find_divisor (guint number, guint most)
  * work items outside it. */
 static gboolean
 choose_group (GstClGrid *self, const GstClGridSettings *settings,
-    const GstClSignature *signature, const guint size[2], gboolean knows_size,
-    GError **error)
+    const GstClSignature *signature, GstClUses uses, const guint size[2],
+    gboolean knows_size, GError **error)
 {
   const gboolean line = settings->kind != GST_CL_GRID_2D;
   const guint usual[2] = { line ? USUAL_LENGTH : USUAL_SIDE,
     line ? 1 : USUAL_SIDE };
   const guint *stated = settings->group[0] ? settings->group : signature->group;
 
-  self->guessed = !stated[0] && signature->uses_local;
+  self->guessed = !stated[0] && (uses & GST_CL_USES_LOCAL);
   for (guint i = 0; i < 2; i++) {
     if (stated[0])
       self->group[i] = MAX (stated[i], 1);
@@ -86,7 +86,7 @@ choose_group (GstClGrid *self, const GstClGridSettings *settings,
 
 gboolean
 gst_cl_grid_init (GstClGrid *self, const GstClGridSettings *settings,
-    const GstClSignature *signature, const GstClPlane *plane,
+    const GstClSignature *signature, GstClUses uses, const GstClPlane *plane,
     gboolean knows_size, GString *text, GError **error)
 {
   const gboolean line = settings->kind != GST_CL_GRID_2D;
@@ -102,8 +102,9 @@ gst_cl_grid_init (GstClGrid *self, const GstClGridSettings *settings,
 
   *self = (GstClGrid){ row <= GST_CL_MAX_SIDE ? row : pixels };
   self->height = row * plane->rows / self->width;
-  if (signature->uses_groups || settings->group[0]) {
-    if (!choose_group (self, settings, signature, size, knows_size, error))
+  if ((uses & GST_CL_USES_GROUPS) || settings->group[0]) {
+    if (!choose_group (
+            self, settings, signature, uses, size, knows_size, error))
       return FALSE;
     for (guint i = 0; i < 2; i++)
       size[i] =
@@ -119,7 +120,7 @@ gst_cl_grid_init (GstClGrid *self, const GstClGridSettings *settings,
 
   if (line)
     g_string_append_printf (text, "#define GST_FOLD %u\n", self->width);
-  if (line || self->group[0] || signature->uses_size)
+  if (line || self->group[0] || (uses & GST_CL_USES_SIZE))
     g_string_append_printf (text,
         "#define GST_GRID_WIDTH %u\n#define GST_GRID_HEIGHT %u\n#line 1 "
         "\"grid.cl\"\n%s",

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "gstclnames.h"
 #include "model/gstcllayout.h"
 #include "model/gstclsignature.h"
 #include "os/gstclerror.h"
@@ -37,5 +38,5 @@ gboolean gst_cl_grid_parse_group (
  * the kernel's text needs before it, which for most is nothing. Fails with
  * GST_CL_ERROR_ARGUMENT, and a clause that says why. */
 gboolean gst_cl_grid_init (GstClGrid *self, const GstClGridSettings *settings,
-    const GstClSignature *signature, const GstClPlane *plane,
+    const GstClSignature *signature, GstClUses uses, const GstClPlane *plane,
     gboolean knows_size, GString *text, GError **error);

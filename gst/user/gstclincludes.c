@@ -5,32 +5,77 @@
 #include <string.h>
 
 #include "gstclfiles.h"
-#include "model/gstclscan.h"
+#include "gstclscanner.h"
+#include "os/gstclerror.h"
 
 #define MAX_DEPTH 64
+
+/* A file with no guard may include itself. Beyond this it is left to the
+ * driver, which alone knows whether that line is skipped. */
+#define MAX_RECURSION 2
+
 #define QUOTED_FOLDER \
   "(?|-I\\s*\"([^\"]*)\"|-I\\s*'([^']*)'|\"-I\\s*([^\"]*)\")"
 
 typedef struct
 {
-  GString *result;
-  GPtrArray *folders;
-  GPtrArray *open; /* the files that are being included */
-  GRegex *directive;
-  GHashTable *guarded; /* files that are in for sure, and would be empty a
-                          second time */
-  gint conditions; /* that are open, the guards aside */
-} Expansion;
+  GstClScan *scan;
+  gchar *name; /* for the compiler's messages */
+  gchar *path; /* NULL for a text that is no file */
+  guint number;
+  guint open; /* how many times it is being included */
+  gboolean included; /* for certain, where the expansion now is */
+} File;
 
-static gboolean append_text (Expansion *self, const gchar *text,
-    const gchar *name, const gchar *path, GError **error);
+typedef struct
+{
+  GstClExpansion *result;
+  GPtrArray *folders;
+  GHashTable *files; /* by their whole path */
+  GHashTable *undefined; /* the names that have had an #undef */
+  GPtrArray *included; /* those files, and a NULL for each open branch */
+  guint depth;
+} Expander;
+
+static gboolean append_file (Expander *self, File *file, GError **error);
+
+static File *
+file_new (Expander *self, GString *text, const gchar *name, const gchar *path)
+{
+  File *file = g_new (File, 1);
+
+  *file = (File){ gst_cl_scan_new (text, self->result->names),
+    g_strescape (name, NULL), g_strdup (path),
+    g_hash_table_size (self->files) };
+  g_hash_table_insert (self->files,
+      path ? g_canonicalize_filename (path, NULL) : g_strdup (""), file);
+  return file;
+}
 
 static void
-append_place (GString *result, guint line, const gchar *name)
+file_free (gpointer data)
 {
-  g_autofree gchar *escaped = g_strescape (name, NULL);
+  File *file = data;
 
-  g_string_append_printf (result, "#line %u \"%s\"\n", line, escaped);
+  gst_cl_scan_free (file->scan);
+  g_free (file->name);
+  g_free (file->path);
+  g_free (file);
+}
+
+/* Each file is read and scanned once. */
+static File *
+get_file (Expander *self, const gchar *path, GError **error)
+{
+  g_autofree gchar *whole = g_canonicalize_filename (path, NULL);
+  g_autofree gchar *name = g_filename_display_name (path);
+  File *file = g_hash_table_lookup (self->files, whole);
+
+  if (file)
+    return file;
+
+  GString *text = gst_cl_read_source (path, error);
+  return text ? file_new (self, text, name, path) : NULL;
 }
 
 static gchar *
@@ -44,146 +89,230 @@ look_in (const gchar *folder, const gchar *wanted)
                                                     : NULL;
 }
 
-/* @directive is the line as it was written. */
+/* @wanted starts with its quote or its angle bracket. */
 static gchar *
-find_file (const Expansion *self, const gchar *directive, gsize start,
-    const gchar *from)
+find_file (const Expander *self, const File *from, const gchar *wanted)
 {
-  const gboolean quoted = directive[start] == '"';
-  g_autofree gchar *wanted = g_strndup (directive + start + 1,
-      strcspn (directive + start + 1, quoted ? "\"" : ">"));
-  g_autofree gchar *beside = from ? g_path_get_dirname (from) : NULL;
-  gchar *path = quoted && beside ? look_in (beside, wanted) : NULL;
+  g_autofree gchar *beside =
+      from->path ? g_path_get_dirname (from->path) : NULL;
+  gchar *path = *wanted == '"' && beside ? look_in (beside, wanted + 1) : NULL;
 
   for (guint i = 0; !path && i < self->folders->len; i++)
-    path = look_in (self->folders->pdata[i], wanted);
-  return path || !beside ? path : look_in (beside, wanted);
+    path = look_in (self->folders->pdata[i], wanted + 1);
+  return path || !beside ? path : look_in (beside, wanted + 1);
 }
 
-/* A file that includes itself has a guard, which would leave it empty. */
 static gboolean
-append_file (Expansion *self, const gchar *path, GError **error)
+would_be_empty (const Expander *self, const File *file)
 {
-  g_autofree gchar *whole = g_canonicalize_filename (path, NULL);
-  g_autofree gchar *name = g_filename_display_name (path);
+  const GstClName *guard = file->scan->guard;
 
-  if (g_hash_table_contains (self->guarded, whole) ||
-      g_ptr_array_find_with_equal_func (self->open, whole, g_str_equal, NULL))
+  return file->included &&
+      (file->scan->once ||
+          (guard && !g_hash_table_contains (self->undefined, guard)));
+}
+
+/* Appends what stands for the directive of @mark if it names @wanted. */
+static gboolean
+append_include (Expander *self, const File *from, const GstClMark *mark,
+    const gchar *wanted, GError **error)
+{
+  g_autofree gchar *path = find_file (self, from, wanted);
+  GString *text = self->result->text;
+
+  if (!path) {
+    self->result->incomplete = TRUE;
+    g_string_append_printf (text, "#line %u \"%s\"\n#include %s%c\n",
+        MAX (mark->next_line - 1, 1), from->name, wanted,
+        *wanted == '<' ? '>' : '"');
     return TRUE;
-  if (self->open->len == MAX_DEPTH ||
-      self->result->len > GST_CL_MAX_SOURCE_SIZE)
-    return GST_CL_REFUSE (error, SIZE,
-        "With \"%s\", the kernel's includes are over the limit of %d bytes or "
-        "of %d levels",
-        name, GST_CL_MAX_SOURCE_SIZE, MAX_DEPTH);
+  }
 
-  g_autoptr (GString) text = gst_cl_read_source (path, error);
-  if (!text)
+  File *file = get_file (self, path, error);
+  if (!file)
     return FALSE;
+  if (mark->within)
+    gst_cl_name_add_user (file->scan->whole, mark->within);
+  gst_cl_name_add_user (file->scan->whole, from->scan->whole);
+  if (would_be_empty (self, file))
+    return TRUE;
+  if (file->open < MAX_RECURSION)
+    return append_file (self, file, error);
 
-  g_autofree gchar *code = gst_cl_scan_blank (text->str);
-  g_autofree gchar *key =
-      g_compute_checksum_for_string (G_CHECKSUM_MD5, whole, -1);
-  const gboolean once = g_regex_match_simple (
-      "^\\s*#\\s*pragma\\s+once\\b", code, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-  if (once)
-    g_string_append_printf (
-        self->result, "#ifndef GST_ONCE_%s\n#define GST_ONCE_%s\n", key, key);
+  g_autofree gchar *whole = g_canonicalize_filename (path, NULL);
+  g_string_append_printf (text, "#include \"%s\"\n", whole);
+  return TRUE;
+}
 
-  const gboolean has_guard =
-      g_regex_match_simple ("\\A\\s*#\\s*ifndef\\s+(\\w+)\\s*#\\s*define\\s+"
-                            "\\1\\b.*#\\s*endif\\s*\\z",
-          code, G_REGEX_DOTALL | G_REGEX_RAW, 0);
-  if ((once || has_guard) && self->conditions == 0)
-    g_hash_table_add (self->guarded, g_strdup (whole));
+/* What was included in a branch is not included for certain after it. A guard's
+ * branch does not count: where that is skipped, it has been taken before. */
+static void
+follow_branch (Expander *self, const File *file, const GstClMark *mark)
+{
+  const GArray *marks = file->scan->marks;
+  GPtrArray *included = self->included;
 
-  g_ptr_array_add (self->open, whole);
-  self->conditions -= has_guard;
-  const gboolean ok = append_text (self, text->str, name, path, error);
-  self->conditions += has_guard;
-  g_ptr_array_remove (self->open, whole);
-  g_string_append (self->result, once ? "#endif\n" : "");
-  return ok;
+  if (file->scan->guard &&
+      (mark == &g_array_index (marks, GstClMark, 0) ||
+          mark == &g_array_index (marks, GstClMark, marks->len - 1)))
+    return;
+
+  while (mark->kind != GST_CL_MARK_IF && included->len > 0) {
+    File *last = g_ptr_array_steal_index (included, included->len - 1);
+
+    if (!last)
+      break;
+    last->included = FALSE;
+  }
+  if (mark->kind != GST_CL_MARK_ENDIF)
+    g_ptr_array_add (included, NULL);
+}
+
+/* Appends what stands for the text of @mark. */
+static gboolean
+append_mark (
+    Expander *self, const File *file, const GstClMark *mark, GError **error)
+{
+  GString *text = self->result->text;
+  const GstClBody body = { mark->name, text->len };
+
+  switch (mark->kind) {
+    case GST_CL_MARK_BODY:
+      g_array_append_val (self->result->bodies, body);
+      return TRUE;
+    case GST_CL_MARK_ONCE:
+      g_string_append_printf (text, "#define GST_ONCE_%u\n", file->number);
+      return TRUE;
+    case GST_CL_MARK_INCLUDE:
+      if (mark->file)
+        return append_include (self, file, mark, mark->file, error);
+      self->result->incomplete = TRUE;
+      break;
+    case GST_CL_MARK_UNDEF:
+      g_hash_table_add (self->undefined, mark->name);
+      break;
+    case GST_CL_MARK_DEFINE:
+      break;
+    default:
+      follow_branch (self, file, mark);
+  }
+  g_string_append_len (text, file->scan->text->str + mark->start,
+      (gssize) (mark->end - mark->start));
+  return TRUE;
 }
 
 /* A compiler that skips an included file also skips the #line after it. So the
  * place is said again wherever skipping may end. */
 static gboolean
-append_text (Expansion *self, const gchar *text, const gchar *name,
-    const gchar *path, GError **error)
+append_marks (Expander *self, const File *file, GError **error)
 {
-  g_autofree gchar *blank = gst_cl_scan_blank (text);
-  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
-  g_auto (GStrv) code = g_strsplit (blank, "\n", -1);
-  gboolean has_included = FALSE;
+  const GString *source = file->scan->text;
+  GString *text = self->result->text;
+  gboolean has_moved = FALSE;
+  gsize done = 0;
 
-  append_place (self->result, 1, name);
-  for (guint i = 0; lines[i]; i++) {
-    g_autoptr (GMatchInfo) match = NULL;
-    const gboolean is_directive = strchr (code[i], '#') &&
-        g_regex_match (self->directive, code[i], 0, &match);
-    gint start = -1, once = -1, begins = -1, ends = -1;
+  for (guint i = 0; i < file->scan->marks->len; i++) {
+    const GstClMark *mark = &g_array_index (file->scan->marks, GstClMark, i);
+    const gsize length = text->len + mark->end - done;
 
-    if (is_directive) {
-      g_match_info_fetch_pos (match, 1, &start, NULL);
-      g_match_info_fetch_pos (match, 2, &once, NULL);
-      g_match_info_fetch_pos (match, 3, &begins, NULL);
-      g_match_info_fetch_pos (match, 4, &ends, NULL);
-      self->conditions += (begins >= 0) - (ends >= 0);
-    }
-    g_autofree gchar *file =
-        start >= 0 ? find_file (self, lines[i], start, path) : NULL;
-    /* A comment may begin on such a line, and go on. */
-    const gchar *comment = g_strrstr (lines[i], "/*"),
-                *rest = strstr (lines[i], "//");
-    const gboolean opens =
-        comment && !strstr (comment + 2, "*/") && (!rest || rest > comment);
-
-    if (file && !append_file (self, file, error))
+    g_string_append_len (
+        text, source->str + done, (gssize) (mark->start - done));
+    if (!append_mark (self, file, mark, error))
       return FALSE;
-    has_included |= file != NULL;
-    if (file || once >= 0) {
-      append_place (self->result, i + 1, name);
-      g_string_append (self->result, opens ? "/*\n" : "\n");
-      continue;
-    }
-    g_string_append_printf (self->result, "%s\n", lines[i]);
-    if (is_directive && has_included && !opens &&
-        !g_str_has_suffix (lines[i], "\\"))
-      append_place (self->result, i + 2, name);
+    done = mark->end;
+
+    const gboolean moves = text->len != length ||
+        mark->kind == GST_CL_MARK_INCLUDE || mark->kind == GST_CL_MARK_ONCE;
+    has_moved |= moves;
+    if (moves || (has_moved && mark->kind >= GST_CL_MARK_ELSE))
+      g_string_append_printf (
+          text, "\n#line %u \"%s\"\n", mark->next_line, file->name);
   }
+  g_string_append_printf (text, "%s\n\n", source->str + done);
   return TRUE;
 }
 
-gboolean
-gst_cl_includes_expand (GString *result, const gchar *text, const gchar *name,
-    const gchar *path, const gchar *options, GError **error)
+static gboolean
+append_file (Expander *self, File *file, GError **error)
+{
+  GString *text = self->result->text;
+
+  if (self->depth > MAX_DEPTH || text->len > GST_CL_MAX_SOURCE_SIZE)
+    return GST_CL_REFUSE (error, SIZE,
+        "With \"%s\", the kernel's includes are over the limit of %d bytes or "
+        "of %d levels",
+        file->name, GST_CL_MAX_SOURCE_SIZE, MAX_DEPTH);
+
+  if (!file->included)
+    g_ptr_array_add (self->included, file);
+  file->included = TRUE;
+  if (file->scan->once)
+    g_string_append_printf (text, "#ifndef GST_ONCE_%u\n", file->number);
+  g_string_append_printf (text, "#line 1 \"%s\"\n", file->name);
+
+  file->open++;
+  self->depth++;
+  const gboolean appended = append_marks (self, file, error);
+  self->depth--;
+  file->open--;
+
+  if (file->scan->once)
+    g_string_append (text, "#endif\n");
+  return appended;
+}
+
+static GPtrArray *
+find_folders (const gchar *options)
 {
   g_autoptr (GRegex) folder = g_regex_new (
       "(?:^|(?<=\\s))(?|" QUOTED_FOLDER "|-I\\s*(\\S+))", G_REGEX_RAW, 0, NULL);
-  g_autoptr (GRegex) directive =
-      g_regex_new ("^\\s*#\\s*(?:include\\s*([\"<])|pragma\\s+(once)\\b|(if)|("
-                   "endif)|else|elif)",
-          G_REGEX_RAW, 0, NULL);
-  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) open = g_ptr_array_new ();
-  g_autoptr (GHashTable) guarded =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GPtrArray *folders = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GMatchInfo) match = NULL;
 
   for (g_regex_match (folder, options ? options : "", 0, &match);
        g_match_info_matches (match); g_match_info_next (match, NULL))
     g_ptr_array_add (folders, g_match_info_fetch (match, 1));
-  return append_text (&(Expansion){ result, folders, open, directive, guarded },
-      text, name, path, error);
+  return folders;
 }
 
-gchar *
-gst_cl_includes_clean_options (const gchar *options)
+/* Drivers would split a folder in quotes at its spaces. */
+static gchar *
+remove_quoted_folders (const gchar *options)
 {
   g_autoptr (GRegex) quoted =
       g_regex_new ("(?:^|(?<=\\s))" QUOTED_FOLDER, G_REGEX_RAW, 0, NULL);
 
   return options ? g_regex_replace_literal (quoted, options, -1, 0, "", 0, NULL)
                  : NULL;
+}
+
+gboolean
+gst_cl_expansion_init (GstClExpansion *self, GString *text, const gchar *name,
+    const gchar *path, const gchar *options, GError **error)
+{
+  g_autoptr (GPtrArray) folders = find_folders (options);
+  g_autoptr (GHashTable) files =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, file_free);
+  g_autoptr (GHashTable) undefined = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) included = g_ptr_array_new ();
+  Expander expander = { self, folders, files, undefined, included };
+
+  *self = (GstClExpansion){ g_string_new (NULL), gst_cl_names_new (),
+    g_array_new (FALSE, FALSE, sizeof (GstClBody)),
+    remove_quoted_folders (options),
+    options && (strstr (options, "-include") || strstr (options, "-imacros")) };
+  if (!append_file (&expander, file_new (&expander, text, name, path), error))
+    return FALSE;
+  gst_cl_names_resolve (self->names);
+  return TRUE;
+}
+
+void
+gst_cl_expansion_clear (GstClExpansion *self)
+{
+  if (self->text)
+    g_string_free (g_steal_pointer (&self->text), TRUE);
+  g_clear_pointer (&self->names, gst_cl_names_free);
+  g_clear_pointer (&self->bodies, g_array_unref);
+  g_clear_pointer (&self->options, g_free);
 }

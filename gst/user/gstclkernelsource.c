@@ -5,8 +5,6 @@
 #include <string.h>
 
 #include "gstclfiles.h"
-#include "gstclincludes.h"
-#include "model/gstclscan.h"
 
 static gboolean
 refuse_name (const gchar *kernel, GError **error)
@@ -46,30 +44,16 @@ find_text (GstClKernelSource *self, const gchar *location, const gchar *given,
   return gst_cl_decode_source (*text, self->origin, error);
 }
 
-static void
-look_at_names (GstClKernelSource *self, GString *text)
+static guint
+count_previous (const GstClNames *names)
 {
-  g_autoptr (GHashTable) names = gst_cl_scan_reach (text->str, NULL);
+  for (guint count = GST_CL_MAX_PREVIOUS; count > 0; count--) {
+    g_autofree gchar *name = g_strdup_printf ("previous%u", count);
 
-  for (guint i = 1; i <= GST_CL_MAX_PREVIOUS; i++) {
-    g_autofree gchar *name = g_strdup_printf ("previous%u", i);
-
-    self->n_previous =
-        g_hash_table_contains (names, name) ? i : self->n_previous;
+    if (gst_cl_names_find (names, name))
+      return count;
   }
-  self->has_images = g_hash_table_contains (names, "image2d_t");
-
-  /* Our catalog and some drivers' caches know a program by its text, and would
-   * miss a change in a file that is left to the driver. So such a text differs
-   * on each load. */
-  if (g_hash_table_contains (names, "include") ||
-      (self->options &&
-          (strstr (self->options, "-include") ||
-              strstr (self->options, "-imacros")))) {
-    g_autofree gchar *stamp = g_uuid_string_random ();
-
-    g_string_append_printf (text, "/* %s */\n", stamp);
-  }
+  return 0;
 }
 
 GstClKernelSource *
@@ -77,18 +61,23 @@ gst_cl_kernel_source_load (const gchar *location, const gchar *text,
     const gchar *kernel, const gchar *options, GError **error)
 {
   g_autoptr (GstClKernelSource) self = g_atomic_rc_box_new0 (GstClKernelSource);
-  g_autoptr (GString) whole = g_string_new (NULL);
   g_autoptr (GString) own = NULL;
 
   self->kernel = g_strdup (kernel);
-  self->options = gst_cl_includes_clean_options (options);
   if (!find_text (self, location, text, &own, error) ||
-      !gst_cl_includes_expand (
-          whole, own->str, self->origin, location, options, error))
+      !gst_cl_expansion_init (&self->expansion, g_steal_pointer (&own),
+          self->origin, location, options, error))
     return NULL;
+  self->n_previous = count_previous (self->expansion.names);
 
-  look_at_names (self, whole);
-  self->text = g_string_free (g_steal_pointer (&whole), FALSE);
+  /* Our catalog and some drivers' caches know a program by its text, and would
+   * miss a change in a file that is left to the driver. So such a text differs
+   * on each load. */
+  if (self->expansion.incomplete) {
+    g_autofree gchar *stamp = g_uuid_string_random ();
+
+    g_string_append_printf (self->expansion.text, "/* %s */\n", stamp);
+  }
   return g_steal_pointer (&self);
 }
 
@@ -103,9 +92,8 @@ kernel_source_clear (gpointer data)
 {
   GstClKernelSource *self = data;
 
-  g_free (self->text);
+  gst_cl_expansion_clear (&self->expansion);
   g_free (self->kernel);
-  g_free (self->options);
   g_free (self->origin);
 }
 
@@ -113,4 +101,24 @@ void
 gst_cl_kernel_source_unref (GstClKernelSource *self)
 {
   g_atomic_rc_box_release_full (self, kernel_source_clear);
+}
+
+void
+gst_cl_kernel_source_append (const GstClKernelSource *self, GString *text,
+    const gchar *function, const gchar *statement)
+{
+  const GstClExpansion *expansion = &self->expansion;
+  gsize done = 0;
+
+  for (guint i = 0; statement && i < expansion->bodies->len; i++) {
+    const GstClBody *body = &g_array_index (expansion->bodies, GstClBody, i);
+
+    if (!g_str_equal (body->function->text, function))
+      continue;
+    g_string_append_len (
+        text, expansion->text->str + done, (gssize) (body->offset - done));
+    g_string_append (text, statement);
+    done = body->offset;
+  }
+  g_string_append (text, expansion->text->str + done);
 }

@@ -5,20 +5,18 @@
 
 #pragma once
 
+#include "gstclincludes.h"
 #include "gstclshipped.h"
 
 #define GST_CL_MAX_PREVIOUS 8
 
 typedef struct
 {
-  gchar *text; /* with what it includes; the compiler counts lines as its files
-                  do */
+  GstClExpansion expansion;
   gchar *kernel; /* NULL: the only one */
-  gchar *options; /* or NULL */
   gchar *origin; /* for messages */
   const GstClShipped *shipped; /* or NULL */
   guint n_previous; /* it takes no earlier frames than that many back */
-  gboolean has_images; /* perhaps */
 } GstClKernelSource;
 
 /* From the file @location, from @text, or else the shipped kernel @kernel. Each
@@ -28,5 +26,10 @@ GstClKernelSource *gst_cl_kernel_source_load (const gchar *location,
     GError **error);
 GstClKernelSource *gst_cl_kernel_source_ref (GstClKernelSource *self);
 void gst_cl_kernel_source_unref (GstClKernelSource *self);
+
+/* Appends the text. Unless @statement is NULL, each definition of @function
+ * starts with it. */
+void gst_cl_kernel_source_append (const GstClKernelSource *self, GString *text,
+    const gchar *function, const gchar *statement);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClKernelSource, gst_cl_kernel_source_unref)
