@@ -79,6 +79,14 @@ engine_sources = files(
   'engine/gstclupdate.c',
 )
 
+video_sources = files(
+  'video/gstclcaps.c',
+  'video/gstclframes.c',
+  'video/gstclhoststep.c',
+  'video/gstclpool.c',
+  'video/gstclsizes.c',
+)
+
 convert_sources = files(
   'convert/gstclaccessors.c',
   'convert/gstclcolor.c',
@@ -96,6 +104,7 @@ user_sources = files(
   'user/gstclgrid.c',
   'user/gstclincludes.c',
   'user/gstclkernelsource.c',
+  'user/gstclkernelswitch.c',
   'user/gstclnames.c',
   'user/gstclparameters.c',
   'user/gstclresults.c',
@@ -105,35 +114,32 @@ user_sources = files(
   'user/gstclvalues.c',
 )
 
+output_sources = files(
+  'output/gstclmessenger.c',
+  'output/gstclrecipe.c',
+  'output/gstclreciperunner.c',
+  'output/gstcltrace.c',
+)
+
 base_sources = files(
   'base/gstclallocation.c',
   'base/gstclbasefilter.c',
   'base/gstclcaller.c',
-  'base/gstclcaps.c',
-  'base/gstclframes.c',
   'base/gstclfusion.c',
   'base/gstclhandon.c',
   'base/gstclhistory.c',
-  'base/gstclhost.c',
   'base/gstclinputsmeta.c',
   'base/gstcljobs.c',
   'base/gstclkernelfilter.c',
   'base/gstclkernelproperties.c',
   'base/gstcllatency.c',
-  'base/gstclmapper.c',
   'base/gstclmatcher.c',
-  'base/gstclmessenger.c',
   'base/gstclnegotiation.c',
   'base/gstclplan.c',
-  'base/gstclpool.c',
-  'base/gstclrecipe.c',
   'base/gstclrescue.c',
-  'base/gstclselector.c',
   'base/gstclsinkpad.c',
-  'base/gstclsizes.c',
   'base/gstclsrcpad.c',
   'base/gstclsupply.c',
-  'base/gstcltrace.c',
 )
 
 elements_sources = files(
@@ -147,7 +153,8 @@ elements_sources = files(
 plugin = shared_module('gstopencl',
   'plugin.c', kernels_h,
   system_sources, os_sources, model_sources, policy_sources, device_sources,
-  engine_sources, convert_sources, user_sources, base_sources, elements_sources,
+  engine_sources, video_sources, convert_sources, user_sources, output_sources,
+  base_sources, elements_sources,
   include_directories : include_directories('../kernels'),
   dependencies : [gst_dep, video_dep, opencl_dep, system_deps],
   gnu_symbol_visibility : 'hidden',

@@ -2,11 +2,11 @@
 
 #include "gstclallocation.h"
 
-#include "gstclframes.h"
 #include "gstclfusion.h"
-#include "gstclpool.h"
 #include "os/gstclsystem.h"
 #include "policy/gstclroutes.h"
+#include "video/gstclframes.h"
+#include "video/gstclpool.h"
 
 /* Frames that one device and the two ends of the window hold. */
 #define MIN_UPSTREAM_BUFFERS 4

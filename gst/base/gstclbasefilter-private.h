@@ -5,8 +5,8 @@
 #pragma once
 
 #include "gstclbasefilter.h"
-#include "gstclmapper.h"
-#include "gstclmessenger.h"
+#include "output/gstclmessenger.h"
+#include "output/gstclreciperunner.h"
 
 struct _GstClBaseFilterPrivate
 {
@@ -16,7 +16,7 @@ struct _GstClBaseFilterPrivate
    * stays after a stop, for its stats. */
   GstClStream *stream;
   GstClMessenger *messenger;
-  GstClMapper *mapper;
+  GstClRecipeRunner *runner;
   GType recipe_api; /* of its devices */
 
   /* Object lock. */

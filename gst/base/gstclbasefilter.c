@@ -2,9 +2,9 @@
 
 #include "gstclbasefilter.h"
 
-#include "gstclrecipe.h"
 #include "gstclsinkpad.h"
 #include "gstclsrcpad.h"
+#include "output/gstclrecipe.h"
 
 #define DEFAULT_DEVICES "all"
 #define DEFAULT_STALL_TIMEOUT 1000
@@ -229,7 +229,7 @@ open_stream (GstClBaseFilter *self)
   g_clear_pointer (&priv->stream, gst_cl_stream_unref);
   priv->stream = stream;
   priv->messenger = messenger;
-  priv->mapper = gst_cl_mapper_new (stream, devices);
+  priv->runner = gst_cl_recipe_runner_new (stream, devices);
   priv->recipe_api = gst_cl_recipe_get_api (devices);
   priv->frames_in = priv->frames_out = 0;
   priv->frames_dropped = priv->frames_flushed = 0;
@@ -275,7 +275,7 @@ stop (GstClBaseFilter *self)
   g_clear_pointer (&priv->plan, gst_cl_plan_unref);
   g_clear_pointer (&priv->out_plan, gst_cl_plan_unref);
   g_clear_pointer (&priv->rescue_plan, gst_cl_plan_unref);
-  g_clear_pointer (&priv->mapper, gst_cl_mapper_unref);
+  g_clear_pointer (&priv->runner, gst_cl_recipe_runner_unref);
   g_clear_pointer (&priv->loans, g_atomic_rc_box_release);
   gst_clear_buffer (&priv->loan_token);
   gst_clear_query (&priv->allocation);

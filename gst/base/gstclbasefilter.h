@@ -8,9 +8,9 @@
 
 #include <gst/video/video.h>
 
-#include "gstclcaps.h"
 #include "gstclplan.h"
 #include "engine/gstclstream.h"
+#include "video/gstclcaps.h"
 
 /* Flags of a property that may change up to that state. */
 #define GST_CL_PARAM_READY \

@@ -15,7 +15,7 @@ GST_CL_DEFINE_DEBUG_CATEGORY ("clcaller", "Calls of users' kernels");
 struct _GstClCaller
 {
   GstClBaseFilter *element;
-  GstClSelector *selector;
+  GstClKernelSwitch *kernels;
   GstClCallSettings settings;
   GstClSyncFunc sync;
 
@@ -47,10 +47,10 @@ typedef struct
 } Bound;
 
 GstClCaller *
-gst_cl_caller_new (GstClBaseFilter *element, GstClSelector *selector,
+gst_cl_caller_new (GstClBaseFilter *element, GstClKernelSwitch *kernels,
     const GstClCallSettings *settings, GstClSyncFunc sync)
 {
-  return g_memdup2 (&(GstClCaller){ element, selector, *settings, sync },
+  return g_memdup2 (&(GstClCaller){ element, kernels, *settings, sync },
       sizeof (GstClCaller));
 }
 
@@ -164,7 +164,7 @@ follow_change (GstClCaller *self, GstClPlan *plan, const GstClSite *site)
   g_autoptr (GstClParameters) parameters = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (!gst_cl_selector_get_next (self->selector, &next, &parameters))
+  if (!gst_cl_kernel_switch_get_next (self->kernels, &next, &parameters))
     return;
   if (!suits (self->candidate, next, site)) {
     g_clear_pointer (&self->candidate, gst_cl_call_unref);
@@ -172,14 +172,14 @@ follow_change (GstClCaller *self, GstClPlan *plan, const GstClSite *site)
   }
 
   if (advance_candidate (self, parameters, &error) &&
-      gst_cl_selector_adopt (self->selector, self->candidate, &error)) {
+      gst_cl_kernel_switch_adopt (self->kernels, self->candidate, &error)) {
     GST_DEBUG_OBJECT (
         self->element, "the kernel of %s takes over", next->origin);
     attach (plan, self->candidate);
     gst_cl_base_filter_reconfigure (self->element);
   } else if (!error) {
     return;
-  } else if (gst_cl_selector_reject (self->selector, next)) {
+  } else if (gst_cl_kernel_switch_reject (self->kernels, next)) {
     g_prefix_error (&error, "The kernel stays as it was. ");
     gst_cl_post_warning (GST_ELEMENT (self->element), error);
   }
@@ -252,17 +252,19 @@ capture (GstClCaller *self, GstClPlan *plan, GstBuffer *buffer, Moment *moment,
 
   const GstClSite site = get_site (self, plan, moment);
   follow_change (self, plan, &site);
-  gst_cl_selector_get (self->selector, &moment->source, &moment->parameters);
+  gst_cl_kernel_switch_get (
+      self->kernels, &moment->source, &moment->parameters);
   const GstFlowReturn flow = prepare (self, plan, moment, &site, error);
   if (flow != GST_FLOW_OK)
     return flow;
 
-  gst_cl_selector_note_call (self->selector, ((Bound *) plan->data)->call);
+  gst_cl_kernel_switch_note_call (self->kernels, ((Bound *) plan->data)->call);
   if (segment->format == GST_FORMAT_TIME)
     self->sync (self->element,
         gst_segment_to_stream_time (
             segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer)));
-  gst_cl_selector_refresh (self->selector, moment->source, &moment->parameters);
+  gst_cl_kernel_switch_refresh (
+      self->kernels, moment->source, &moment->parameters);
 
   moment->caps = gst_caps_ref (plan->in_caps);
   return gst_cl_history_advance (&self->history, plan, buffer,

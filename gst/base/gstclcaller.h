@@ -6,7 +6,7 @@
 #pragma once
 
 #include "gstclbasefilter.h"
-#include "gstclselector.h"
+#include "user/gstclkernelswitch.h"
 
 typedef struct _GstClCaller GstClCaller;
 
@@ -14,9 +14,9 @@ typedef struct _GstClCaller GstClCaller;
  * read, with its stream time. */
 typedef void (*GstClSyncFunc) (GstClBaseFilter *element, GstClockTime time);
 
-/* Borrows @element and @selector. */
+/* Borrows @element and @kernels. */
 GstClCaller *gst_cl_caller_new (GstClBaseFilter *element,
-    GstClSelector *selector, const GstClCallSettings *settings,
+    GstClKernelSwitch *kernels, const GstClCallSettings *settings,
     GstClSyncFunc sync);
 void gst_cl_caller_free (GstClCaller *self);
 

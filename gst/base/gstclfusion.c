@@ -3,13 +3,13 @@
 #include "gstclfusion.h"
 
 #include "gstclbasefilter-private.h"
-#include "gstclframes.h"
 #include "gstclinputsmeta.h"
 #include "gstcllatency.h"
-#include "gstclrecipe.h"
 #include "gstclsupply.h"
 #include "model/gstclchain.h"
 #include "os/gstcldebug.h"
+#include "output/gstclrecipe.h"
+#include "video/gstclframes.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clfusion", "Chains of OpenCL elements");
 
@@ -118,7 +118,7 @@ can_defer (GstClBaseFilter *self, GstBuffer *buffer, const GstClJob *job)
   return gst_cl_task_get_output (job->task) ==
       &job->task->images[GST_CL_OUTPUT] &&
       (!priv->plan->holds_inputs || may_lend_all (self, buffer)) &&
-      !gst_cl_mapper_is_busy (priv->mapper);
+      !gst_cl_recipe_runner_is_busy (priv->runner);
 }
 
 /* Lends the input of a job that starts a chain, or puts a copy in its place. */
@@ -167,5 +167,5 @@ gst_cl_fusion_submit (GstClBaseFilter *self, GstBuffer *owned_buffer,
     return GST_FLOW_ERROR;
   return gst_cl_stream_append_done (priv->stream, g_steal_pointer (&buffer),
       gst_cl_job_ref (job),
-      gst_cl_recipe_new (job, priv->recipe_api, priv->mapper));
+      gst_cl_recipe_new (job, priv->recipe_api, priv->runner));
 }

@@ -3,10 +3,10 @@
 #include "gstclhandon.h"
 
 #include "gstclallocation.h"
-#include "gstclframes.h"
 #include "gstclsupply.h"
 #include "os/gstcldebug.h"
 #include "os/gstclsystem.h"
+#include "video/gstclframes.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clhandon", "Frames that are lent or copied");
 

@@ -2,10 +2,10 @@
 
 #include "gstcljobs.h"
 
-#include "gstclframes.h"
 #include "gstclfusion.h"
 #include "gstclhandon.h"
-#include "gstclrecipe.h"
+#include "output/gstclrecipe.h"
+#include "video/gstclframes.h"
 
 /* With no input yet. */
 static GstFlowReturn

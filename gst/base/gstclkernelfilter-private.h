@@ -13,7 +13,7 @@
 
 struct _GstClKernelFilterPrivate
 {
-  GstClSelector *selector;
+  GstClKernelSwitch *kernels;
   GstClTotals totals;
   GstClCaller *caller; /* from the start to the stop */
 

@@ -67,11 +67,11 @@ gst_cl_kernel_filter_start (GstClBaseFilter *filter, GError **error)
   if (!valid ||
       !(source = gst_cl_kernel_filter_load (
             GST_CL_KERNEL_FILTER_CAST (filter), error)) ||
-      !gst_cl_selector_start (priv->selector, source, error))
+      !gst_cl_kernel_switch_start (priv->kernels, source, error))
     return FALSE;
 
   priv->caller = gst_cl_caller_new (
-      filter, priv->selector, &priv->settings, gst_cl_kernel_filter_sync);
+      filter, priv->kernels, &priv->settings, gst_cl_kernel_filter_sync);
   gst_cl_totals_reset (&priv->totals);
   GST_OBJECT_LOCK (filter);
   priv->started = TRUE;
@@ -86,7 +86,7 @@ gst_cl_kernel_filter_stop (GstClBaseFilter *filter)
   PRIV (filter)->started = FALSE;
   GST_OBJECT_UNLOCK (filter);
   g_clear_pointer (&PRIV (filter)->caller, gst_cl_caller_free);
-  gst_cl_selector_stop (PRIV (filter)->selector);
+  gst_cl_kernel_switch_stop (PRIV (filter)->kernels);
 }
 
 static void
@@ -159,7 +159,7 @@ gst_cl_kernel_filter_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
 {
   g_autoptr (GstClKernelSource) source = NULL;
 
-  gst_cl_selector_get (PRIV (filter)->selector, &source, NULL);
+  gst_cl_kernel_switch_get (PRIV (filter)->kernels, &source, NULL);
   gst_cl_plan_expect_passes (
       plan, gst_cl_call_has_output (source, get_output (filter)));
   plan->needs_pixels = source->n_previous > 0;
@@ -224,7 +224,7 @@ gst_cl_kernel_filter_finalize (GObject *object)
   for (guint i = 0; i < G_N_ELEMENTS (strings); i++)
     g_free (strings[i]);
   gst_clear_structure (&priv->changes);
-  gst_cl_selector_free (priv->selector);
+  gst_cl_kernel_switch_free (priv->kernels);
   gst_cl_totals_clear (&priv->totals);
   G_OBJECT_CLASS (gst_cl_kernel_filter_parent_class)->finalize (object);
 }
@@ -233,7 +233,7 @@ static void
 gst_cl_kernel_filter_init (GstClKernelFilter *self)
 {
   self->priv = gst_cl_kernel_filter_get_instance_private (self);
-  self->priv->selector = gst_cl_selector_new ();
+  self->priv->kernels = gst_cl_kernel_switch_new ();
   g_mutex_init (&self->priv->totals.lock);
 }
 

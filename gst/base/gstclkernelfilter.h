@@ -6,7 +6,7 @@
 #pragma once
 
 #include "gstclbasefilter.h"
-#include "gstclcaps.h"
+#include "video/gstclcaps.h"
 
 /* A kernel gets one of these unless "formats" is set. */
 #define GST_CL_USUAL_KERNEL_FORMATS GST_CL_RGB_FORMATS ", GRAY8, GRAY16_LE"

@@ -4,7 +4,7 @@
  * controllable. */
 
 #include "gstclkernelfilter-private.h"
-#include "gstclmessenger.h"
+#include "output/gstclmessenger.h"
 #include "user/gstclcontrols.h"
 
 #define PRIV(object) GST_CL_KERNEL_FILTER_CAST (object)->priv
@@ -67,8 +67,8 @@ change (GObject *object, gboolean new_kernel, const GstStructure *changes,
   if ((new_kernel &&
           !(source = gst_cl_kernel_filter_load (
                 GST_CL_KERNEL_FILTER_CAST (object), &error))) ||
-      !gst_cl_selector_change (
-          PRIV (object)->selector, source, changes, forget, &error)) {
+      !gst_cl_kernel_switch_change (
+          PRIV (object)->kernels, source, changes, forget, &error)) {
     warn (object, new_kernel, &error);
   }
 }
@@ -174,7 +174,8 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
   GST_OBJECT_LOCK (object);
   switch (id) {
     case PROP_PARAMETERS:
-      g_value_take_boxed (value, gst_cl_selector_get_given (priv->selector));
+      g_value_take_boxed (
+          value, gst_cl_kernel_switch_get_given (priv->kernels));
       break;
     case PROP_OUTPUT:
       g_value_set_enum (value, (gint) priv->output);
@@ -296,7 +297,7 @@ static GstStructure *
 get_values (GstObject *object)
 {
   GstClKernelFilterPrivate *priv = PRIV (object);
-  GstStructure *values = gst_cl_selector_get_given (priv->selector);
+  GstStructure *values = gst_cl_kernel_switch_get_given (priv->kernels);
 
   GST_OBJECT_LOCK (object);
   const GstClShipped *shipped = priv->location || priv->source
@@ -314,7 +315,8 @@ set_value (GstObject *object, const gchar *name, gdouble value)
 {
   g_autoptr (GError) error = NULL;
 
-  if (!gst_cl_selector_control (PRIV (object)->selector, name, value, &error))
+  if (!gst_cl_kernel_switch_control (
+          PRIV (object)->kernels, name, value, &error))
     warn (G_OBJECT (object), FALSE, &error);
 }
 

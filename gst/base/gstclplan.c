@@ -2,7 +2,7 @@
 
 #include "gstclplan.h"
 
-#include "gstclpool.h"
+#include "video/gstclpool.h"
 
 #define EVENT_KEY g_quark_from_static_string ("gst-cl-plan")
 

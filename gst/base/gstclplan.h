@@ -5,9 +5,9 @@
 
 #pragma once
 
-#include "gstclframes.h"
-#include "gstclhost.h"
 #include "convert/gstclconversion.h"
+#include "video/gstclframes.h"
+#include "video/gstclhoststep.h"
 
 /* The images that a plan's task starts with. */
 #define GST_CL_INPUT 0

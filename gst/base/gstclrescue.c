@@ -2,9 +2,9 @@
 
 #include "gstclrescue.h"
 
-#include "gstclframes.h"
 #include "gstcljobs.h"
 #include "gstclnegotiation.h"
+#include "video/gstclframes.h"
 
 GstClPlan *
 gst_cl_rescue_make_plan (GstClBaseFilter *self, const GstClPlan *plan)

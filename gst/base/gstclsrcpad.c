@@ -3,12 +3,12 @@
 #include "gstclsrcpad.h"
 
 #include "gstclallocation.h"
-#include "gstclframes.h"
 #include "gstclhandon.h"
 #include "gstclinputsmeta.h"
 #include "gstcllatency.h"
 #include "gstclnegotiation.h"
 #include "gstclrescue.h"
+#include "video/gstclframes.h"
 
 void
 gst_cl_base_filter_follow_plan (GstClBaseFilter *self, GstClPlan *plan)

@@ -2,9 +2,9 @@
 
 #include "gstclsupply.h"
 
-#include "gstclrecipe.h"
 #include "device/gstclcopy.h"
 #include "os/gstclsystem.h"
+#include "output/gstclrecipe.h"
 
 GstClSupply
 gst_cl_supply_of (GstBuffer *buffer, guint *count)

@@ -17,7 +17,7 @@
 
 #include "gstclconvert.h"
 
-#include "base/gstclsizes.h"
+#include "video/gstclsizes.h"
 
 #define DEFAULT_METHOD GST_CL_METHOD_BILINEAR
 #define DEFAULT_ADD_BORDERS TRUE

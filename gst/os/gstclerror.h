@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include <gst/gst.h>
 
 #define GST_CL_ERROR (gst_cl_error_quark ())
 
@@ -28,3 +28,9 @@ typedef enum
   (g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_##code, __VA_ARGS__), FALSE)
 
 GQuark gst_cl_error_quark (void);
+
+/* These post a message in the GStreamer domain that fits the code. */
+void gst_cl_post (GstElement *element, GstMessageType type, GstClError code,
+    const gchar *text);
+void gst_cl_post_error (GstElement *element, const GError *error);
+void gst_cl_post_warning (GstElement *element, const GError *error);

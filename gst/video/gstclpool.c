@@ -2,7 +2,6 @@
 
 #include "gstclpool.h"
 
-#include "gstclmessenger.h"
 #include "os/gstclsystem.h"
 
 /* It makes system memory, but fails where the default allocator would abort.

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclselector.h"
+#include "gstclkernelswitch.h"
 
 #include <math.h>
 
@@ -8,7 +8,7 @@
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = \
       g_mutex_locker_new (&(self)->lock)
 
-struct _GstClSelector
+struct _GstClKernelSwitch
 {
   GMutex lock;
   GstStructure *given; /* the parameters while it is stopped */
@@ -29,10 +29,10 @@ struct _GstClSelector
   gboolean inherits; /* the running kernel's */
 };
 
-GstClSelector *
-gst_cl_selector_new (void)
+GstClKernelSwitch *
+gst_cl_kernel_switch_new (void)
 {
-  GstClSelector *self = g_new0 (GstClSelector, 1);
+  GstClKernelSwitch *self = g_new0 (GstClKernelSwitch, 1);
 
   g_mutex_init (&self->lock);
   self->given = gst_structure_new_empty ("parameters");
@@ -41,7 +41,7 @@ gst_cl_selector_new (void)
 }
 
 void
-gst_cl_selector_free (GstClSelector *self)
+gst_cl_kernel_switch_free (GstClKernelSwitch *self)
 {
   gst_structure_free (self->given);
   gst_structure_free (self->left_over);
@@ -50,8 +50,8 @@ gst_cl_selector_free (GstClSelector *self)
 }
 
 gboolean
-gst_cl_selector_start (
-    GstClSelector *self, GstClKernelSource *source, GError **error)
+gst_cl_kernel_switch_start (
+    GstClKernelSwitch *self, GstClKernelSource *source, GError **error)
 {
   LOCKED (self);
 
@@ -61,14 +61,14 @@ gst_cl_selector_start (
 }
 
 static void
-drop_next (GstClSelector *self)
+drop_next (GstClKernelSwitch *self)
 {
   g_clear_pointer (&self->next, gst_cl_kernel_source_unref);
   g_clear_pointer (&self->next_parameters, gst_cl_parameters_unref);
 }
 
 static GstStructure *
-get_given (const GstClSelector *self)
+get_given (const GstClKernelSwitch *self)
 {
   GstStructure *given =
       gst_structure_copy (self->source ? self->parameters->given : self->given);
@@ -81,7 +81,7 @@ get_given (const GstClSelector *self)
 }
 
 static void
-forget_left_overs (GstClSelector *self, const GstStructure *set_anew)
+forget_left_overs (GstClKernelSwitch *self, const GstStructure *set_anew)
 {
   for (gint i = 0; set_anew && i < gst_structure_n_fields (set_anew); i++)
     gst_structure_remove_field (
@@ -89,7 +89,7 @@ forget_left_overs (GstClSelector *self, const GstStructure *set_anew)
 }
 
 void
-gst_cl_selector_stop (GstClSelector *self)
+gst_cl_kernel_switch_stop (GstClKernelSwitch *self)
 {
   LOCKED (self);
   GstStructure *given = get_given (self);
@@ -126,7 +126,7 @@ is_taken_by (gconstpointer data, const gchar *name)
 
 /* Takes @parameters. */
 static gboolean
-try_parameters (GstClSelector *self, const GstClCall *call,
+try_parameters (GstClKernelSwitch *self, const GstClCall *call,
     GstClParameters *parameters, GError **error)
 {
   g_autoptr (GstClParameters) owned = parameters;
@@ -141,7 +141,7 @@ try_parameters (GstClSelector *self, const GstClCall *call,
 }
 
 static void
-change_next (GstClSelector *self, GstClKernelSource *source,
+change_next (GstClKernelSwitch *self, GstClKernelSource *source,
     const GstClParameters *changes, gboolean forget)
 {
   g_autoptr (GstClParameters) old = self->next_parameters;
@@ -156,7 +156,7 @@ change_next (GstClSelector *self, GstClKernelSource *source,
 }
 
 gboolean
-gst_cl_selector_change (GstClSelector *self, GstClKernelSource *source,
+gst_cl_kernel_switch_change (GstClKernelSwitch *self, GstClKernelSource *source,
     const GstStructure *changes, gboolean forget, GError **error)
 {
   g_autoptr (GError) unread = NULL;
@@ -195,7 +195,7 @@ gst_cl_selector_change (GstClSelector *self, GstClKernelSource *source,
 }
 
 GstStructure *
-gst_cl_selector_get_given (GstClSelector *self)
+gst_cl_kernel_switch_get_given (GstClKernelSwitch *self)
 {
   LOCKED (self);
 
@@ -203,8 +203,8 @@ gst_cl_selector_get_given (GstClSelector *self)
 }
 
 gboolean
-gst_cl_selector_control (
-    GstClSelector *self, const gchar *name, gdouble value, GError **error)
+gst_cl_kernel_switch_control (
+    GstClKernelSwitch *self, const gchar *name, gdouble value, GError **error)
 {
   LOCKED (self);
   const GstClParam *param =
@@ -229,7 +229,7 @@ gst_cl_selector_control (
 }
 
 void
-gst_cl_selector_get (GstClSelector *self, GstClKernelSource **source,
+gst_cl_kernel_switch_get (GstClKernelSwitch *self, GstClKernelSource **source,
     GstClParameters **parameters)
 {
   LOCKED (self);
@@ -240,8 +240,8 @@ gst_cl_selector_get (GstClSelector *self, GstClKernelSource **source,
 }
 
 void
-gst_cl_selector_refresh (GstClSelector *self, const GstClKernelSource *source,
-    GstClParameters **parameters)
+gst_cl_kernel_switch_refresh (GstClKernelSwitch *self,
+    const GstClKernelSource *source, GstClParameters **parameters)
 {
   LOCKED (self);
 
@@ -252,7 +252,7 @@ gst_cl_selector_refresh (GstClSelector *self, const GstClKernelSource *source,
 }
 
 static void
-set_call (GstClSelector *self, GstClCall *call)
+set_call (GstClKernelSwitch *self, GstClCall *call)
 {
   g_clear_pointer (&self->call, gst_cl_call_unref);
   self->call = gst_cl_call_ref (call);
@@ -261,14 +261,14 @@ set_call (GstClSelector *self, GstClCall *call)
 static gboolean
 is_of_use (gconstpointer data, const gchar *name)
 {
-  const GstClSelector *self = data;
+  const GstClKernelSwitch *self = data;
 
   return !gst_structure_has_field (self->left_over, name) ||
       is_taken_by (self->call, name);
 }
 
 void
-gst_cl_selector_note_call (GstClSelector *self, GstClCall *call)
+gst_cl_kernel_switch_note_call (GstClKernelSwitch *self, GstClCall *call)
 {
   LOCKED (self);
 
@@ -285,8 +285,8 @@ gst_cl_selector_note_call (GstClSelector *self, GstClCall *call)
 }
 
 gboolean
-gst_cl_selector_get_next (GstClSelector *self, GstClKernelSource **source,
-    GstClParameters **parameters)
+gst_cl_kernel_switch_get_next (GstClKernelSwitch *self,
+    GstClKernelSource **source, GstClParameters **parameters)
 {
   LOCKED (self);
 
@@ -299,7 +299,8 @@ gst_cl_selector_get_next (GstClSelector *self, GstClKernelSource **source,
 }
 
 gboolean
-gst_cl_selector_adopt (GstClSelector *self, GstClCall *call, GError **error)
+gst_cl_kernel_switch_adopt (
+    GstClKernelSwitch *self, GstClCall *call, GError **error)
 {
   LOCKED (self);
 
@@ -318,7 +319,8 @@ gst_cl_selector_adopt (GstClSelector *self, GstClCall *call, GError **error)
 }
 
 gboolean
-gst_cl_selector_reject (GstClSelector *self, const GstClKernelSource *source)
+gst_cl_kernel_switch_reject (
+    GstClKernelSwitch *self, const GstClKernelSource *source)
 {
   LOCKED (self);
   const gboolean waits = self->next == source;

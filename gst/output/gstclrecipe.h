@@ -6,14 +6,15 @@
 
 #pragma once
 
-#include "gstclmapper.h"
+#include "gstclreciperunner.h"
 
 /* The meta API by which an allocation query says that recipes for @devices are
  * taken. Each list has its own, so that a tee compares them. No meta has it. */
 GType gst_cl_recipe_get_api (const gchar *devices);
 
 /* @job has an output, and is to run on the devices of @api. */
-GstBuffer *gst_cl_recipe_new (GstClJob *job, GType api, GstClMapper *mapper);
+GstBuffer *gst_cl_recipe_new (
+    GstClJob *job, GType api, GstClRecipeRunner *runner);
 
 /* A reference to the job, if @buffer is all of a recipe of @api that nobody has
  * mapped, and makes an image of @layout. Else NULL. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclhost.h"
+#include "gstclhoststep.h"
 
 #include "gstclframes.h"
 #include "gstclpool.h"

@@ -7,21 +7,23 @@
 
 #include "engine/gstclstream.h"
 
-typedef struct _GstClMapper GstClMapper;
+typedef struct _GstClRecipeRunner GstClRecipeRunner;
 
 /* @own is the element's stream, whose settings it follows. */
-GstClMapper *gst_cl_mapper_new (GstClStream *own, const gchar *devices);
-GstClMapper *gst_cl_mapper_ref (GstClMapper *self);
-void gst_cl_mapper_unref (GstClMapper *self);
+GstClRecipeRunner *gst_cl_recipe_runner_new (
+    GstClStream *own, const gchar *devices);
+GstClRecipeRunner *gst_cl_recipe_runner_ref (GstClRecipeRunner *self);
+void gst_cl_recipe_runner_unref (GstClRecipeRunner *self);
 
 /* Returns the output of @job. Its wait is bounded, whatever the settings are.
- * If it fails, @failure says why, for gst_cl_mapper_report(). */
-GstBuffer *gst_cl_mapper_run (
-    GstClMapper *self, GstClJob *job, GstClNotice **failure);
+ * If it fails, @failure says why, for gst_cl_recipe_runner_report(). */
+GstBuffer *gst_cl_recipe_runner_run (
+    GstClRecipeRunner *self, GstClJob *job, GstClNotice **failure);
 
 /* Has the element post the error, if it is still there. */
-void gst_cl_mapper_report (GstClMapper *self, const GstClNotice *failure);
+void gst_cl_recipe_runner_report (
+    GstClRecipeRunner *self, const GstClNotice *failure);
 
 /* Call once for each frame that could be deferred. TRUE while so many are
  * mapped that the element had better run them itself, several at a time. */
-gboolean gst_cl_mapper_is_busy (GstClMapper *self);
+gboolean gst_cl_recipe_runner_is_busy (GstClRecipeRunner *self);

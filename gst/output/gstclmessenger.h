@@ -21,10 +21,6 @@ void gst_cl_messenger_flush (GstClMessenger *self);
 /* The stream must be closed. */
 void gst_cl_messenger_free (GstClMessenger *self);
 
-/* Post a GST_CL_ERROR in the GStreamer domain that fits it. */
-void gst_cl_post_error (GstElement *element, const GError *error);
-void gst_cl_post_warning (GstElement *element, const GError *error);
-
-/* The same for a warning or an error of a stream. Its culprit, if it has one,
+/* Posts a warning or an error of a stream. Its culprit, if it has one,
  * posts it in place of @element. */
 void gst_cl_post_notice (GstElement *element, const GstClNotice *notice);

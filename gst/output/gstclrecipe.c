@@ -17,7 +17,7 @@ typedef struct
 {
   GstMemory parent;
   GType api;
-  GstClMapper *mapper;
+  GstClRecipeRunner *runner;
 
   GMutex lock;
   GstClJob *job; /* NULL once it has run */
@@ -36,12 +36,13 @@ recipe_map (GstMemory *memory, gsize size, GstMapFlags flags)
 
   g_mutex_lock (&self->lock);
   g_autoptr (GstClJob) job = g_steal_pointer (&self->job);
-  if (job && (self->pixels = gst_cl_mapper_run (self->mapper, job, &failure)))
+  if (job &&
+      (self->pixels = gst_cl_recipe_runner_run (self->runner, job, &failure)))
     gst_buffer_map (self->pixels, &self->map, GST_MAP_READWRITE);
   g_mutex_unlock (&self->lock);
 
   if (failure)
-    gst_cl_mapper_report (self->mapper, failure);
+    gst_cl_recipe_runner_report (self->runner, failure);
   return self->map.data;
 }
 
@@ -70,8 +71,8 @@ gst_cl_recipe_allocator_free (GstAllocator *allocator, GstMemory *memory)
     gst_buffer_unmap (self->pixels, &self->map);
   gst_clear_buffer (&self->pixels);
   g_clear_pointer (&self->job, gst_cl_job_unref);
-  if (self->mapper) {
-    gst_cl_mapper_unref (self->mapper);
+  if (self->runner) {
+    gst_cl_recipe_runner_unref (self->runner);
     g_mutex_clear (&self->lock);
   }
   g_free (self);
@@ -123,7 +124,7 @@ gst_cl_recipe_get_api (const gchar *devices)
 }
 
 GstBuffer *
-gst_cl_recipe_new (GstClJob *job, GType api, GstClMapper *mapper)
+gst_cl_recipe_new (GstClJob *job, GType api, GstClRecipeRunner *runner)
 {
   static GOnce once = G_ONCE_INIT;
   const gsize size = gst_cl_task_get_output (job->task)->layout.size;
@@ -133,7 +134,7 @@ gst_cl_recipe_new (GstClJob *job, GType api, GstClMapper *mapper)
   gst_memory_init (&self->parent, 0, g_once (&once, make_allocator, NULL), NULL,
       size, 0, 0, size);
   self->api = api;
-  self->mapper = gst_cl_mapper_ref (mapper);
+  self->runner = gst_cl_recipe_runner_ref (runner);
   self->job = gst_cl_job_ref (job);
   g_mutex_init (&self->lock);
   gst_buffer_append_memory (buffer, &self->parent);

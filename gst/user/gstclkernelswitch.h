@@ -6,59 +6,60 @@
 
 #pragma once
 
-#include "user/gstclcall.h"
-#include "user/gstclparameters.h"
+#include "gstclcall.h"
+#include "gstclparameters.h"
 
-typedef struct _GstClSelector GstClSelector;
+typedef struct _GstClKernelSwitch GstClKernelSwitch;
 
-GstClSelector *gst_cl_selector_new (void);
-void gst_cl_selector_free (GstClSelector *self);
+GstClKernelSwitch *gst_cl_kernel_switch_new (void);
+void gst_cl_kernel_switch_free (GstClKernelSwitch *self);
 
 /* Reads the files that the parameters name. */
-gboolean gst_cl_selector_start (
-    GstClSelector *self, GstClKernelSource *source, GError **error);
-void gst_cl_selector_stop (GstClSelector *self);
+gboolean gst_cl_kernel_switch_start (
+    GstClKernelSwitch *self, GstClKernelSource *source, GError **error);
+void gst_cl_kernel_switch_stop (GstClKernelSwitch *self);
 
 /* Merges @changes, after it has dropped all values if it is to @forget. With a
  * @source they are for that kernel, which takes the running one's place when it
  * is ready. Changes nothing if it fails. */
-gboolean gst_cl_selector_change (GstClSelector *self, GstClKernelSource *source,
-    const GstStructure *changes, gboolean forget, GError **error);
+gboolean gst_cl_kernel_switch_change (GstClKernelSwitch *self,
+    GstClKernelSource *source, const GstStructure *changes, gboolean forget,
+    GError **error);
 
 /* As the user gave them. */
-GstStructure *gst_cl_selector_get_given (GstClSelector *self);
+GstStructure *gst_cl_kernel_switch_get_given (GstClKernelSwitch *self);
 
 /* A control source's value, which is rounded for an integer. It is for the
  * running kernel, and is ignored if that takes no such parameter. Of values in
  * a row that do not fit, only the first fails. */
-gboolean gst_cl_selector_control (
-    GstClSelector *self, const gchar *name, gdouble value, GError **error);
+gboolean gst_cl_kernel_switch_control (
+    GstClKernelSwitch *self, const gchar *name, gdouble value, GError **error);
 
 /* Of the running kernel, between the start and the stop. Else @source is set to
  * NULL. @parameters may be NULL. */
-void gst_cl_selector_get (GstClSelector *self, GstClKernelSource **source,
-    GstClParameters **parameters);
+void gst_cl_kernel_switch_get (GstClKernelSwitch *self,
+    GstClKernelSource **source, GstClParameters **parameters);
 
 /* Replaces @parameters with the latest, if @source is still the running kernel.
  */
-void gst_cl_selector_refresh (GstClSelector *self,
+void gst_cl_kernel_switch_refresh (GstClKernelSwitch *self,
     const GstClKernelSource *source, GstClParameters **parameters);
 
 /* Values are tried on @call from now on, if it is of the running kernel. Those
  * that were meant for an earlier kernel, and that it does not take, are
  * dropped. */
-void gst_cl_selector_note_call (GstClSelector *self, GstClCall *call);
+void gst_cl_kernel_switch_note_call (GstClKernelSwitch *self, GstClCall *call);
 
 /* The kernel that waits, and the parameters that it would have if it took them
  * all. FALSE if there is none. */
-gboolean gst_cl_selector_get_next (GstClSelector *self,
+gboolean gst_cl_kernel_switch_get_next (GstClKernelSwitch *self,
     GstClKernelSource **source, GstClParameters **parameters);
 
 /* Makes the kernel of @call, which is designed, the running one if it still
  * waits and can be bound. It inherits the parameters that it takes. */
-gboolean gst_cl_selector_adopt (
-    GstClSelector *self, GstClCall *call, GError **error);
+gboolean gst_cl_kernel_switch_adopt (
+    GstClKernelSwitch *self, GstClCall *call, GError **error);
 
 /* Drops @source if it still waits, and then returns TRUE. */
-gboolean gst_cl_selector_reject (
-    GstClSelector *self, const GstClKernelSource *source);
+gboolean gst_cl_kernel_switch_reject (
+    GstClKernelSwitch *self, const GstClKernelSource *source);

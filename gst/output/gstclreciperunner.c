@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstclmapper.h"
+#include "gstclreciperunner.h"
 
 #include "gstclmessenger.h"
 
@@ -12,7 +12,7 @@
 #define DEBT_OF_A_MAP 64
 #define MAX_DEBT (4 * DEBT_OF_A_MAP)
 
-struct _GstClMapper
+struct _GstClRecipeRunner
 {
   GstClStream *own; /* the element's */
   gchar *devices;
@@ -22,10 +22,10 @@ struct _GstClMapper
   GstClStream *stream; /* NULL until it is needed */
 };
 
-GstClMapper *
-gst_cl_mapper_new (GstClStream *own, const gchar *devices)
+GstClRecipeRunner *
+gst_cl_recipe_runner_new (GstClStream *own, const gchar *devices)
 {
-  GstClMapper *self = g_atomic_rc_box_new0 (GstClMapper);
+  GstClRecipeRunner *self = g_atomic_rc_box_new0 (GstClRecipeRunner);
 
   self->own = gst_cl_stream_ref (own);
   self->devices = g_strdup (devices);
@@ -33,8 +33,8 @@ gst_cl_mapper_new (GstClStream *own, const gchar *devices)
   return self;
 }
 
-GstClMapper *
-gst_cl_mapper_ref (GstClMapper *self)
+GstClRecipeRunner *
+gst_cl_recipe_runner_ref (GstClRecipeRunner *self)
 {
   return g_atomic_rc_box_acquire (self);
 }
@@ -47,9 +47,9 @@ close_stream (GstClStream *stream)
 }
 
 static void
-mapper_clear (gpointer data)
+runner_clear (gpointer data)
 {
-  GstClMapper *self = data;
+  GstClRecipeRunner *self = data;
 
   g_clear_pointer (&self->stream, close_stream);
   g_mutex_clear (&self->lock);
@@ -58,9 +58,9 @@ mapper_clear (gpointer data)
 }
 
 void
-gst_cl_mapper_unref (GstClMapper *self)
+gst_cl_recipe_runner_unref (GstClRecipeRunner *self)
 {
-  g_atomic_rc_box_release_full (self, mapper_clear);
+  g_atomic_rc_box_release_full (self, runner_clear);
 }
 
 /* The element's own stream tells of the devices. */
@@ -76,7 +76,8 @@ take_failure (GstClStream *stream)
 }
 
 GstBuffer *
-gst_cl_mapper_run (GstClMapper *self, GstClJob *job, GstClNotice **failure)
+gst_cl_recipe_runner_run (
+    GstClRecipeRunner *self, GstClJob *job, GstClNotice **failure)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
       g_mutex_locker_new (&self->lock);
@@ -112,7 +113,8 @@ gst_cl_mapper_run (GstClMapper *self, GstClJob *job, GstClNotice **failure)
 }
 
 void
-gst_cl_mapper_report (GstClMapper *self, const GstClNotice *failure)
+gst_cl_recipe_runner_report (
+    GstClRecipeRunner *self, const GstClNotice *failure)
 {
   g_autoptr (GstElement) element =
       g_weak_ref_get (&gst_cl_stream_get_owner (self->own)->element);
@@ -122,7 +124,7 @@ gst_cl_mapper_report (GstClMapper *self, const GstClNotice *failure)
 }
 
 gboolean
-gst_cl_mapper_is_busy (GstClMapper *self)
+gst_cl_recipe_runner_is_busy (GstClRecipeRunner *self)
 {
   return g_atomic_int_get (&self->debt) > 0 &&
       g_atomic_int_add (&self->debt, -1) > MAX_DEBT;
