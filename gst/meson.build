@@ -36,6 +36,7 @@ model_sources = files(
   'model/gstclinput.c',
   'model/gstcljob.c',
   'model/gstcllayout.c',
+  'model/gstclloans.c',
   'model/gstclowner.c',
   'model/gstclsignature.c',
   'model/gstclsource.c',
@@ -81,17 +82,26 @@ engine_sources = files(
 
 video_sources = files(
   'video/gstclcaps.c',
-  'video/gstclframes.c',
+  'video/gstclframeset.c',
+  'video/gstclhold.c',
   'video/gstclhoststep.c',
+  'video/gstclmetas.c',
+  'video/gstclnegotiator.c',
+  'video/gstclpicture.c',
+  'video/gstclplan.c',
+  'video/gstclplanes.c',
   'video/gstclpool.c',
   'video/gstclsizes.c',
+  'video/gstclvideo.c',
 )
 
 convert_sources = files(
   'convert/gstclaccessors.c',
   'convert/gstclcolor.c',
   'convert/gstclconversion.c',
+  'convert/gstclconverter.c',
   'convert/gstclgeometry.c',
+  'convert/gstclgray.c',
   'convert/gstcltaps.c',
 )
 
@@ -102,44 +112,54 @@ user_sources = files(
   'user/gstclfiles.c',
   'user/gstclframeargs.c',
   'user/gstclgrid.c',
+  'user/gstclhistory.c',
   'user/gstclincludes.c',
+  'user/gstclkernelcaps.c',
+  'user/gstclkerneljobs.c',
+  'user/gstclkernelproperties.c',
   'user/gstclkernelsource.c',
   'user/gstclkernelswitch.c',
   'user/gstclnames.c',
+  'user/gstclotherinputs.c',
   'user/gstclparameters.c',
   'user/gstclresults.c',
   'user/gstclscanner.c',
   'user/gstclshipped.c',
   'user/gstcltotals.c',
+  'user/gstcluserkernel.c',
   'user/gstclvalues.c',
 )
 
 output_sources = files(
+  'output/gstcldownstream.c',
+  'output/gstclfinish.c',
+  'output/gstcljobbuilder.c',
   'output/gstclmessenger.c',
+  'output/gstcloutput.c',
+  'output/gstcloutputthread.c',
+  'output/gstclpassthrough.c',
+  'output/gstclplanner.c',
+  'output/gstclproperties.c',
   'output/gstclrecipe.c',
   'output/gstclreciperunner.c',
+  'output/gstclsubmit.c',
+  'output/gstcltiming.c',
   'output/gstcltrace.c',
 )
 
-base_sources = files(
-  'base/gstclallocation.c',
-  'base/gstclbasefilter.c',
-  'base/gstclcaller.c',
-  'base/gstclfusion.c',
-  'base/gstclhandon.c',
-  'base/gstclhistory.c',
-  'base/gstclinputsmeta.c',
-  'base/gstcljobs.c',
-  'base/gstclkernelfilter.c',
-  'base/gstclkernelproperties.c',
-  'base/gstcllatency.c',
-  'base/gstclmatcher.c',
-  'base/gstclnegotiation.c',
-  'base/gstclplan.c',
-  'base/gstclrescue.c',
-  'base/gstclsinkpad.c',
-  'base/gstclsrcpad.c',
-  'base/gstclsupply.c',
+mixer_sources = files(
+  'mixer/gstclbasemixer.c',
+  'mixer/gstcllead.c',
+  'mixer/gstclmixercaps.c',
+  'mixer/gstclmixerevents.c',
+  'mixer/gstclmixerframes.c',
+  'mixer/gstclmixerpad.c',
+)
+
+filter_sources = files(
+  'filter/gstclallocation.c',
+  'filter/gstclbasefilter.c',
+  'filter/gstclsinkpad.c',
 )
 
 elements_sources = files(
@@ -154,7 +174,7 @@ plugin = shared_module('gstopencl',
   'plugin.c', kernels_h,
   system_sources, os_sources, model_sources, policy_sources, device_sources,
   engine_sources, video_sources, convert_sources, user_sources, output_sources,
-  base_sources, elements_sources,
+  mixer_sources, filter_sources, elements_sources,
   include_directories : include_directories('../kernels'),
   dependencies : [gst_dep, video_dep, opencl_dep, system_deps],
   gnu_symbol_visibility : 'hidden',

@@ -156,3 +156,11 @@ gst_cl_color_get_luma (
         LUMA_ONE / 2,
     limited_in != limited_out };
 }
+
+gboolean
+gst_cl_color_is_alike (const GstVideoInfo *a, const GstVideoInfo *b)
+{
+  if (gst_cl_has_limited_range (a) != gst_cl_has_limited_range (b))
+    return FALSE;
+  return !GST_VIDEO_INFO_IS_YUV (a) || get_matrix (a) == get_matrix (b);
+}

@@ -33,5 +33,8 @@ typedef struct
 GstClLuma gst_cl_color_get_luma (const GstVideoInfo *in,
     const GstVideoInfo *out, GstVideoColorMatrix matrix);
 
+/* Whether the same samples of one format mean the same colour in both. */
+gboolean gst_cl_color_is_alike (const GstVideoInfo *a, const GstVideoInfo *b);
+
 gboolean gst_cl_matrix_names_weights (GstVideoColorMatrix matrix);
 gboolean gst_cl_has_limited_range (const GstVideoInfo *info);

@@ -317,8 +317,7 @@ make_args (const Design *self, const GArray *list, GBytes *table)
 
 void
 gst_cl_conversion_add_passes (const GstClConversion *conversion,
-    GstClTask *task, GstClOwner *owner, guint input, guint output,
-    GstClArgs *args[2])
+    GstClTask *task, GstClOwner *owner, GstClArgs *args[2])
 {
   const GstVideoInfo *out = conversion->out;
   const guint height = GST_VIDEO_INFO_FIELD_HEIGHT (out);
@@ -353,7 +352,8 @@ gst_cl_conversion_add_passes (const GstClConversion *conversion,
         g_strconcat (columns ? "#define COLUMNS_PASS\n" : "", text->str, NULL);
     const GstClSource source = { whole, .origin = "the conversion kernel",
       .shape = GST_CL_LAUNCH_OWN_ENTRIES };
-    GstClPass *pass = gst_cl_task_add_pass (task, owner, &source, output);
+    GstClPass *pass =
+        gst_cl_task_add_pass (task, owner, &source, GST_CL_OUTPUT);
     const guint cell_width = get_cell_width (out->finfo);
 
     pass->trusted = TRUE;
@@ -363,8 +363,8 @@ gst_cl_conversion_add_passes (const GstClConversion *conversion,
     pass->height = columns
         ? height
         : (guint) GST_VIDEO_SUB_SCALE (out->finfo->h_sub[1], (gint) height);
-    gst_cl_task_read (task, input, self.src_planes);
-    gst_cl_task_write (task, output, columns ? 0 : self.dst_planes);
+    gst_cl_task_read (task, GST_CL_INPUT, self.src_planes);
+    gst_cl_task_write (task, GST_CL_OUTPUT, columns ? 0 : self.dst_planes);
     if (columns)
       gst_cl_task_write (task, scratch, GST_CL_PLANE_BIT (0));
     else if (self.two_passes)

@@ -20,8 +20,8 @@ typedef struct
   GstVideoColorMatrix gray_weights;
 } GstClConversion;
 
-/* Adds the passes from the image @input of @task to the image @output. They all
+/* Adds the passes from the input of @task to its output. They all
  * take args[0], or args[1] for an interlaced frame among progressive ones and
  * for the bottom one of alternate fields. */
 void gst_cl_conversion_add_passes (const GstClConversion *self, GstClTask *task,
-    GstClOwner *owner, guint input, guint output, GstClArgs *args[2]);
+    GstClOwner *owner, GstClArgs *args[2]);

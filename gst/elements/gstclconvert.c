@@ -17,7 +17,8 @@
 
 #include "gstclconvert.h"
 
-#include "video/gstclsizes.h"
+#include "convert/gstclconverter.h"
+#include "video/gstclcaps.h"
 
 #define DEFAULT_METHOD GST_CL_METHOD_BILINEAR
 #define DEFAULT_ADD_BORDERS TRUE
@@ -42,7 +43,7 @@ GST_ELEMENT_REGISTER_DEFINE (
 
 /* The first choice is to change nothing. */
 static gboolean
-gst_cl_convert_transform (GstClBaseFilter *filter, GstPadDirection direction,
+gst_cl_convert_transform (GstElement *element, GstPadDirection direction,
     GstClChoice choice, GstStructure *fields)
 {
   if (choice == GST_CL_CHOICE_SECOND)
@@ -52,36 +53,21 @@ gst_cl_convert_transform (GstClBaseFilter *filter, GstPadDirection direction,
 
 static gboolean
 gst_cl_convert_fixate (
-    GstClBaseFilter *filter, const GstVideoInfo *in, GstStructure *fields)
+    GstElement *element, const GstVideoInfo *in, GstStructure *fields)
 {
   gst_cl_fields_follow (fields, in);
   return TRUE;
 }
 
-static gboolean
-changes_nothing (const GstClPlan *plan, const GstClConversion *conversion)
-{
-  const GstVideoInfo *in = &plan->in, *out = &plan->out;
-
-  return !plan->bayer && !plan->crop.width && in->finfo == out->finfo &&
-      in->width == out->width && in->height == out->height &&
-      memcmp (&conversion->from, &conversion->to, sizeof conversion->to) == 0 &&
-      in->colorimetry.matrix == out->colorimetry.matrix &&
-      in->colorimetry.range == out->colorimetry.range &&
-      (in->finfo->w_sub[1] == 0 || in->chroma_site == out->chroma_site);
-}
-
 static void
-gst_cl_convert_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
+gst_cl_convert_build_plan (GstElement *element, GstClPlan *plan)
 {
-  GstClConvert *self = GST_CL_CONVERT (filter);
-  GstClConversion conversion = gst_cl_plan_get_conversion (plan);
+  GstClConvert *self = GST_CL_CONVERT (element);
 
-  conversion.method = g_atomic_int_get (&self->method);
-  if (g_atomic_int_get (&self->add_borders))
-    conversion.to = gst_cl_size_fit (&plan->in, &conversion.from, &plan->out);
-  if (!changes_nothing (plan, &conversion))
-    gst_cl_plan_add_conversion (plan, &conversion);
+  gst_cl_plan_use_converter (plan,
+      &(GstClConverterSettings){ .method = g_atomic_int_get (&self->method),
+          .add_borders = g_atomic_int_get (&self->add_borders),
+          .crops = TRUE });
 }
 
 static void
@@ -130,26 +116,24 @@ gst_cl_convert_class_init (GstClConvertClass *klass)
     { GST_CL_METHOD_LANCZOS, "Lanczos with three lobes", "lanczos" },
     { 0, NULL, NULL },
   };
+  static const GstClHooks hooks = { { gst_cl_convert_transform,
+                                        gst_cl_convert_fixate },
+    gst_cl_convert_build_plan };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
-  GstClBaseFilterClass *filter_class = GST_CL_BASE_FILTER_CLASS (klass);
-  GType method_type = g_enum_register_static ("GstClMethod", methods);
 
   object_class->set_property = gst_cl_convert_set_property;
   object_class->get_property = gst_cl_convert_get_property;
-  filter_class->transform = gst_cl_convert_transform;
-  filter_class->fixate = gst_cl_convert_fixate;
-  filter_class->add_passes = gst_cl_convert_add_passes;
-  filter_class->crops = TRUE;
+  klass->parent_class.hooks = &hooks;
 
   g_object_class_install_property (object_class, PROP_METHOD,
       g_param_spec_enum ("method", "Method", "How a picture is scaled",
-          method_type, DEFAULT_METHOD, GST_CL_PARAM_PLAYING));
+          gst_cl_register_enum ("GstClMethod", methods), DEFAULT_METHOD,
+          GST_CL_PARAM_PLAYING));
   g_object_class_install_property (object_class, PROP_ADD_BORDERS,
       g_param_spec_boolean ("add-borders", "Add borders",
           "Keep the display aspect ratio with black borders",
           DEFAULT_ADD_BORDERS, GST_CL_PARAM_PLAYING));
-  gst_type_mark_as_plugin_api (method_type, 0);
 
   gst_cl_add_open_templates (element_class, "I420, NV12, " GST_CL_RGB_FORMATS);
   gst_element_class_set_static_metadata (element_class,

@@ -18,6 +18,7 @@
 #include "gstclgrayscale.h"
 #include "engine/gstclengine.h"
 #include "os/gstcldebug.h"
+#include "mixer/gstclbasemixer.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("cldeviceprovider", "OpenCL device provider");
 
@@ -45,7 +46,8 @@ static gboolean
 gst_cl_compute_device_reconfigure_element (
     GstDevice *device, GstElement *element)
 {
-  if (!GST_IS_CL_BASE_FILTER (element) || GST_STATE (element) > GST_STATE_READY)
+  if (!(GST_IS_CL_BASE_FILTER (element) || GST_IS_CL_BASE_MIXER (element)) ||
+      GST_STATE (element) > GST_STATE_READY)
     return FALSE;
 
   g_autofree gchar *index =

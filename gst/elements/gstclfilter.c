@@ -19,22 +19,49 @@
 
 #include "gstclfilter.h"
 
+#include "user/gstcluserkernel.h"
+
 struct _GstClFilter
 {
-  GstClKernelFilter parent;
+  GstClBaseFilter parent;
 };
 
-G_DEFINE_TYPE (GstClFilter, gst_cl_filter, GST_TYPE_CL_KERNEL_FILTER)
+static GObject *
+gst_cl_filter_get_child_by_index (GstChildProxy *proxy, guint index)
+{
+  return index == 0 ? gst_cl_user_kernel_get_child (GST_ELEMENT (proxy)) : NULL;
+}
+
+static guint
+gst_cl_filter_get_children_count (GstChildProxy *proxy)
+{
+  return 1;
+}
+
+static void
+gst_cl_filter_init_child_proxy (GstChildProxyInterface *iface)
+{
+  iface->get_child_by_index = gst_cl_filter_get_child_by_index;
+  iface->get_children_count = gst_cl_filter_get_children_count;
+}
+
+G_DEFINE_TYPE_WITH_CODE (GstClFilter, gst_cl_filter, GST_TYPE_CL_BASE_FILTER,
+    G_IMPLEMENT_INTERFACE (
+        GST_TYPE_CHILD_PROXY, gst_cl_filter_init_child_proxy))
 GST_ELEMENT_REGISTER_DEFINE (
     clfilter, "clfilter", GST_RANK_NONE, GST_TYPE_CL_FILTER);
 
 static GstStaticPadTemplate sink_template =
     GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS,
         GST_STATIC_CAPS (GST_CL_CAPS (GST_CL_KERNEL_FORMATS)));
+static GstStaticPadTemplate src_template =
+    GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
+        GST_STATIC_CAPS (GST_CL_CAPS (GST_CL_KERNEL_FORMATS)));
 
 static void
 gst_cl_filter_init (GstClFilter *self)
 {
+  gst_cl_user_kernel_attach (GST_ELEMENT (self), FALSE);
 }
 
 static void
@@ -42,7 +69,9 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
 {
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
 
+  klass->parent_class.hooks = gst_cl_user_kernel_install (element_class);
   gst_element_class_add_static_pad_template (element_class, &sink_template);
+  gst_element_class_add_static_pad_template (element_class, &src_template);
   gst_element_class_set_static_metadata (element_class, "OpenCL video filter",
       "Filter/Effect/Analyzer/Video/Hardware",
       "Runs an OpenCL C kernel over each frame on all OpenCL devices",

@@ -2,10 +2,10 @@
 
 #pragma once
 
-#include "base/gstclkernelfilter.h"
+#include "filter/gstclbasefilter.h"
 
 #define GST_TYPE_CL_FILTER (gst_cl_filter_get_type ())
 G_DECLARE_FINAL_TYPE (
-    GstClFilter, gst_cl_filter, GST, CL_FILTER, GstClKernelFilter)
+    GstClFilter, gst_cl_filter, GST, CL_FILTER, GstClBaseFilter)
 
 GST_ELEMENT_REGISTER_DECLARE (clfilter);

@@ -18,10 +18,11 @@
 
 #include "gstclgrayscale.h"
 
-#include "gstclkernels.h"
-#include "convert/gstclaccessors.h"
 #include "convert/gstclcolor.h"
+#include "convert/gstclconverter.h"
+#include "convert/gstclgray.h"
 #include "model/gstclformat.h"
+#include "video/gstclcaps.h"
 
 enum
 {
@@ -39,16 +40,6 @@ struct _GstClGrayscale
 G_DEFINE_TYPE (GstClGrayscale, gst_cl_grayscale, GST_TYPE_CL_BASE_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     clgrayscale, "clgrayscale", GST_RANK_NONE, GST_TYPE_CL_GRAYSCALE);
-
-/* The first choice: any of these inputs to any of these outputs, and each of
- * the RGB formats to itself. */
-#define LUMA_INPUTS "I420, YV12, NV12, YUY2, GRAY8"
-#define USUAL_OUTPUTS "GRAY8, I420, NV12"
-
-/* The gray kernel reads these too, so they give the same bytes with and without
- * a converter upstream. */
-#define OTHER_LUMA_INPUTS \
-  "UYVY, YVYU, NV21, NV16, NV61, NV24, Y444, Y42B, Y41B, YUV9, YVU9"
 
 typedef enum
 {
@@ -68,26 +59,29 @@ static const GEnumValue weights_values[] = {
 
 /* The standard that the property asks for, if it does and @in is RGB. */
 static gboolean
-get_standard (GstClBaseFilter *filter, const GstVideoInfo *in,
-    GstVideoColorimetry *standard)
+get_standard (
+    GstElement *element, const GstVideoInfo *in, GstVideoColorimetry *standard)
 {
-  Weights weights = g_atomic_int_get (&GST_CL_GRAYSCALE (filter)->weights);
+  Weights weights = g_atomic_int_get (&GST_CL_GRAYSCALE (element)->weights);
 
   return weights != WEIGHTS_AUTO && GST_VIDEO_INFO_IS_RGB (in) &&
       gst_video_colorimetry_from_string (
           standard, weights_values[weights].value_nick);
 }
 
+/* The first choice is what the gray kernel does. */
 static gboolean
-gst_cl_grayscale_transform (GstClBaseFilter *filter, GstPadDirection direction,
+gst_cl_grayscale_transform (GstElement *element, GstPadDirection direction,
     GstClChoice choice, GstStructure *fields)
 {
   if (choice == GST_CL_CHOICE_SECOND) {
     gst_cl_fields_set_formats (fields, NULL);
     return TRUE;
   }
-  if (direction == GST_PAD_SRC && gst_cl_fields_allow (fields, USUAL_OUTPUTS)) {
-    gst_cl_fields_set_formats (fields, GST_CL_RGB_FORMATS ", " LUMA_INPUTS);
+  if (direction == GST_PAD_SRC &&
+      gst_cl_fields_allow (fields, GST_CL_GRAY_OUTPUTS)) {
+    gst_cl_fields_set_formats (
+        fields, GST_CL_RGB_FORMATS ", " GST_CL_GRAY_INPUTS);
     return TRUE;
   }
 
@@ -111,7 +105,7 @@ gst_cl_grayscale_transform (GstClBaseFilter *filter, GstPadDirection direction,
 
 static GstVideoColorimetry
 default_colorimetry (
-    GstClBaseFilter *filter, const GstVideoInfo *in, GstVideoFormat format)
+    GstElement *element, const GstVideoInfo *in, GstVideoFormat format)
 {
   GstVideoColorimetry standard;
   GstVideoInfo out;
@@ -120,7 +114,7 @@ default_colorimetry (
   if (GST_VIDEO_INFO_IS_RGB (&out))
     return GST_VIDEO_INFO_IS_RGB (in) ? in->colorimetry : out.colorimetry;
 
-  if (get_standard (filter, in, &standard)) {
+  if (get_standard (element, in, &standard)) {
     if (GST_VIDEO_INFO_IS_YUV (&out))
       return standard;
     out.colorimetry.matrix = standard.matrix;
@@ -138,14 +132,14 @@ default_colorimetry (
 
 static gboolean
 gst_cl_grayscale_fixate (
-    GstClBaseFilter *filter, const GstVideoInfo *in, GstStructure *out)
+    GstElement *element, const GstVideoInfo *in, GstStructure *out)
 {
   GstVideoFormat format =
       gst_video_format_from_string (gst_structure_get_string (out, "format"));
-  GstVideoColorimetry wanted = default_colorimetry (filter, in, format),
+  GstVideoColorimetry wanted = default_colorimetry (element, in, format),
                       standard;
   const GValue *offers = gst_structure_get_value (out, "colorimetry");
-  const gboolean constrained = get_standard (filter, in, &standard);
+  const gboolean constrained = get_standard (element, in, &standard);
   g_autofree gchar *chosen =
       offers ? NULL : gst_video_colorimetry_to_string (&wanted);
   const gboolean is_list = offers && GST_VALUE_HOLDS_LIST (offers);
@@ -175,78 +169,41 @@ gst_cl_grayscale_fixate (
 }
 
 static gboolean
-is_one_of (const GstCaps *caps, const gchar *formats)
-{
-  return gst_cl_fields_allow (gst_caps_get_structure (caps, 0), formats);
-}
-
-static gboolean
 has_same_luma_plane (const GstClPlan *plan)
 {
-  const GstClFormat *in = gst_cl_format_get (plan->in.finfo);
-  const GstClFormat *out = gst_cl_format_get (plan->out.finfo);
+  const GstClFormat *in = gst_cl_format_get (plan->in->info.finfo);
+  const GstClFormat *out = gst_cl_format_get (plan->out->info.finfo);
 
   return gst_cl_format_has_luma_plane (in) &&
       gst_cl_format_has_luma_plane (out) &&
       memcmp (in->components, out->components, sizeof *in->components) == 0 &&
-      !GST_VIDEO_INFO_HAS_ALPHA (&plan->out);
-}
-
-/* kernels/internal/grayscale.cl, which does the first choice faster than a
- * conversion.
- */
-static void
-add_gray_pass (GstClPlan *plan, const GstClLuma *luma)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  gst_cl_accessors_define_pixels (text, &plan->in, &plan->out);
-  g_string_append_printf (text,
-      "#define WEIGHT_R %d\n#define WEIGHT_G %d\n#define WEIGHT_B %d\n"
-      "#define BIAS (%d)\n#define NEEDS_CLAMP %d\n%s",
-      luma->red, luma->green, luma->blue, luma->bias, luma->bias < 0,
-      GST_CL_KERNEL_GRAYSCALE);
-
-  const GstClSource source = { .text = text->str,
-    .origin = "the grayscale kernel",
-    .shape = GST_CL_LAUNCH_OWN_ENTRIES };
-  gst_cl_task_add_pass (plan->task, plan->owner, &source, GST_CL_OUTPUT)
-      ->trusted = TRUE;
-  gst_cl_task_read (plan->task, GST_CL_INPUT, GST_CL_PLANE_BIT (0));
-  gst_cl_task_write (plan->task, GST_CL_OUTPUT, GST_CL_PLANE_BIT (0));
-
-  plan->args[0] = gst_cl_args_new_for_planes ();
-  plan->args[1] = gst_cl_args_ref (plan->args[0]);
+      !GST_VIDEO_INFO_HAS_ALPHA (&plan->out->info);
 }
 
 static void
-gst_cl_grayscale_add_passes (GstClBaseFilter *filter, GstClPlan *plan)
+gst_cl_grayscale_build_plan (GstElement *element, GstClPlan *plan)
 {
-  GstVideoColorimetry colorimetry = plan->out.colorimetry;
-  GstClConversion conversion = gst_cl_plan_get_conversion (plan);
+  const GstVideoInfo *in = &plan->in->info, *out = &plan->out->info;
+  GstVideoColorimetry colorimetry = out->colorimetry;
 
   if (!gst_cl_matrix_names_weights (colorimetry.matrix))
-    get_standard (filter, &plan->in, &colorimetry);
+    get_standard (element, in, &colorimetry);
 
-  const GstClLuma luma =
-      gst_cl_color_get_luma (&plan->in, &plan->out, colorimetry.matrix);
-  plan->copies_plane = !luma.changes_range && has_same_luma_plane (plan);
-  if (plan->copies_plane && gst_cl_plan_hands_on_whole (plan))
-    return;
+  if (!gst_cl_color_get_luma (in, out, colorimetry.matrix).changes_range &&
+      has_same_luma_plane (plan))
+    plan->passes_through =
+        GST_VIDEO_INFO_IS_GRAY (in) && in->finfo == out->finfo
+        ? GST_CL_PASS_THROUGH_WHOLE
+        : GST_CL_PASS_THROUGH_PLANE;
 
-  if (is_one_of (plan->out_caps, USUAL_OUTPUTS)
-          ? is_one_of (plan->in_caps,
-                GST_CL_RGB_FORMATS ", " LUMA_INPUTS ", " OTHER_LUMA_INPUTS)
-          : plan->in.finfo == plan->out.finfo &&
-              is_one_of (plan->in_caps, GST_CL_RGB_FORMATS)) {
-    add_gray_pass (plan, &luma);
-    return;
-  }
-
-  conversion.gray = TRUE;
-  conversion.gray_weights = colorimetry.matrix;
-  if (!plan->copies_plane)
-    gst_cl_plan_add_conversion (plan, &conversion);
+  /* In a chain the gray kernel copies the plane, so that the chain goes on. */
+  const gboolean suits = gst_cl_gray_suits (plan->in, out);
+  if (!plan->passes_through ||
+      (plan->passes_through == GST_CL_PASS_THROUGH_PLANE && suits))
+    gst_cl_plan_use_converter (plan,
+        &(GstClConverterSettings){ .gray = TRUE,
+            .gray_weights = colorimetry.matrix,
+            .by_gray_kernel = suits });
 }
 
 static void
@@ -282,24 +239,22 @@ gst_cl_grayscale_init (GstClGrayscale *self)
 static void
 gst_cl_grayscale_class_init (GstClGrayscaleClass *klass)
 {
+  static const GstClHooks hooks = { { gst_cl_grayscale_transform,
+                                        gst_cl_grayscale_fixate,
+                                        .insists_on_first = TRUE },
+    gst_cl_grayscale_build_plan };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
-  GstClBaseFilterClass *filter_class = GST_CL_BASE_FILTER_CLASS (klass);
-  GType weights_type = g_enum_register_static ("GstClWeights", weights_values);
 
   object_class->set_property = gst_cl_grayscale_set_property;
   object_class->get_property = gst_cl_grayscale_get_property;
-
-  filter_class->transform = gst_cl_grayscale_transform;
-  filter_class->fixate = gst_cl_grayscale_fixate;
-  filter_class->add_passes = gst_cl_grayscale_add_passes;
-  filter_class->insists_on_first = TRUE;
+  klass->parent_class.hooks = &hooks;
 
   g_object_class_install_property (object_class, PROP_WEIGHTS,
       g_param_spec_enum ("weights", "Weights",
-          "How red, green and blue are weighted, for RGB input", weights_type,
-          WEIGHTS_AUTO, GST_CL_PARAM_PLAYING));
-  gst_type_mark_as_plugin_api (weights_type, 0);
+          "How red, green and blue are weighted, for RGB input",
+          gst_cl_register_enum ("GstClWeights", weights_values), WEIGHTS_AUTO,
+          GST_CL_PARAM_PLAYING));
 
   gst_cl_add_open_templates (
       element_class, "GRAY8, " GST_CL_RGB_FORMATS ", I420, NV12");

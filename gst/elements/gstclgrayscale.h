@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "base/gstclbasefilter.h"
+#include "filter/gstclbasefilter.h"
 
 #define GST_TYPE_CL_GRAYSCALE (gst_cl_grayscale_get_type ())
 G_DECLARE_FINAL_TYPE (

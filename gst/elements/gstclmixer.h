@@ -2,10 +2,9 @@
 
 #pragma once
 
-#include "base/gstclkernelfilter.h"
+#include "mixer/gstclbasemixer.h"
 
 #define GST_TYPE_CL_MIXER (gst_cl_mixer_get_type ())
-G_DECLARE_FINAL_TYPE (
-    GstClMixer, gst_cl_mixer, GST, CL_MIXER, GstClKernelFilter)
+G_DECLARE_FINAL_TYPE (GstClMixer, gst_cl_mixer, GST, CL_MIXER, GstClBaseMixer)
 
 GST_ELEMENT_REGISTER_DECLARE (clmixer);

@@ -26,7 +26,7 @@ gst_cl_frame_new (GstMiniObject *item)
 {
   GstClFrame *self = g_new0 (GstClFrame, 1);
 
-  self->entry.is_frame = GST_IS_BUFFER (item);
+  self->entry.is_frame = !GST_IS_EVENT (item);
   self->refs = 1;
   self->result.item = item;
   self->result.run_time = GST_CLOCK_TIME_NONE;

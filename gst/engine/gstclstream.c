@@ -179,7 +179,7 @@ gst_cl_stream_prepare (
     GstClTaskState *state = get_task_state (self, task);
 
     await_device (self, state);
-    if (get_flow (self) == GST_FLOW_OK)
+    if (signatures && get_flow (self) == GST_FLOW_OK)
       *signatures = get_signatures (state);
   }
 
@@ -227,7 +227,7 @@ gst_cl_stream_can_run (GstClStream *self, GstClTask *task)
 static GstClFrame *
 push_entry (GstClStream *self, GstMiniObject *item, gboolean first)
 {
-  const gboolean is_frame = GST_IS_BUFFER (item);
+  const gboolean is_frame = !GST_IS_EVENT (item);
 
   while (!self->flushing && !(self->failed && is_frame)) {
     if (first || gst_cl_window_has_room (&self->window, is_frame)) {
@@ -247,13 +247,13 @@ push_entry (GstClStream *self, GstMiniObject *item, gboolean first)
 }
 
 static GstFlowReturn
-submit (GstClStream *self, GstBuffer *buffer, GstClJob *job, gboolean first)
+submit (GstClStream *self, GstMiniObject *item, GstClJob *job, gboolean first)
 {
   gst_cl_lock ();
   const guint64 unfit = get_flow (self) == GST_FLOW_OK
       ? gst_cl_report_unfit (self, get_task_state (self, job->task), job->args)
       : 0;
-  GstClFrame *frame = push_entry (self, GST_MINI_OBJECT_CAST (buffer), first);
+  GstClFrame *frame = push_entry (self, item, first);
   if (frame) {
     gst_cl_frame_set_job (frame, job, get_task_state (self, job->task));
     frame->unfit = unfit;
@@ -268,15 +268,16 @@ submit (GstClStream *self, GstBuffer *buffer, GstClJob *job, gboolean first)
 }
 
 GstFlowReturn
-gst_cl_stream_submit (GstClStream *self, GstBuffer *buffer, GstClJob *job)
+gst_cl_stream_submit (GstClStream *self, GstMiniObject *item, GstClJob *job)
 {
-  return submit (self, buffer, job, FALSE);
+  return submit (self, item, job, FALSE);
 }
 
 GstFlowReturn
-gst_cl_stream_submit_first (GstClStream *self, GstBuffer *buffer, GstClJob *job)
+gst_cl_stream_submit_first (
+    GstClStream *self, GstMiniObject *item, GstClJob *job)
 {
-  return submit (self, buffer, job, TRUE);
+  return submit (self, item, job, TRUE);
 }
 
 static GstFlowReturn
@@ -308,9 +309,9 @@ gst_cl_stream_append (GstClStream *self, GstMiniObject *item)
 
 GstFlowReturn
 gst_cl_stream_append_done (
-    GstClStream *self, GstBuffer *buffer, GstClJob *job, GstBuffer *output)
+    GstClStream *self, GstMiniObject *item, GstClJob *job, GstBuffer *output)
 {
-  return append (self, GST_MINI_OBJECT_CAST (buffer), job, output);
+  return append (self, item, job, output);
 }
 
 GstFlowReturn

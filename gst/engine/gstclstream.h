@@ -28,7 +28,7 @@ typedef struct
 /* What _pop() gives. The caller owns the references. */
 typedef struct
 {
-  GstMiniObject *item; /* the input buffer, or an event */
+  GstMiniObject *item; /* an event, or what stands for a frame */
   gboolean lost; /* the stream failed before this frame was done */
   GstClJob *job; /* NULL if the frame has none */
   GstBuffer *output; /* NULL if no pass writes one */
@@ -97,8 +97,8 @@ void gst_cl_stream_unref (GstClStream *self);
 /* This and the getters release no buffer, so a lock may be held around them. */
 void gst_cl_stream_configure (GstClStream *self, const GstClSettings *settings);
 
-/* Waits until one device can run @task. @signatures gets the GstClSignature of
- * each pass. Frames of other tasks go on meanwhile. */
+/* Waits until one device can run @task. @signatures, unless NULL, gets the
+ * GstClSignature of each pass. Frames of other tasks go on meanwhile. */
 GstFlowReturn gst_cl_stream_prepare (
     GstClStream *self, GstClTask *task, GPtrArray **signatures);
 
@@ -111,22 +111,22 @@ gboolean gst_cl_stream_poll (
 /* Whether a device has room for all of @task, and has refused none of it. */
 gboolean gst_cl_stream_can_run (GstClStream *self, GstClTask *task);
 
-/* Waits for room in the window, and queues @job for @buffer. Takes both. It
+/* Waits for room in the window, and queues @job for @item. Takes both. It
  * is queued if and only if the result is GST_FLOW_OK. */
 GstFlowReturn gst_cl_stream_submit (
-    GstClStream *self, GstBuffer *buffer, GstClJob *job);
+    GstClStream *self, GstMiniObject *item, GstClJob *job);
 
-/* The same for what needs no device: an event, or a buffer to hand on. */
+/* The same for what needs no device: an event, or a frame to hand on. */
 GstFlowReturn gst_cl_stream_append (GstClStream *self, GstMiniObject *item);
 
-/* The same for a @buffer whose @output is there already, and stands for @job.
+/* The same for an @item whose @output is there already, and stands for @job.
  */
 GstFlowReturn gst_cl_stream_append_done (
-    GstClStream *self, GstBuffer *buffer, GstClJob *job, GstBuffer *output);
+    GstClStream *self, GstMiniObject *item, GstClJob *job, GstBuffer *output);
 
 /* The same for the thread that takes: @job is the next to leave. */
 GstFlowReturn gst_cl_stream_submit_first (
-    GstClStream *self, GstBuffer *buffer, GstClJob *job);
+    GstClStream *self, GstMiniObject *item, GstClJob *job);
 
 /* Waits until all was taken, and the taker has come back for more. */
 GstFlowReturn gst_cl_stream_drain (GstClStream *self);

@@ -2,13 +2,13 @@
 
 #include "gstclchain.h"
 
-/* Where @image of @first is in a chain with @second. */
+/* Where an @image of the first task is in the joined one. */
 static guint
-renumber (const GstClTask *first, const GstClTask *second, guint image)
+renumber (const GstClChain *self, guint image)
 {
-  return &first->images[image] == gst_cl_task_get_output (first)
-      ? 0
-      : second->n_images + image;
+  return &self->first->images[image] == gst_cl_task_get_output (self->first)
+      ? self->image
+      : self->second->n_images + image;
 }
 
 /* Its uses are left as they are, and are a copy. */
@@ -24,11 +24,13 @@ append_pass (GstClTask *task, const GstClPass *pass)
   return copy->uses = g_array_copy (pass->uses);
 }
 
-GstClTask *
-gst_cl_chain_tasks (const GstClTask *first, const GstClTask *second)
+static GstClTask *
+join_tasks (const GstClChain *self)
 {
+  const GstClTask *first = self->first, *second = self->second;
   const GstClImage *between = gst_cl_task_get_output (first);
-  const gboolean goes_on = gst_cl_task_get_output (second) != NULL;
+  const gboolean goes_on =
+      self->image != GST_CL_INPUT || gst_cl_task_get_output (second);
   GstClTask *task = gst_cl_task_new ();
 
   task->n_images = second->n_images + first->n_images;
@@ -36,14 +38,15 @@ gst_cl_chain_tasks (const GstClTask *first, const GstClTask *second)
   for (guint i = 0; i < second->n_images; i++)
     task->images[i] = second->images[i];
   for (guint i = 0; i < first->n_images; i++)
-    task->images[second->n_images + i] = renumber (first, second, i)
+    task->images[second->n_images + i] = renumber (self, i) != self->image
         ? first->images[i]
         : (GstClImage){ GST_CL_IMAGE_SCRATCH };
 
-  task->images[0] = *between;
-  task->images[0].role = goes_on ? GST_CL_IMAGE_SCRATCH : GST_CL_IMAGE_OUTPUT;
-  task->images[0].planes |= second->images[0].planes;
-  task->images[0].packed |= second->images[0].packed;
+  task->images[self->image] = *between;
+  task->images[self->image].role =
+      goes_on ? GST_CL_IMAGE_SCRATCH : GST_CL_IMAGE_OUTPUT;
+  task->images[self->image].planes |= second->images[self->image].planes;
+  task->images[self->image].packed |= second->images[self->image].packed;
   task->pool = gst_object_ref ((goes_on ? second : first)->pool);
 
   task->passes = g_new (GstClPass, first->n_passes + second->n_passes);
@@ -53,12 +56,34 @@ gst_cl_chain_tasks (const GstClTask *first, const GstClTask *second)
     for (guint j = 0; j < uses->len; j++) {
       GstClUse *use = &g_array_index (uses, GstClUse, j);
 
-      use->image = renumber (first, second, use->image);
+      use->image = renumber (self, use->image);
     }
   }
   for (guint i = 0; i < second->n_passes; i++)
     append_pass (task, &second->passes[i]);
   return task;
+}
+
+void
+gst_cl_chain_clear (GstClChain *self)
+{
+  g_clear_pointer (&self->first, gst_cl_task_unref);
+  g_clear_pointer (&self->second, gst_cl_task_unref);
+  g_clear_pointer (&self->task, gst_cl_task_unref);
+}
+
+gboolean
+gst_cl_chain_set_tasks (
+    GstClChain *self, GstClTask *first, GstClTask *second, guint image)
+{
+  if (self->first == first && self->second == second && self->image == image)
+    return FALSE;
+
+  gst_cl_chain_clear (self);
+  *self =
+      (GstClChain){ gst_cl_task_ref (first), gst_cl_task_ref (second), image };
+  self->task = join_tasks (self);
+  return TRUE;
 }
 
 static void
@@ -76,14 +101,11 @@ take_over (
 }
 
 GstClJob *
-gst_cl_chain_jobs (
-    GstClTask *task, const GstClJob *first, const GstClJob *second)
+gst_cl_chain_join (
+    const GstClChain *self, const GstClJob *first, const GstClJob *second)
 {
-  GstClJob *job = gst_cl_job_new (task, second->frame, 0);
+  GstClJob *job = gst_cl_job_new (self->task, second->frame, 0);
 
-  if (second->state)
-    gst_cl_job_set_state (
-        job, g_atomic_rc_box_acquire (second->state), second->clear_state);
   take_over (job, first, second->task->n_images, 0);
   take_over (job, second, 0, first->task->n_passes);
   return job;

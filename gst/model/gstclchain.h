@@ -1,16 +1,29 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Joins the work of two elements, of which the second reads the first's output
- * as its image 0. */
+/* Joins two jobs, of which the second reads the first's output, into one. The
+ * frame between them becomes a scratch image. One thread at a time. */
 
 #pragma once
 
 #include "gstcljob.h"
 
-/* The images of @second keep their indices. If it has no output, the first's is
- * that of the whole. */
-GstClTask *gst_cl_chain_tasks (const GstClTask *first, const GstClTask *second);
+/* It starts zeroed, and keeps the joined task for the next pair of jobs. */
+typedef struct
+{
+  GstClTask *first, *second;
+  guint image; /* of the second, which is the first's output */
 
-/* @task was made of the tasks of both. */
-GstClJob *gst_cl_chain_jobs (
-    GstClTask *task, const GstClJob *first, const GstClJob *second);
+  /* The second's images keep their indices. If it has no output and @image is
+   * its main input, the first's output is that of the whole. */
+  GstClTask *task;
+} GstClChain;
+
+void gst_cl_chain_clear (GstClChain *self);
+
+/* Returns TRUE if that makes a new task. */
+gboolean gst_cl_chain_set_tasks (
+    GstClChain *self, GstClTask *first, GstClTask *second, guint image);
+
+/* The jobs are of those tasks. */
+GstClJob *gst_cl_chain_join (
+    const GstClChain *self, const GstClJob *first, const GstClJob *second);

@@ -42,10 +42,7 @@ input_clear (gpointer data)
     }
   }
 
-  if (self->loans) {
-    g_atomic_int_add (&self->loans->lent, -1);
-    g_atomic_rc_box_release (self->loans);
-  }
+  g_clear_pointer (&self->loans, gst_cl_loans_give_back);
   /* The buffer goes last, so that its pool finds the memory free. */
   gst_clear_buffer (&self->buffer);
 }
@@ -54,13 +51,6 @@ void
 gst_cl_input_unref (GstClInput *self)
 {
   g_atomic_rc_box_release_full (self, input_clear);
-}
-
-void
-gst_cl_input_lend (GstClInput *self, GstClLoans *loans)
-{
-  self->loans = g_atomic_rc_box_acquire (loans);
-  g_atomic_int_inc (&loans->lent);
 }
 
 gboolean

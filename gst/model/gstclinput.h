@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gstcllayout.h"
+#include "gstclloans.h"
 
 typedef struct
 {
@@ -14,18 +15,10 @@ typedef struct
   gsize stride;
 } GstClInputPlane;
 
-/* The buffers of one upstream that an element has put into recipes. Reference
- * counted, as a GLib box. */
-typedef struct
-{
-  gint lent; /* atomic */
-  gint running; /* atomic: of those, how many a frame's end will set free */
-} GstClLoans;
-
 typedef struct
 {
   GstBuffer *buffer; /* NULL once detached */
-  GstClLoans *loans; /* that count it, or NULL */
+  GstClLoans *loans; /* a loan that it gives back at its end, or NULL */
   GstClInputPlane planes[GST_CL_MAX_PLANES];
 } GstClInput;
 
@@ -33,9 +26,6 @@ typedef struct
 GstClInput *gst_cl_input_new (GstBuffer *buffer);
 GstClInput *gst_cl_input_ref (GstClInput *self);
 void gst_cl_input_unref (GstClInput *self);
-
-/* Counts it among @loans for as long as it lives. Before it is shared. */
-void gst_cl_input_lend (GstClInput *self, GstClLoans *loans);
 
 /* Maps @size bytes from @offset, which must lie inside the buffer. */
 gboolean gst_cl_input_map (GstClInput *self, guint plane, gsize offset,

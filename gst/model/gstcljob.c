@@ -34,20 +34,11 @@ gst_cl_job_unref (GstClJob *self)
     g_clear_pointer (&self->inputs[i], gst_cl_input_unref);
   for (guint i = 0; i < self->task->n_passes; i++)
     g_clear_pointer (&self->args[i], gst_cl_args_unref);
-  if (self->state)
-    g_atomic_rc_box_release_full (self->state, self->clear_state);
   gst_cl_task_unref (self->task);
   g_free (self->inputs);
   g_free (self->args);
   g_free (self->stamps);
   g_free (self);
-}
-
-void
-gst_cl_job_set_state (GstClJob *self, gpointer state, GDestroyNotify clear)
-{
-  self->state = state;
-  self->clear_state = clear;
 }
 
 static guint64
@@ -64,6 +55,14 @@ gboolean
 gst_cl_job_has_results (const GstClJob *self)
 {
   return get_results_size (self->task, self->args) > 0;
+}
+
+gboolean
+gst_cl_job_can_be_recipe (const GstClJob *self)
+{
+  return gst_cl_task_get_output (self->task) ==
+      &self->task->images[GST_CL_OUTPUT] &&
+      !gst_cl_job_has_results (self);
 }
 
 guint64

@@ -30,18 +30,12 @@ typedef struct
   GstClStamp *stamps; /* by pass */
   guint64 frame; /* as its stream counts */
   gboolean shares_inputs; /* with a recipe that goes elsewhere too */
-  gpointer state; /* what its element needs to make it anew, or NULL */
-  GDestroyNotify clear_state;
 } GstClJob;
 
 /* The caller fills in the inputs and the arguments. */
 GstClJob *gst_cl_job_new (GstClTask *task, guint64 frame, guint64 pts);
 GstClJob *gst_cl_job_ref (GstClJob *self);
 void gst_cl_job_unref (GstClJob *self);
-
-/* Takes @state, an atomic GLib box. */
-void gst_cl_job_set_state (
-    GstClJob *self, gpointer state, GDestroyNotify clear);
 
 static inline gboolean
 gst_cl_job_is_banded (const GstClJob *self, guint pass)
@@ -50,6 +44,9 @@ gst_cl_job_is_banded (const GstClJob *self, guint pass)
 }
 
 gboolean gst_cl_job_has_results (const GstClJob *self);
+
+/* Whether its element's own passes write an output, and give nothing else. */
+gboolean gst_cl_job_can_be_recipe (const GstClJob *self);
 
 /* The memory that it takes on a device. */
 guint64 gst_cl_job_get_footprint (const GstClJob *self);

@@ -10,6 +10,10 @@
 #include "gstclowner.h"
 #include "gstclsource.h"
 
+/* The images that an element's task starts with. */
+#define GST_CL_INPUT 0
+#define GST_CL_OUTPUT 1
+
 typedef enum
 {
   GST_CL_IMAGE_INPUT, /* each job brings its own */

@@ -29,3 +29,7 @@ GstMemory *gst_cl_memory_new (
 
 /* Sets the error for @size bytes that could not be had. Returns FALSE. */
 gboolean gst_cl_refuse_memory (gsize size, GError **error);
+
+/* Holds @mutex until the end of the block. */
+#define GST_CL_LOCKED(mutex) \
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (mutex)

@@ -2,7 +2,8 @@
 
 #include "gstclrecipe.h"
 
-#define MEMORY_TYPE "OpenCLRecipe"
+#include "video/gstclhold.h"
+#include "os/gstclsystem.h"
 
 G_DECLARE_FINAL_TYPE (GstClRecipeAllocator, gst_cl_recipe_allocator, GST,
     CL_RECIPE_ALLOCATOR, GstAllocator)
@@ -81,7 +82,7 @@ gst_cl_recipe_allocator_free (GstAllocator *allocator, GstMemory *memory)
 static void
 gst_cl_recipe_allocator_init (GstClRecipeAllocator *self)
 {
-  self->parent.mem_type = MEMORY_TYPE;
+  self->parent.mem_type = GST_CL_RECIPE_MEMORY_TYPE;
   self->parent.mem_map = recipe_map;
   self->parent.mem_unmap = recipe_unmap;
   self->parent.mem_share = recipe_share;
@@ -118,7 +119,7 @@ gst_cl_recipe_get_api (const gchar *devices)
       g_compute_checksum_for_string (G_CHECKSUM_MD5, list, -1);
   g_autofree gchar *name = g_strconcat ("GstClRecipeAPI-", sum, NULL);
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  GST_CL_LOCKED (&lock);
   return g_type_from_name (name) ? g_type_from_name (name)
                                  : gst_meta_api_type_register (name, tags);
 }
@@ -145,25 +146,27 @@ gboolean
 gst_cl_is_recipe (GstBuffer *buffer)
 {
   return gst_buffer_n_memory (buffer) == 1 &&
-      gst_memory_is_type (gst_buffer_peek_memory (buffer, 0), MEMORY_TYPE);
+      gst_memory_is_type (
+          gst_buffer_peek_memory (buffer, 0), GST_CL_RECIPE_MEMORY_TYPE);
 }
 
 GstClJob *
-gst_cl_recipe_get_job (GstBuffer *buffer, GType api, const GstClLayout *layout)
+gst_cl_recipe_get_job (GstBuffer *buffer, GType api, const GstVideoInfo *info)
 {
   Recipe *self = gst_cl_is_recipe (buffer)
       ? (Recipe *) gst_buffer_peek_memory (buffer, 0)
       : NULL;
+  GstClLayout layout;
 
-  if (!self || self->api != api || self->parent.size != layout->size ||
+  if (!self || self->api != api || self->parent.size != info->size ||
       gst_buffer_get_video_meta (buffer))
     return NULL;
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
-      g_mutex_locker_new (&self->lock);
-  return self->job &&
-          gst_cl_layout_equal (
-              &gst_cl_task_get_output (self->job->task)->layout, layout)
-      ? gst_cl_job_ref (self->job)
-      : NULL;
+  gst_cl_layout_init (&layout, info);
+  GST_CL_LOCKED (&self->lock);
+  if (!self->job ||
+      !gst_cl_layout_equal (
+          &gst_cl_task_get_output (self->job->task)->layout, &layout))
+    return NULL;
+  return gst_cl_job_ref (self->job);
 }

@@ -17,8 +17,8 @@ GstBuffer *gst_cl_recipe_new (
     GstClJob *job, GType api, GstClRecipeRunner *runner);
 
 /* A reference to the job, if @buffer is all of a recipe of @api that nobody has
- * mapped, and makes an image of @layout. Else NULL. */
+ * mapped, and makes a frame of @info. Else NULL. */
 GstClJob *gst_cl_recipe_get_job (
-    GstBuffer *buffer, GType api, const GstClLayout *layout);
+    GstBuffer *buffer, GType api, const GstVideoInfo *info);
 
 gboolean gst_cl_is_recipe (GstBuffer *buffer);

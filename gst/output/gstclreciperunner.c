@@ -101,8 +101,9 @@ gst_cl_recipe_runner_run (
   }
 
   gst_cl_stream_configure (self->stream, &settings);
-  if (gst_cl_stream_submit (
-          self->stream, gst_buffer_new (), gst_cl_job_ref (job)) == GST_FLOW_OK)
+  if (gst_cl_stream_submit (self->stream,
+          GST_MINI_OBJECT_CAST (gst_buffer_new ()),
+          gst_cl_job_ref (job)) == GST_FLOW_OK)
     gst_cl_stream_pop (self->stream, &result);
   if ((*failure = take_failure (self->stream)))
     g_clear_pointer (&self->stream, close_stream);

@@ -17,7 +17,7 @@ typedef struct
 typedef Place Places[GST_CL_N_ROLES][GST_CL_MAX_PLANES];
 
 gboolean
-gst_cl_call_has_output (const GstClKernelSource *source, GstClOutput output)
+gst_cl_call_has_output (const GstClKernelSource *source, GstClOutputKind output)
 {
   return output != GST_CL_OUTPUT_PASSTHROUGH &&
       (output != GST_CL_OUTPUT_SAME || !source->shipped ||
@@ -142,9 +142,9 @@ gst_cl_call_new (GstClKernelSource *source, const GstClSite *site)
   self->source = gst_cl_kernel_source_ref (source);
   self->site = *site;
   self->warnings = g_ptr_array_new_with_free_func (g_free);
-  self->probe = begin_task (site);
-  add_kernel_pass (self, self->probe, NULL, "");
-  gst_cl_task_read (self->probe, 0, GST_CL_PLANE_BIT (0));
+  self->draft = begin_task (site);
+  add_kernel_pass (self, self->draft, NULL, "");
+  gst_cl_task_read (self->draft, 0, GST_CL_PLANE_BIT (0));
   return self;
 }
 
@@ -160,7 +160,7 @@ call_clear (gpointer data)
   GstClCall *self = data;
 
   gst_cl_kernel_source_unref (self->source);
-  gst_cl_task_unref (self->probe);
+  gst_cl_task_unref (self->draft);
   g_clear_pointer (&self->task, gst_cl_task_unref);
   g_clear_pointer (&self->signature, gst_cl_signature_unref);
   g_ptr_array_unref (self->warnings);

@@ -2,7 +2,7 @@
 
 /* The passes that run a user's kernel on frames of given formats and sizes.
  * They depend on its arguments, which only a compiler can tell. So a call
- * starts as a probe, which is built to learn them, and is then designed. For
+ * starts as a draft, which is built to learn them, and is then designed. For
  * most kernels the two have one program. Reference counted, and immutable once
  * designed. */
 
@@ -18,12 +18,12 @@ typedef enum
   GST_CL_OUTPUT_GRAY8,
   GST_CL_OUTPUT_PASSTHROUGH,
   GST_CL_OUTPUT_ANY,
-} GstClOutput;
+} GstClOutputKind;
 
 /* What stays the same from the element's start to its stop. */
 typedef struct
 {
-  GstClOutput output;
+  GstClOutputKind output;
   GstClGridSettings grid;
   guint results_size; /* in uints */
   gboolean mixes; /* there are further inputs */
@@ -43,7 +43,7 @@ typedef struct
 {
   GstClKernelSource *source;
   GstClSite site;
-  GstClTask *probe;
+  GstClTask *draft;
 
   /* Once it is designed: */
   GstClTask *task; /* its images 0 and 1 are the input and the output */
@@ -56,7 +56,7 @@ typedef struct
 } GstClCall;
 
 gboolean gst_cl_call_has_output (
-    const GstClKernelSource *source, GstClOutput output);
+    const GstClKernelSource *source, GstClOutputKind output);
 
 /* Fails with GST_CL_ERROR_ARGUMENT if the settings do not suit @source. */
 gboolean gst_cl_call_check_settings (const GstClKernelSource *source,
@@ -67,7 +67,7 @@ GstClCall *gst_cl_call_ref (GstClCall *self);
 void gst_cl_call_unref (GstClCall *self);
 
 /* The next two fail with GST_CL_ERROR_ARGUMENT, and a message that lists the
- * arguments. @signature is the probe's. */
+ * arguments. @signature is the draft's. */
 gboolean gst_cl_call_design (GstClCall *self, GstClSignature *signature,
     const GstStructure *parameters, GError **error);
 

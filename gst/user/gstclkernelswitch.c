@@ -4,9 +4,7 @@
 
 #include <math.h>
 
-#define LOCKED(self) \
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = \
-      g_mutex_locker_new (&(self)->lock)
+#include "os/gstclsystem.h"
 
 struct _GstClKernelSwitch
 {
@@ -53,7 +51,7 @@ gboolean
 gst_cl_kernel_switch_start (
     GstClKernelSwitch *self, GstClKernelSource *source, GError **error)
 {
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
 
   if ((self->parameters = gst_cl_parameters_new (NULL, self->given, error)))
     self->source = gst_cl_kernel_source_ref (source);
@@ -91,7 +89,7 @@ forget_left_overs (GstClKernelSwitch *self, const GstStructure *set_anew)
 void
 gst_cl_kernel_switch_stop (GstClKernelSwitch *self)
 {
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
   GstStructure *given = get_given (self);
 
   gst_structure_free (self->given);
@@ -162,7 +160,7 @@ gst_cl_kernel_switch_change (GstClKernelSwitch *self, GstClKernelSource *source,
   g_autoptr (GError) unread = NULL;
   g_autoptr (GstClParameters) read =
       gst_cl_parameters_new (NULL, changes, &unread);
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
 
   if (source && !self->call && self->source)
     gst_cl_structure_merge (self->left_over, self->parameters->given);
@@ -197,7 +195,7 @@ gst_cl_kernel_switch_change (GstClKernelSwitch *self, GstClKernelSource *source,
 GstStructure *
 gst_cl_kernel_switch_get_given (GstClKernelSwitch *self)
 {
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
 
   return get_given (self);
 }
@@ -206,7 +204,7 @@ gboolean
 gst_cl_kernel_switch_control (
     GstClKernelSwitch *self, const gchar *name, gdouble value, GError **error)
 {
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
   const GstClParam *param =
       self->call ? gst_cl_signature_find (self->call->signature, name) : NULL;
   g_autoptr (GstStructure) change =
@@ -232,7 +230,7 @@ void
 gst_cl_kernel_switch_get (GstClKernelSwitch *self, GstClKernelSource **source,
     GstClParameters **parameters)
 {
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
 
   *source = self->source ? gst_cl_kernel_source_ref (self->source) : NULL;
   if (parameters)
@@ -243,7 +241,7 @@ void
 gst_cl_kernel_switch_refresh (GstClKernelSwitch *self,
     const GstClKernelSource *source, GstClParameters **parameters)
 {
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
 
   if (source == self->source) {
     gst_cl_parameters_unref (*parameters);
@@ -270,7 +268,7 @@ is_of_use (gconstpointer data, const gchar *name)
 void
 gst_cl_kernel_switch_note_call (GstClKernelSwitch *self, GstClCall *call)
 {
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
 
   if (call->source != self->source || call == self->call)
     return;
@@ -288,7 +286,7 @@ gboolean
 gst_cl_kernel_switch_get_next (GstClKernelSwitch *self,
     GstClKernelSource **source, GstClParameters **parameters)
 {
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
 
   if (!self->next)
     return FALSE;
@@ -302,7 +300,7 @@ gboolean
 gst_cl_kernel_switch_adopt (
     GstClKernelSwitch *self, GstClCall *call, GError **error)
 {
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
 
   if (self->next != call->source ||
       !try_parameters (self, call,
@@ -322,7 +320,7 @@ gboolean
 gst_cl_kernel_switch_reject (
     GstClKernelSwitch *self, const GstClKernelSource *source)
 {
-  LOCKED (self);
+  GST_CL_LOCKED (&self->lock);
   const gboolean waits = self->next == source;
 
   if (waits)

@@ -66,17 +66,14 @@ add_values (GstStructure *structure, const guint32 *numbers, guint count)
 G_GNUC_END_IGNORE_DEPRECATIONS
 
 void
-gst_cl_results_post (GstElement *element, GstBuffer *buffer,
-    const GstSegment *segment, guint64 frame, GBytes *data)
+gst_cl_results_post (
+    GstElement *element, const GstClFrameSet *frames, GBytes *data)
 {
-  const GstClockTime pts = GST_BUFFER_PTS (buffer);
-  const GstClockTime running_time = segment->format == GST_FORMAT_TIME
-      ? gst_segment_to_running_time (segment, GST_FORMAT_TIME, pts)
-      : GST_CLOCK_TIME_NONE;
   const gsize count = g_bytes_get_size (data) / sizeof (guint32);
   GstStructure *structure = gst_structure_new ("opencl-results", "frame",
-      G_TYPE_UINT64, frame, "pts", G_TYPE_UINT64, pts, "running-time",
-      G_TYPE_UINT64, running_time, "data", G_TYPE_BYTES, data, NULL);
+      G_TYPE_UINT64, frames->number, "pts", G_TYPE_UINT64, frames->pts,
+      "running-time", G_TYPE_UINT64, frames->running_time, "data", G_TYPE_BYTES,
+      data, NULL);
 
   if (count <= GST_CL_MAX_POSTED_VALUES)
     add_values (structure, g_bytes_get_data (data, NULL), count);

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <gst/gst.h>
+#include "video/gstclframeset.h"
 
 /* A message's "values" takes six times the memory of its "data". */
 #define GST_CL_MAX_POSTED_VALUES 65536
@@ -15,5 +15,5 @@ void gst_cl_results_register_meta (void);
 GBytes *gst_cl_results_add_up (const GPtrArray *results);
 
 void gst_cl_results_add_meta (GstBuffer *buffer, guint64 frame, GBytes *data);
-void gst_cl_results_post (GstElement *element, GstBuffer *buffer,
-    const GstSegment *segment, guint64 frame, GBytes *data);
+void gst_cl_results_post (
+    GstElement *element, const GstClFrameSet *frames, GBytes *data);

@@ -2,7 +2,7 @@
 
 #include "gstclhoststep.h"
 
-#include "gstclframes.h"
+#include "gstclplanes.h"
 #include "gstclpool.h"
 #include "model/gstclformat.h"
 #include "os/gstclsystem.h"
@@ -15,23 +15,6 @@ struct _GstClHostStep
 };
 
 GstVideoInfo
-gst_cl_info_change (
-    const GstVideoInfo *info, GstVideoFormat format, guint width, guint height)
-{
-  GstVideoInfo result = *info, layout;
-
-  gst_video_info_set_interlaced_format (
-      &layout, format, info->interlace_mode, width, height);
-  result.finfo = layout.finfo;
-  result.width = layout.width;
-  result.height = layout.height;
-  result.size = layout.size;
-  memcpy (result.offset, layout.offset, sizeof layout.offset);
-  memcpy (result.stride, layout.stride, sizeof layout.stride);
-  return result;
-}
-
-GstVideoInfo
 gst_cl_host_get_unpacked (const GstVideoInfo *info)
 {
   if (gst_cl_format_get (info->finfo)->has_accessor)
@@ -42,20 +25,29 @@ gst_cl_host_get_unpacked (const GstVideoInfo *info)
       info->width, info->height);
 }
 
+/* A GstVideoConverter changes neither the rate nor the interlacing. */
+static GstVideoInfo
+get_target (const GstVideoInfo *from, const GstVideoInfo *to)
+{
+  GstVideoInfo target = *to;
+
+  target.fps_n = from->fps_n;
+  target.fps_d = from->fps_d;
+  target.interlace_mode = from->interlace_mode;
+  return target;
+}
+
 GstClHostStep *
-gst_cl_host_step_new (const GstVideoInfo *from, const GstVideoInfo *to,
-    const GstAllocationParams *params)
+gst_cl_host_step_new (
+    const GstVideoInfo *from, const GstVideoInfo *to, GstBufferPool *pool)
 {
   GstClHostStep *self = g_new0 (GstClHostStep, 1);
-  g_autoptr (GstCaps) caps = gst_video_info_to_caps (to);
 
   self->from = *from;
-  self->to = *to;
-  self->to.fps_n = from->fps_n;
-  self->to.fps_d = from->fps_d;
+  self->to = get_target (from, to);
   if (!gst_video_info_is_equal (from, &self->to))
     self->converter = gst_video_converter_new (from, &self->to, NULL);
-  self->pool = gst_cl_pool_new_for_output (caps, to->size, params);
+  self->pool = pool ? gst_object_ref (pool) : gst_cl_pool_new (to->size, NULL);
   return self;
 }
 
@@ -63,9 +55,21 @@ void
 gst_cl_host_step_free (GstClHostStep *self)
 {
   g_clear_pointer (&self->converter, gst_video_converter_free);
-  gst_buffer_pool_set_active (self->pool, FALSE);
   gst_object_unref (self->pool);
   g_free (self);
+}
+
+GstClHostStep *
+gst_cl_host_step_ensure (
+    GstClHostStep **step, const GstVideoInfo *from, const GstVideoInfo *to)
+{
+  const GstVideoInfo target = get_target (from, to);
+
+  if (*step && gst_video_info_is_equal (&(*step)->from, from) &&
+      gst_video_info_is_equal (&(*step)->to, &target))
+    return *step;
+  g_clear_pointer (step, gst_cl_host_step_free);
+  return *step = gst_cl_host_step_new (from, to, NULL);
 }
 
 GstBuffer *
@@ -74,7 +78,7 @@ gst_cl_host_step_run (GstClHostStep *self, GstBuffer *buffer, GError **error)
   g_autoptr (GstBuffer) result = NULL;
   GstVideoFrame in, out;
 
-  if (!gst_cl_frame_check_whole (buffer, &self->from, error))
+  if (!gst_cl_planes_check (buffer, &self->from, GST_CL_ALL_PLANES, error))
     return NULL;
   if (gst_buffer_pool_acquire_buffer (self->pool, &result, NULL) !=
       GST_FLOW_OK) {

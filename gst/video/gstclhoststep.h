@@ -1,18 +1,24 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Converts or copies whole frames on the host, for formats that no kernel can
- * read or write. One thread at a time. */
+/* Converts or copies whole frames on the host, for the formats that no kernel
+ * can read or write, and for the few frames that come in outdated caps. One
+ * thread at a time. */
 
 #pragma once
 
-#include <gst/video/video.h>
+#include "gstclvideo.h"
 
 typedef struct _GstClHostStep GstClHostStep;
 
-/* @params, unless NULL, are those of the buffers that it makes. */
-GstClHostStep *gst_cl_host_step_new (const GstVideoInfo *from,
-    const GstVideoInfo *to, const GstAllocationParams *params);
+/* Its results come from @pool, or from a pool of its own if that is NULL. */
+GstClHostStep *gst_cl_host_step_new (
+    const GstVideoInfo *from, const GstVideoInfo *to, GstBufferPool *pool);
 void gst_cl_host_step_free (GstClHostStep *self);
+
+/* Returns *@step, after it has replaced one that is NULL or does something
+ * else. */
+GstClHostStep *gst_cl_host_step_ensure (
+    GstClHostStep **step, const GstVideoInfo *from, const GstVideoInfo *to);
 
 /* The result has @buffer's times and flags, but none of its metas. */
 GstBuffer *gst_cl_host_step_run (
@@ -21,9 +27,5 @@ GstBuffer *gst_cl_host_step_run (
 /* @info itself if its format has an accessor, else the same picture in a format
  * that has one and loses nothing. */
 GstVideoInfo gst_cl_host_get_unpacked (const GstVideoInfo *info);
-
-/* @info with another format or size, and all else the same. */
-GstVideoInfo gst_cl_info_change (
-    const GstVideoInfo *info, GstVideoFormat format, guint width, guint height);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClHostStep, gst_cl_host_step_free)

@@ -1,22 +1,21 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A video buffer pool of plain, page-aligned system memory. It belongs to no
- * device, so its buffers outlive any context; devices work on them in place or
- * pin them. As thread-safe as any GstBufferPool. */
+/* Pools of plain, page-aligned system memory. They belong to no device, so
+ * their buffers outlive any context; devices work on them in place or pin them.
+ * As thread-safe as any GstBufferPool. */
 
 #pragma once
 
 #include <gst/video/video.h>
 
-#define GST_TYPE_CL_POOL (gst_cl_pool_get_type ())
-G_DECLARE_FINAL_TYPE (GstClPool, gst_cl_pool, GST, CL_POOL, GstVideoBufferPool)
+/* An active pool with no limit. Acquiring fails only for lack of memory.
+ * @params may be NULL. */
+GstBufferPool *gst_cl_pool_new (gsize size, const GstAllocationParams *params);
 
-/* Both are configured and have no limit. */
+/* The size of the buffers of such a pool. */
+gsize gst_cl_pool_get_size (GstBufferPool *pool);
 
-/* Active. Acquiring fails only for lack of memory. */
-GstBufferPool *gst_cl_pool_new_for_output (
-    GstCaps *caps, gsize size, const GstAllocationParams *params);
-
-/* Upstream would not name a lack of memory, so it is posted on @element. */
-GstBufferPool *gst_cl_pool_new_for_upstream (
-    GstCaps *caps, gsize size, GstElement *element);
+/* Answers upstream's allocation @query with a pool for @element, which needs
+ * @buffers at once. FALSE if the query has no video caps. */
+gboolean gst_cl_pool_propose (
+    GstQuery *query, GstElement *element, guint buffers);

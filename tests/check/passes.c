@@ -143,7 +143,8 @@ pass_job (GstClStream *stream, GstClTask *task, guint number)
   job->args[1]->results_size = sizeof (guint32);
 
   fail_unless_equals_int (
-      gst_cl_stream_submit (stream, gst_buffer_new (), gst_cl_job_ref (job)),
+      gst_cl_stream_submit (
+          stream, GST_MINI_OBJECT (gst_buffer_new ()), gst_cl_job_ref (job)),
       GST_FLOW_OK);
   fail_unless (gst_cl_stream_pop (stream, &result));
   check_result (job, &result);

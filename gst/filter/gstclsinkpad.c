@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclsinkpad.h"
+
+#include "gstclallocation.h"
+#include "output/gstcloutputthread.h"
+#include "output/gstclplanner.h"
+#include "output/gstclsubmit.h"
+
+static GstFlowReturn
+negotiate (GstClBaseFilterPrivate *priv, GstClVideo *in)
+{
+  GstFlowReturn flow = GST_FLOW_NOT_NEGOTIATED;
+
+  gst_pad_check_reconfigure (priv->srcpad);
+  g_autoptr (GstClPlan) plan =
+      in ? gst_cl_output_make_plan (priv->output, in) : NULL;
+  if (plan)
+    flow = gst_cl_output_adopt_plan (priv->output, plan);
+  else if (GST_PAD_IS_FLUSHING (priv->srcpad))
+    flow = GST_FLOW_FLUSHING;
+
+  if (flow != GST_FLOW_OK)
+    gst_pad_mark_reconfigure (priv->srcpad);
+  return flow;
+}
+
+static GstFlowReturn
+set_caps (GstClBaseFilterPrivate *priv, GstEvent *owned)
+{
+  g_autoptr (GstEvent) event = owned;
+  GstCaps *caps;
+
+  gst_event_parse_caps (event, &caps);
+  g_autoptr (GstClVideo) in = gst_cl_video_new (caps);
+  const GstFlowReturn flow = negotiate (priv, in);
+  if (flow == GST_FLOW_NOT_NEGOTIATED)
+    gst_cl_negotiator_warn (gst_cl_output_get_negotiator (priv->output), caps);
+  return flow;
+}
+
+/* Makes sure that there is a plan for the next frame. */
+static GstFlowReturn
+update_plan (GstClBaseFilter *self)
+{
+  GstClBaseFilterPrivate *priv = self->priv;
+  GstClPlan *current = gst_cl_output_get_plan (priv->output);
+
+  if (!current) {
+    GST_ELEMENT_ERROR (self, CORE, NEGOTIATION,
+        ("A buffer arrived before any caps were accepted"), (NULL));
+    return GST_FLOW_NOT_NEGOTIATED;
+  }
+  if (!gst_pad_needs_reconfigure (priv->srcpad))
+    return GST_FLOW_OK;
+
+  g_autoptr (GstClPlan) old = gst_cl_plan_ref (current);
+  const GstFlowReturn flow = negotiate (priv, old->in);
+  if (flow == GST_FLOW_OK && gst_cl_output_get_plan (priv->output) != old)
+    gst_cl_base_filter_revise_allocation (self);
+  if (flow != GST_FLOW_NOT_NEGOTIATED)
+    return flow;
+
+  /* The output thread runs ahead of upstream, which may have made this frame
+   * before it heard that downstream wants another input. */
+  if (gst_cl_output_await_upstream (priv->output, 1))
+    return GST_FLOW_OK;
+  gst_cl_negotiator_warn (
+      gst_cl_output_get_negotiator (priv->output), old->in->caps);
+  return flow;
+}
+
+/* It holds no picture, which an encoder would take for an error. */
+static GstFlowReturn
+pass_gap (GstClOutput *output, GstBuffer *buffer)
+{
+  if (!GST_BUFFER_PTS_IS_VALID (buffer))
+    return GST_FLOW_OK;
+  return gst_cl_output_submit_event (output,
+      gst_event_new_gap (
+          GST_BUFFER_PTS (buffer), GST_BUFFER_DURATION (buffer)));
+}
+
+static GstFlowReturn
+gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *owned)
+{
+  GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (parent)->priv;
+  g_autoptr (GstBuffer) buffer = owned;
+  const GstFlowReturn flow = update_plan (GST_CL_BASE_FILTER_CAST (parent));
+
+  if (flow != GST_FLOW_OK)
+    return gst_cl_output_submit_nothing (priv->output, flow);
+  if (GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&
+      gst_buffer_get_size (buffer) == 0)
+    return gst_cl_output_submit_nothing (
+        priv->output, pass_gap (priv->output, buffer));
+
+  GstClFrameSet *frames = gst_cl_frame_set_new (buffer, &priv->segment);
+  gst_cl_frame_set_put (frames, 0,
+      gst_cl_picture_new (g_steal_pointer (&buffer),
+          gst_cl_output_get_plan (priv->output)->in, priv->loans));
+  return gst_cl_output_submit (priv->output, frames);
+}
+
+static gboolean
+restore_sticky_event (GstPad *pad, GstEvent **event, gpointer srcpad)
+{
+  const GstEventType type = GST_EVENT_TYPE (*event);
+  g_autoptr (GstEvent) held = gst_pad_get_sticky_event (srcpad, type, 0);
+
+  /* To store the stream-start again would have the tags sent again. */
+  if (held != *event && type != GST_EVENT_CAPS && type != GST_EVENT_SEGMENT &&
+      type != GST_EVENT_EOS && type != GST_EVENT_STREAM_GROUP_DONE)
+    gst_pad_store_sticky_event (srcpad, *event);
+  return TRUE;
+}
+
+/* With the output thread at rest. The sticky events still hold, though they may
+ * have been flushed from the window. */
+static void
+restart (GstClBaseFilterPrivate *priv)
+{
+  gst_pad_sticky_events_foreach (
+      priv->sinkpad, restore_sticky_event, priv->srcpad);
+  gst_segment_init (&priv->segment, GST_FORMAT_UNDEFINED);
+  gst_cl_output_restart (priv->output);
+}
+
+/* It returns a flow, so that an event which a flush interrupts is not taken for
+ * an error. */
+static GstFlowReturn
+gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (parent)->priv;
+  gboolean handled;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
+    return set_caps (priv, event);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
+    gst_event_copy_segment (event, &priv->segment);
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_START) {
+    handled = gst_pad_push_event (priv->srcpad, event);
+    gst_cl_output_pause (priv->output);
+  } else if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP) {
+    /* It may come with no flush-start. */
+    gst_cl_output_pause (priv->output);
+    handled = gst_pad_push_event (priv->srcpad, event);
+    restart (priv);
+  } else if (GST_EVENT_IS_SERIALIZED (event)) {
+    return gst_cl_output_submit_event (priv->output, event);
+  } else {
+    handled = gst_pad_event_default (pad, parent, event);
+  }
+  return handled ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+static gboolean
+gst_cl_base_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (parent)->priv;
+
+  switch (GST_QUERY_TYPE (query)) {
+    case GST_QUERY_CAPS:
+    case GST_QUERY_ACCEPT_CAPS:
+      gst_cl_negotiator_answer (
+          gst_cl_output_get_negotiator (priv->output), priv->srcpad, query);
+      return TRUE;
+    case GST_QUERY_ALLOCATION:
+      return gst_cl_base_filter_propose_allocation (
+          GST_CL_BASE_FILTER_CAST (parent), query);
+    default:
+      if (GST_QUERY_IS_SERIALIZED (query) &&
+          gst_cl_output_drain (priv->output) != GST_FLOW_OK)
+        return FALSE;
+      return gst_pad_query_default (pad, parent, query);
+  }
+}
+
+/* Like a flush, in case this pad alone goes down and comes up again. */
+static gboolean
+gst_cl_base_filter_sink_activate_mode (
+    GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
+{
+  if (mode != GST_PAD_MODE_PUSH)
+    return FALSE;
+  if (!parent)
+    return !active;
+
+  GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (parent)->priv;
+  if (!active) {
+    gst_cl_output_interrupt (priv->output);
+    return TRUE;
+  }
+  if (!gst_cl_output_is_started (priv->output))
+    return FALSE;
+
+  gst_cl_output_pause (priv->output);
+  restart (priv);
+  return TRUE;
+}
+
+void
+gst_cl_base_filter_setup_sinkpad (GstPad *pad)
+{
+  gst_pad_set_chain_function (pad, gst_cl_base_filter_chain);
+  gst_pad_set_event_full_function (pad, gst_cl_base_filter_sink_event);
+  gst_pad_set_query_function (pad, gst_cl_base_filter_sink_query);
+  gst_pad_set_activatemode_function (
+      pad, gst_cl_base_filter_sink_activate_mode);
+}

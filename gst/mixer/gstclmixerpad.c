@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclmixerpad.h"
+
+#include "video/gstclhold.h"
+
+#define PICTURE_KEY g_quark_from_static_string ("gst-cl-picture")
+
+/* The picture that it may have to repeat. */
+#define RESERVED_BUFFERS 1
+
+G_DEFINE_TYPE (GstClMixerPad, gst_cl_mixer_pad, GST_TYPE_VIDEO_AGGREGATOR_PAD)
+
+static gint
+compare_pads (gconstpointer a, gconstpointer b)
+{
+  return (gint) (*(GstClMixerPad *const *) a)->index -
+      (gint) (*(GstClMixerPad *const *) b)->index;
+}
+
+GPtrArray *
+gst_cl_mixer_pads_of (gpointer mixer)
+{
+  GPtrArray *pads = g_ptr_array_new_with_free_func (gst_object_unref);
+
+  GST_OBJECT_LOCK (mixer);
+  for (GList *link = GST_ELEMENT (mixer)->sinkpads; link; link = link->next)
+    g_ptr_array_add (pads, gst_object_ref (link->data));
+  GST_OBJECT_UNLOCK (mixer);
+  g_ptr_array_sort (pads, compare_pads);
+  return pads;
+}
+
+GstClPicture *
+gst_cl_mixer_pad_get_picture (GstClMixerPad *self)
+{
+  GST_OBJECT_LOCK (self);
+  GstClPicture *picture =
+      self->picture ? gst_cl_picture_ref (self->picture) : NULL;
+  GST_OBJECT_UNLOCK (self);
+  return picture;
+}
+
+GstClVideo *
+gst_cl_mixer_pad_get_video (GstClMixerPad *self)
+{
+  GST_OBJECT_LOCK (self);
+  GstClVideo *video = self->picture ? self->picture->video : self->video;
+  if (video)
+    gst_cl_video_ref (video);
+  GST_OBJECT_UNLOCK (self);
+  return video;
+}
+
+static void
+drop_picture (GstClMixerPad *self, gboolean clearing)
+{
+  GST_OBJECT_LOCK (self);
+  GstClPicture *picture = g_steal_pointer (&self->picture);
+  self->clearing = clearing;
+  self->fault = NULL;
+  GST_OBJECT_UNLOCK (self);
+  gst_cl_picture_unref (picture);
+}
+
+/* Takes @video, which may be NULL. */
+static void
+set_video (GstClMixerPad *self, GstClVideo *video)
+{
+  GST_OBJECT_LOCK (self);
+  g_clear_pointer (&self->video, gst_cl_video_unref);
+  self->video = video;
+  GST_OBJECT_UNLOCK (self);
+}
+
+void
+gst_cl_mixer_pad_reset (GstClMixerPad *self, gboolean released)
+{
+  drop_picture (self, released);
+  if (released)
+    return;
+
+  set_video (self, NULL);
+  self->had_gap = FALSE;
+  self->asked_for = NULL;
+}
+
+/* With every field that the caps leave to its default, as an aggregator has
+ * them. */
+gboolean
+gst_cl_mixer_pad_set_caps (GstClMixerPad *self, GstCaps *caps)
+{
+  GstVideoInfo info;
+
+  if (!gst_video_info_from_caps (&info, caps))
+    return FALSE;
+
+  g_autoptr (GstCaps) complete = gst_video_info_to_caps (&info);
+  set_video (self, gst_cl_video_new (complete));
+  return TRUE;
+}
+
+static const gchar *
+find_fault (GstClMixerPad *self, GstBuffer *buffer)
+{
+  if (GST_AGGREGATOR_PAD (self)->segment.format != GST_FORMAT_TIME)
+    return "before any segment";
+  if (!self->video)
+    return "before any caps";
+  if (!GST_BUFFER_PTS_IS_VALID (buffer))
+    return "with no timestamp, by which it could be matched. Set "
+           "do-timestamp=true on its source, or put a parser or a videorate "
+           "behind that";
+  return NULL;
+}
+
+GstBuffer *
+gst_cl_mixer_pad_wrap (GstClMixerPad *self, GstBuffer *owned)
+{
+  if (gst_buffer_get_size (owned) == 0)
+    return owned;
+
+  g_autoptr (GstBuffer) buffer = owned;
+  GstBuffer *times = gst_buffer_new ();
+
+  GST_OBJECT_LOCK (self);
+  self->fault = find_fault (self, buffer);
+  if (!self->fault) {
+    gst_buffer_copy_into (times, buffer, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+    gst_mini_object_set_qdata (GST_MINI_OBJECT_CAST (times), PICTURE_KEY,
+        gst_cl_picture_new (
+            g_steal_pointer (&buffer), self->video, self->loans),
+        (GDestroyNotify) gst_cl_picture_unref);
+  }
+  GST_OBJECT_UNLOCK (self);
+  return times;
+}
+
+void
+gst_cl_mixer_pad_update (GstClMixerPad *self)
+{
+  const gboolean ended = gst_aggregator_pad_is_eos (GST_AGGREGATOR_PAD (self));
+  g_autoptr (GstClPicture) old = NULL;
+
+  GST_OBJECT_LOCK (self);
+  GstBuffer *selected = self->clearing
+      ? NULL
+      : gst_video_aggregator_pad_get_current_buffer (&self->parent);
+  GstClPicture *picture = selected
+      ? gst_mini_object_steal_qdata (
+            GST_MINI_OBJECT_CAST (selected), PICTURE_KEY)
+      : NULL;
+
+  /* Before the end, only max-last-buffer-repeat takes the selection away. */
+  if (picture || (!selected && !ended)) {
+    old = self->picture;
+    self->picture = picture;
+    self->unused = TRUE;
+  }
+  GST_OBJECT_UNLOCK (self);
+}
+
+GstClPicture *
+gst_cl_mixer_pad_use_picture (GstClMixerPad *self, gboolean *discont)
+{
+  GstClPicture *picture = gst_cl_mixer_pad_get_picture (self);
+
+  GST_OBJECT_LOCK (self);
+  *discont = picture && self->unused && GST_BUFFER_IS_DISCONT (picture->buffer);
+  self->unused = FALSE;
+  GST_OBJECT_UNLOCK (self);
+  return picture;
+}
+
+void
+gst_cl_mixer_pad_let_go (GstClMixerPad *self)
+{
+  g_autoptr (GstClPicture) picture = gst_cl_mixer_pad_get_picture (self);
+  g_autoptr (GstClPicture) other = picture
+      ? gst_cl_picture_hold (
+            picture, GST_CL_HOLD_ELEMENT, GST_CL_ALL_PLANES, NULL)
+      : NULL;
+
+  GST_OBJECT_LOCK (self);
+  if (other && self->picture == picture) {
+    self->picture = other;
+    other = picture;
+  }
+  GST_OBJECT_UNLOCK (self);
+}
+
+static GstFlowReturn
+gst_cl_mixer_pad_flush (GstAggregatorPad *pad, GstAggregator *aggregator)
+{
+  drop_picture (GST_CL_MIXER_PAD (pad), TRUE);
+  const GstFlowReturn flow =
+      GST_AGGREGATOR_PAD_CLASS (gst_cl_mixer_pad_parent_class)
+          ->flush (pad, aggregator);
+  drop_picture (GST_CL_MIXER_PAD (pad), FALSE);
+  return flow;
+}
+
+static void
+gst_cl_mixer_pad_finalize (GObject *object)
+{
+  gst_cl_mixer_pad_reset (GST_CL_MIXER_PAD (object), FALSE);
+  gst_cl_loans_unref (GST_CL_MIXER_PAD (object)->loans);
+  G_OBJECT_CLASS (gst_cl_mixer_pad_parent_class)->finalize (object);
+}
+
+static void
+gst_cl_mixer_pad_init (GstClMixerPad *self)
+{
+  self->loans = gst_cl_loans_new (RESERVED_BUFFERS);
+}
+
+static void
+gst_cl_mixer_pad_class_init (GstClMixerPadClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = gst_cl_mixer_pad_finalize;
+  GST_AGGREGATOR_PAD_CLASS (klass)->flush = gst_cl_mixer_pad_flush;
+  GST_VIDEO_AGGREGATOR_PAD_CLASS (klass)->prepare_frame = NULL;
+  GST_VIDEO_AGGREGATOR_PAD_CLASS (klass)->clean_frame = NULL;
+  gst_type_mark_as_plugin_api (GST_TYPE_CL_MIXER_PAD, 0);
+}

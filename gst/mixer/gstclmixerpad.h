@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A mixer's sink pad. GstVideoAggregator only gets empty buffers with the
+ * frames' times, and the pad holds the picture that those select. So it alone
+ * decides for how long upstream's buffer is held. */
+
+#pragma once
+
+#include <gst/video/gstvideoaggregator.h>
+
+#include "video/gstclpicture.h"
+
+#define GST_TYPE_CL_MIXER_PAD (gst_cl_mixer_pad_get_type ())
+G_DECLARE_FINAL_TYPE (
+    GstClMixerPad, gst_cl_mixer_pad, GST, CL_MIXER_PAD, GstVideoAggregatorPad)
+
+struct _GstClMixerPad
+{
+  GstVideoAggregatorPad parent;
+  guint index; /* as in its name */
+  GstClLoans *loans;
+
+  /* Object lock. */
+  GstClVideo *video; /* of the buffers to come; NULL before any caps */
+  GstClPicture *picture; /* the last that was selected, or NULL */
+  gboolean unused; /* no output has been made of that yet */
+  gboolean clearing; /* the parent class is dropping its buffer */
+  const gchar *fault; /* what is wrong with its buffers, or NULL */
+
+  /* Aggregator's thread. */
+  gboolean had_gap;
+  const GstVideoFormatInfo
+      *asked_for; /* the format that upstream is to follow */
+};
+
+/* References to the sink pads of @mixer, in the order of their numbers. Any
+ * thread. */
+GPtrArray *gst_cl_mixer_pads_of (gpointer mixer);
+
+/* Any thread. Each returns a reference, or NULL. */
+GstClPicture *gst_cl_mixer_pad_get_picture (GstClMixerPad *self);
+
+/* That of its picture, or else of its caps. */
+GstClVideo *gst_cl_mixer_pad_get_video (GstClMixerPad *self);
+
+/* Forgets all. Call it while nothing streams, or before the pad is @released.
+ */
+void gst_cl_mixer_pad_reset (GstClMixerPad *self, gboolean released);
+
+/* The rest is for the aggregator's thread. */
+
+gboolean gst_cl_mixer_pad_set_caps (GstClMixerPad *self, GstCaps *caps);
+
+/* Takes @buffer, and returns the one for the parent class. If @buffer is of no
+ * use, the pad gets a fault, and the parent class will fail. */
+GstBuffer *gst_cl_mixer_pad_wrap (GstClMixerPad *self, GstBuffer *buffer);
+
+/* Follows the parent class's selection. */
+void gst_cl_mixer_pad_update (GstClMixerPad *self);
+
+/* As _get_picture(). @discont is set if upstream has marked it, and it is new.
+ */
+GstClPicture *gst_cl_mixer_pad_use_picture (
+    GstClMixerPad *self, gboolean *discont);
+
+/* Replaces its picture with a copy, if upstream may be waiting for the buffer.
+ */
+void gst_cl_mixer_pad_let_go (GstClMixerPad *self);

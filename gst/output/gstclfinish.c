@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclfinish.h"
+
+#include "gstcldownstream.h"
+#include "gstcljobbuilder.h"
+#include "gstcloutput-private.h"
+#include "gstclpassthrough.h"
+#include "video/gstclmetas.h"
+
+/* Replaces @result with one that is made by the second plan. */
+static GstFlowReturn
+reprocess (GstClOutput *self, GstClResult *result, GError **error)
+{
+  GstMiniObject *item = g_steal_pointer (&result->item);
+  GstClFrameSet *frames = (GstClFrameSet *) item;
+  GstClJob *job = NULL;
+
+  gst_cl_result_clear (result);
+  frames->hold = GST_CL_HOLD_JOB;
+  GstFlowReturn flow =
+      gst_cl_output_build_job (self, self->second_plan, frames, &job, error);
+  if (!job) {
+    result->item = item;
+    return flow;
+  }
+
+  flow = gst_cl_stream_submit_first (self->stream, item, job);
+  if (flow != GST_FLOW_OK)
+    return flow;
+  if (!gst_cl_stream_pop (self->stream, result))
+    return GST_CL_FLOW_FLUSHED_AND_COUNTED;
+  return result->lost ? GST_FLOW_ERROR : GST_FLOW_OK;
+}
+
+/* Takes @owned, which the passes have written. */
+static GstBuffer *
+complete_output (GstClPlan *plan, const GstClFrameSet *frames, GstBuffer *owned,
+    GError **error)
+{
+  const GstClPicture *input = gst_cl_frame_set_get (frames, 0);
+  GstBuffer *output = owned;
+
+  if (plan->pack) {
+    gst_buffer_copy_into (owned, input->buffer, GST_BUFFER_COPY_FLAGS, 0, -1);
+    output = gst_cl_host_step_run (plan->pack, owned, error);
+    gst_buffer_unref (owned);
+  }
+  if (!output)
+    return NULL;
+
+  gst_cl_metas_copy (output, &plan->out->info, input->buffer, &input->info);
+  GstMeta *applied = frames->cropped
+      ? gst_buffer_get_meta (output, GST_VIDEO_CROP_META_API_TYPE)
+      : NULL;
+  if (applied)
+    gst_buffer_remove_meta (output, applied);
+  return output;
+}
+
+static GstBuffer *
+make_output (
+    GstClOutput *self, GstClPlan *plan, GstClResult *result, GError **error)
+{
+  GstClFrameSet *frames = (GstClFrameSet *) result->item;
+  GstBuffer *made = g_steal_pointer (&result->output);
+
+  /* A chain that ends in a pass with no output has just made this element's
+   * input. */
+  const gboolean is_input = result->job &&
+      result->job->task->images[GST_CL_INPUT].role == GST_CL_IMAGE_OUTPUT;
+
+  /* The job holds the input too, which is then not writable. */
+  g_clear_pointer (&result->job, gst_cl_job_unref);
+  if (!made)
+    return gst_cl_pass_through (plan, frames,
+        gst_cl_output_get_downstream (self).takes_video_meta, error);
+  if (!is_input)
+    return complete_output (plan, frames, made, error);
+
+  gst_buffer_copy_into (made, gst_cl_frame_set_get (frames, 0)->buffer,
+      GST_BUFFER_COPY_METADATA, 0, -1);
+  return made;
+}
+
+/* Takes @output. */
+static GstBuffer *
+set_times (GstBuffer *output, const GstClFrameSet *frames)
+{
+  if (!frames->retimed && !frames->follows_drop)
+    return output;
+
+  output = gst_buffer_make_writable (output);
+  if (frames->retimed) {
+    GST_BUFFER_PTS (output) = frames->pts;
+    GST_BUFFER_DTS (output) = GST_CLOCK_TIME_NONE;
+    GST_BUFFER_DURATION (output) = frames->duration;
+    GST_BUFFER_FLAG_UNSET (output, GST_BUFFER_FLAG_DISCONT);
+  }
+  if (frames->discont || frames->follows_drop)
+    GST_BUFFER_FLAG_SET (output, GST_BUFFER_FLAG_DISCONT);
+  return output;
+}
+
+GstFlowReturn
+gst_cl_output_finish_frame (GstClOutput *self, GstClResult *result,
+    GstBuffer **finished, GError **error)
+{
+  GstClPlan *plan = self->second_plan ? self->second_plan : self->out_plan;
+  const GstFlowReturn flow =
+      self->second_plan ? reprocess (self, result, error) : GST_FLOW_OK;
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  const GstClFrameSet *frames = (GstClFrameSet *) result->item;
+  g_autoptr (GstBuffer) output = make_output (self, plan, result, error);
+  if (!output)
+    return GST_FLOW_ERROR;
+
+  output = set_times (output, frames);
+  if (result->results) {
+    output = gst_buffer_make_writable (output);
+    if (!plan->funcs->add_results (
+            plan, frames, result->results, output, error))
+      return GST_FLOW_ERROR;
+  }
+  *finished = g_steal_pointer (&output);
+  return GST_FLOW_OK;
+}

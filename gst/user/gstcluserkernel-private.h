@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The state that the files of a user's kernel share. */
+
+#pragma once
+
+#include "gstclhistory.h"
+#include "gstclkernelswitch.h"
+#include "gstclotherinputs.h"
+#include "gstcltotals.h"
+#include "gstcluserkernel.h"
+#include "os/gstclsystem.h"
+
+#define GST_CL_MAX_RESULTS_SIZE 67108864
+#define GST_CL_USER_KERNEL_KEY g_quark_from_static_string ("gst-cl-user-kernel")
+
+typedef struct
+{
+  GstElement *element; /* which owns it */
+  gboolean mixes;
+  GstClKernelSwitch *kernels;
+  GstClTotals totals;
+
+  GMutex lock; /* for the next four groups */
+
+  /* The properties. */
+  gchar *location, *source, *kernel, *options, *formats, *group_size;
+  GstClOutputKind output;
+  GstClGridKind grid;
+  guint results_size;
+  gboolean post_results, accumulate;
+
+  /* What has been set, and is applied when it is notified. */
+  gboolean new_kernel, forget;
+  GstStructure *changes; /* or NULL */
+
+  /* What the properties were at the start. */
+  gboolean started;
+  GstClCallSettings settings;
+  gchar *used_formats;
+
+  GList *controls; /* the children that were given out */
+
+  /* Streaming thread. */
+  GstClHistory history;
+  GstClInputAdvice advice;
+  GstClCall *candidate; /* of the kernel that waits, or NULL */
+  GstClKernelSource *introduced; /* the last that has had a frame, or NULL */
+} GstClUserKernel;
+
+static inline GstClUserKernel *
+gst_cl_user_kernel_of (gpointer element)
+{
+  return g_object_get_qdata (element, GST_CL_USER_KERNEL_KEY);
+}

@@ -1,0 +1,282 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclnegotiator.h"
+
+#include "gstclcaps.h"
+#include "model/gstclformat.h"
+
+#define MAX_REPEATS 8
+
+static gboolean
+keeps_caps (GstClNegotiator *self)
+{
+  return self->rules->keeps_caps && self->rules->keeps_caps (self->element);
+}
+
+static GstPadDirection
+opposite (GstPadDirection direction)
+{
+  return direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK;
+}
+
+static GstPadDirection
+get_opposite_side (GstPad *other)
+{
+  return other ? opposite (GST_PAD_DIRECTION (other)) : GST_PAD_SRC;
+}
+
+/* The template of that side, with the formats that it can have now. */
+static GstCaps *
+get_pad_caps (GstClNegotiator *self, GstPadDirection direction)
+{
+  GstCaps *caps = direction == GST_PAD_SINK
+      ? gst_pad_template_get_caps (self->sink_template)
+      : gst_pad_get_pad_template_caps (self->srcpad);
+
+  if (self->rules->get_formats) {
+    g_autofree gchar *formats =
+        self->rules->get_formats (self->element, direction);
+
+    caps = gst_caps_make_writable (caps);
+    gst_cl_fields_set_formats (gst_caps_get_structure (caps, 0), formats);
+  }
+  return caps;
+}
+
+/* An application may change a capsfilter from the output task, in the middle of
+ * another thread's query. That comes back empty, as half of it saw the old
+ * caps, and the reconfigure event may be later still. */
+static GstCaps *
+query_peer (GstClNegotiator *self, GstPad *pad, GstCaps *filter)
+{
+  for (guint asked = 0;; asked++) {
+    const gint before = g_atomic_int_get (&self->reconfigures);
+    GstCaps *answer = gst_pad_peer_query_caps (pad, filter);
+
+    if (!gst_caps_is_empty (answer) || GST_PAD_IS_SINK (pad) ||
+        asked == MAX_REPEATS ||
+        (asked > 0 && before == g_atomic_int_get (&self->reconfigures)) ||
+        !gst_pad_has_current_caps (pad))
+      return answer;
+    gst_caps_unref (answer);
+  }
+}
+
+/* The caps of @choice that the other side can have while the one with
+ * @direction has one of @caps. */
+static GstCaps *
+transform_caps (GstClNegotiator *self, GstPadDirection direction,
+    GstClChoice choice, GstCaps *caps)
+{
+  g_autoptr (GstCaps) own = get_pad_caps (self, direction);
+  g_autoptr (GstCaps) others = get_pad_caps (self, opposite (direction));
+  g_autoptr (GstCaps) possible =
+      gst_caps_intersect_full (caps, own, GST_CAPS_INTERSECT_FIRST);
+  GstCaps *made = gst_caps_new_empty ();
+
+  if (keeps_caps (self))
+    return choice == GST_CL_CHOICE_FIRST
+        ? gst_caps_merge (made, g_steal_pointer (&possible))
+        : made;
+
+  for (guint i = 0; i < gst_caps_get_size (possible); i++) {
+    g_autoptr (GstCaps) one = gst_caps_copy_nth (possible, i);
+    GstStructure *fields = gst_caps_get_structure (one, 0);
+
+    if (!self->rules->transform (self->element, direction, choice, fields))
+      continue;
+
+    /* The media type may change too. */
+    for (guint j = 0; j < gst_caps_get_size (others); j++) {
+      g_autoptr (GstCaps) other = gst_caps_copy_nth (others, j);
+
+      gst_structure_set_name (
+          fields, gst_structure_get_name (gst_caps_get_structure (other, 0)));
+      made = gst_caps_merge (
+          made, gst_caps_intersect_full (one, other, GST_CAPS_INTERSECT_FIRST));
+    }
+  }
+  return made;
+}
+
+GstCaps *
+gst_cl_negotiator_query (GstClNegotiator *self, GstPad *other, GstCaps *filter)
+{
+  const GstPadDirection own = get_opposite_side (other);
+  const gboolean insists =
+      filter && own == GST_PAD_SINK && self->rules->insists_on_first;
+  g_autoptr (GstCaps) peer_filter = filter
+      ? gst_caps_merge (transform_caps (self, own, GST_CL_CHOICE_FIRST, filter),
+            transform_caps (self, own, GST_CL_CHOICE_SECOND, filter))
+      : NULL;
+  g_autoptr (GstCaps) peer =
+      other ? query_peer (self, other, peer_filter) : gst_caps_new_any ();
+  GstCaps *result = gst_caps_new_empty ();
+
+  for (GstClChoice choice = 0;
+       choice < GST_CL_N_CHOICES && (!insists || gst_caps_is_empty (result));
+       choice++) {
+    g_autoptr (GstCaps) possible =
+        transform_caps (self, opposite (own), choice, peer);
+
+    result = gst_caps_merge (result,
+        filter ? gst_caps_intersect_full (
+                     filter, possible, GST_CAPS_INTERSECT_FIRST)
+               : gst_caps_ref (possible));
+  }
+  return result;
+}
+
+/* Caps are accepted as GstBaseTransform does it: by the template alone, and not
+ * asking for fields that they leave out. */
+void
+gst_cl_negotiator_answer (GstClNegotiator *self, GstPad *other, GstQuery *query)
+{
+  GstCaps *given;
+
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS) {
+    gst_query_parse_caps (query, &given);
+    g_autoptr (GstCaps) result = gst_cl_negotiator_query (self, other, given);
+    gst_query_set_caps_result (query, result);
+  } else {
+    g_autoptr (GstCaps) template =
+        get_pad_caps (self, get_opposite_side (other));
+
+    gst_query_parse_accept_caps (query, &given);
+    gst_query_set_accept_caps_result (
+        query, gst_caps_can_intersect (given, template));
+  }
+}
+
+/* A caps query, since a converter accepts caps that it cannot get rid of. */
+gboolean
+gst_cl_negotiator_downstream_takes (GstClNegotiator *self, GstCaps *caps)
+{
+  g_autoptr (GstCaps) possible = query_peer (self, self->srcpad, caps);
+
+  return gst_caps_can_intersect (possible, caps);
+}
+
+/* The @nth of @offers with @format, or NULL if that cannot be. */
+static GstCaps *
+try_output (GstClNegotiator *self, const GstVideoInfo *in, GstCaps *offers,
+    guint nth, const GValue *format)
+{
+  if (!gst_value_intersect (NULL,
+          gst_structure_get_value (
+              gst_caps_get_structure (offers, nth), "format"),
+          format))
+    return NULL;
+
+  g_autoptr (GstCaps) candidate = gst_caps_copy_nth (offers, nth);
+  GstStructure *fields = gst_caps_get_structure (candidate, 0);
+
+  gst_structure_set_value (fields, "format", format);
+  if (!self->rules->fixate (self->element, in, fields))
+    return NULL;
+  if (gst_structure_has_field (fields, "pixel-aspect-ratio"))
+    gst_structure_fixate_field_nearest_fraction (
+        fields, "pixel-aspect-ratio", in->par_n, in->par_d);
+  if (gst_structure_has_field (fields, "interlace-mode"))
+    gst_structure_fixate_field_string (fields, "interlace-mode",
+        gst_video_interlace_mode_to_string (in->interlace_mode));
+  return gst_caps_fixate (g_steal_pointer (&candidate));
+}
+
+/* Of the first choice, downstream's order decides between its alternatives, so
+ * that a converter there can pass frames through; ours decides within one. */
+static GstCaps *
+choose_among (GstClNegotiator *self, const GstVideoInfo *in, GstCaps *offers,
+    GstClChoice choice)
+{
+  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (self->srcpad);
+  const GValue *formats =
+      gst_structure_get_value (gst_caps_get_structure (template, 0), "format");
+  GstCaps *best = NULL;
+  guint least = G_MAXUINT;
+
+  for (guint i = 0; i < gst_caps_get_size (offers); i++) {
+    for (guint j = 0; j < gst_value_list_get_size (formats); j++) {
+      const GValue *format = gst_value_list_get_value (formats, j);
+      const guint loss = choice == GST_CL_CHOICE_FIRST
+          ? 0
+          : gst_cl_format_rate_loss (in->finfo,
+                gst_video_format_get_info (gst_video_format_from_string (
+                    g_value_get_string (format))));
+      g_autoptr (GstCaps) better =
+          loss < least ? try_output (self, in, offers, i, format) : NULL;
+
+      if (better) {
+        gst_caps_replace (&best, better);
+        least = loss;
+      }
+    }
+  }
+  return best;
+}
+
+GstClVideo *
+gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
+{
+  if (keeps_caps (self))
+    return gst_cl_negotiator_downstream_takes (self, in->caps)
+        ? gst_cl_video_ref (in)
+        : NULL;
+
+  for (GstClChoice choice = 0; choice < GST_CL_N_CHOICES; choice++) {
+    g_autoptr (GstCaps) ours =
+        transform_caps (self, GST_PAD_SINK, choice, in->caps);
+    g_autoptr (GstCaps) theirs = query_peer (self, self->srcpad, ours);
+    g_autoptr (GstCaps) common =
+        gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
+    g_autoptr (GstCaps) chosen = choose_among (self, &in->info, common, choice);
+
+    if (chosen)
+      return gst_cl_video_new (chosen);
+  }
+  return NULL;
+}
+
+GstClVideo *
+gst_cl_negotiator_find_other_input (GstClNegotiator *self, const GstClVideo *in)
+{
+  g_autoptr (GstCaps) possible =
+      gst_cl_negotiator_query (self, self->srcpad, NULL);
+  g_autoptr (GstCaps) wanted = gst_caps_copy (in->caps);
+  GstStructure *loose = gst_caps_get_structure (wanted, 0);
+
+  gst_structure_remove_fields (
+      loose, "width", "height", "framerate", "pixel-aspect-ratio", NULL);
+  if (!gst_caps_can_intersect (wanted, possible))
+    gst_structure_remove_fields (
+        loose, "format", "colorimetry", "chroma-site", NULL);
+
+  g_autoptr (GstCaps) other = gst_caps_intersect (wanted, possible);
+  if (gst_caps_is_empty (other))
+    return NULL;
+
+  other = gst_caps_make_writable (gst_caps_truncate (other));
+  GstStructure *fields = gst_caps_get_structure (other, 0);
+  gst_structure_fixate_field_nearest_int (fields, "width", in->info.width);
+  gst_structure_fixate_field_nearest_int (fields, "height", in->info.height);
+  gst_structure_fixate_field_nearest_fraction (
+      fields, "framerate", in->info.fps_n, in->info.fps_d);
+  if (gst_structure_has_field (fields, "pixel-aspect-ratio"))
+    gst_structure_fixate_field_nearest_fraction (
+        fields, "pixel-aspect-ratio", in->info.par_n, in->info.par_d);
+  other = gst_caps_fixate (other);
+  return gst_cl_video_new (other);
+}
+
+void
+gst_cl_negotiator_warn (GstClNegotiator *self, GstCaps *in_caps)
+{
+  g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (self->srcpad, NULL);
+  g_autofree gchar *from = gst_caps_to_string (in_caps);
+  g_autofree gchar *to = gst_caps_to_string (wanted);
+
+  GST_ELEMENT_WARNING (self->element, STREAM, FORMAT,
+      ("Downstream accepts no format and colorimetry that these settings can "
+       "make of the input"),
+      ("input: %s; downstream: %s", from, to));
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstclvideo.h"
+
+#include <string.h>
+
+GstVideoInfo
+gst_cl_info_change (
+    const GstVideoInfo *info, GstVideoFormat format, guint width, guint height)
+{
+  GstVideoInfo result = *info, layout;
+
+  gst_video_info_set_interlaced_format (
+      &layout, format, info->interlace_mode, width, height);
+  result.finfo = layout.finfo;
+  result.width = layout.width;
+  result.height = layout.height;
+  result.size = layout.size;
+  memcpy (result.offset, layout.offset, sizeof layout.offset);
+  memcpy (result.stride, layout.stride, sizeof layout.stride);
+  return result;
+}
+
+GstClVideo *
+gst_cl_video_new (GstCaps *caps)
+{
+  g_autoptr (GstCaps) raw = gst_caps_copy (caps);
+  GstStructure *fields = gst_caps_get_structure (raw, 0);
+  GstVideoColorimetry colorimetry;
+  GstClVideo video = { caps };
+
+  if (gst_structure_has_name (fields, "video/x-bayer")) {
+    video.bayer = g_intern_string (gst_structure_get_string (fields, "format"));
+    gst_structure_set_name (fields, "video/x-raw");
+    gst_structure_set (fields, "format", G_TYPE_STRING, "RGB", NULL);
+  }
+  if (!gst_video_info_from_caps (&video.info, raw) || video.info.size == 0)
+    return NULL;
+
+  const gchar *written = gst_structure_get_string (fields, "colorimetry");
+  if (written && gst_video_colorimetry_from_string (&colorimetry, written))
+    video.info.colorimetry = colorimetry;
+
+  video.stored = video.bayer
+      ? gst_cl_info_change (&video.info, GST_VIDEO_FORMAT_GRAY8,
+            video.info.width, video.info.height)
+      : video.info;
+  gst_caps_ref (caps);
+  return g_atomic_rc_box_dup (sizeof video, &video);
+}
+
+GstClVideo *
+gst_cl_video_ref (GstClVideo *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+video_clear (gpointer data)
+{
+  gst_caps_unref (((GstClVideo *) data)->caps);
+}
+
+void
+gst_cl_video_unref (GstClVideo *self)
+{
+  g_atomic_rc_box_release_full (self, video_clear);
+}
+
+gboolean
+gst_cl_video_equal (const GstClVideo *a, const GstClVideo *b)
+{
+  return a == b || (a && b && gst_caps_is_equal (a->caps, b->caps));
+}

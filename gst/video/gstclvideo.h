@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Fixed video caps, and what they say. Immutable and reference counted. */
+
+#pragma once
+
+#include <gst/video/video.h>
+
+typedef struct
+{
+  GstCaps *caps;
+  /* The colorimetry is as the caps write it, although GStreamer would replace
+   * one that it finds odd for the format. A mosaic counts as RGB. */
+  GstVideoInfo info;
+  const gchar *bayer; /* the order of a mosaic, such as "bggr", or NULL */
+  GstVideoInfo stored; /* what a buffer holds: @info, or gray for a mosaic */
+} GstClVideo;
+
+/* NULL if @caps describe no video. */
+GstClVideo *gst_cl_video_new (GstCaps *caps);
+GstClVideo *gst_cl_video_ref (GstClVideo *self);
+void gst_cl_video_unref (GstClVideo *self);
+
+/* Either may be NULL. */
+gboolean gst_cl_video_equal (const GstClVideo *a, const GstClVideo *b);
+
+/* @info with another format or size, and all else the same. */
+GstVideoInfo gst_cl_info_change (
+    const GstVideoInfo *info, GstVideoFormat format, guint width, guint height);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClVideo, gst_cl_video_unref)
