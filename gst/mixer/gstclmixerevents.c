@@ -45,6 +45,18 @@ set_caps (GstClMixerPad *pad, GstEvent *owned)
   return gst_cl_mixer_pad_set_caps (pad, caps);
 }
 
+/* As with any aggregator, no frame is leaving once this has gone downstream. */
+static gboolean
+start_flush (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
+{
+  const gboolean handled =
+      GST_CL_MIXER_PARENT_CLASS->sink_event (aggregator, pad, event);
+
+  if (g_atomic_int_get (&GST_CL_MIXER_PRIV (aggregator)->flushing))
+    gst_cl_output_pause (GST_CL_MIXER_PRIV (aggregator)->output);
+  return handled;
+}
+
 static gboolean
 gst_cl_base_mixer_sink_event (
     GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
@@ -57,11 +69,9 @@ gst_cl_base_mixer_sink_event (
     case GST_EVENT_GAP:
       GST_CL_MIXER_PAD (pad)->had_gap = TRUE;
       break;
+    case GST_EVENT_FLUSH_START:
+      return start_flush (aggregator, pad, event);
     case GST_EVENT_FLUSH_STOP:
-      /* A frame that is still leaving would use up the next segment. */
-      if (g_atomic_int_get (&priv->flushing))
-        gst_cl_output_pause (priv->output);
-      break;
     case GST_EVENT_STREAM_START:
     case GST_EVENT_SEGMENT:
     case GST_EVENT_TAG:

@@ -276,16 +276,15 @@ arguments_suite (void)
   Suite *suite = suite_create ("arguments");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (
-      tc, test_values_are_coerced_to_the_declared_type, 0, N_DRIVERS);
-  tcase_add_test (tc, test_unfit_value_is_an_error_that_lists_the_arguments);
-  tcase_add_test (tc, test_unfit_value_while_playing_keeps_the_old_ones);
+  add_shared_test (tc, test_values_are_coerced_to_the_declared_type, N_DRIVERS);
+  add_shared_test (
+      tc, test_unfit_value_is_an_error_that_lists_the_arguments, 1);
+  add_shared_test (tc, test_unfit_value_while_playing_keeps_the_old_ones, 1);
   tcase_add_test (tc, test_change_applies_from_the_next_input);
-  tcase_add_test (tc, test_tables_are_uploaded_once_a_change);
-  tcase_add_loop_test (
-      tc, test_built_ins_and_one_work_item_a_pixel, 0, N_PATHS);
+  add_shared_test (tc, test_tables_are_uploaded_once_a_change, 1);
+  add_shared_test (tc, test_built_ins_and_one_work_item_a_pixel, N_PATHS);
   tcase_add_test (tc, test_results_are_posted_in_frame_order);
-  tcase_add_test (tc, test_wide_pointer_gets_aligned_rows);
+  add_shared_test (tc, test_wide_pointer_gets_aligned_rows, 1);
   return suite;
 }
 

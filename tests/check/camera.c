@@ -12,7 +12,7 @@ struct _Camera
 {
   GstPushSrc parent;
   guint spare;
-  gboolean hidden;
+  gboolean hidden, plain;
   GstVideoInfo info;
   guint frame;
   guint buffers;
@@ -104,12 +104,15 @@ camera_create (GstPushSrc *src, GstBuffer **buffer)
   if (self->hidden)
     *buffer = gst_buffer_new ();
 
-  Frame *frame = g_new (Frame, 1);
-  *frame = (Frame){ g_malloc (size), gst_buffer_ref (self->token) };
-  memset (frame->data, (guint8) self->frame, size);
-  gst_buffer_replace_all_memory (*buffer,
-      gst_memory_new_wrapped (
-          0, frame->data, size, 0, size, frame, frame_free));
+  if (!self->plain) {
+    Frame *frame = g_new (Frame, 1);
+
+    *frame = (Frame){ g_malloc (size), gst_buffer_ref (self->token) };
+    gst_buffer_replace_all_memory (*buffer,
+        gst_memory_new_wrapped (
+            0, frame->data, size, 0, size, frame, frame_free));
+  }
+  gst_buffer_memset (*buffer, 0, (guint8) self->frame, size);
   GST_BUFFER_PTS (*buffer) = self->frame * FRAME_TIME;
   GST_BUFFER_DURATION (*buffer) = FRAME_TIME;
   self->frame++;
@@ -150,6 +153,8 @@ camera_set_property (
 {
   if (G_VALUE_HOLDS_UINT (value))
     TEST_CAMERA (object)->spare = g_value_get_uint (value);
+  else if (g_str_equal (pspec->name, "plain"))
+    TEST_CAMERA (object)->plain = g_value_get_boolean (value);
   else
     TEST_CAMERA (object)->hidden = g_value_get_boolean (value);
 }
@@ -186,6 +191,8 @@ camera_class_init (CameraClass *klass)
           "spare", NULL, NULL, 1, 64, 4, G_PARAM_WRITABLE | G_PARAM_CONSTRUCT));
   g_object_class_install_property (object_class, 2,
       g_param_spec_boolean ("hidden", NULL, NULL, FALSE, G_PARAM_WRITABLE));
+  g_object_class_install_property (object_class, 3,
+      g_param_spec_boolean ("plain", NULL, NULL, FALSE, G_PARAM_WRITABLE));
 
   gst_element_class_add_static_pad_template (
       GST_ELEMENT_CLASS (klass), &template);

@@ -538,18 +538,20 @@ chains_suite (void)
   TCase *tc = add_case (suite);
 
   tcase_add_loop_test (tc, test_chain_makes_one_trip, 0, G_N_ELEMENTS (lines));
-  tcase_add_loop_test (tc, test_three_kinds_of_element_make_one_trip, 0, 2);
+  add_shared_test (tc, test_three_kinds_of_element_make_one_trip, 2);
   tcase_add_test (tc, test_each_element_keeps_its_stats_and_trace);
-  tcase_add_test (tc, test_kernel_that_does_not_build_is_named_by_its_element);
+  add_shared_test (
+      tc, test_kernel_that_does_not_build_is_named_by_its_element, 1);
   tcase_add_test (tc, test_kernel_that_never_ends_is_named_by_its_element);
   tcase_add_test (tc, test_kernel_that_fails_is_named_by_its_element);
-  tcase_add_test (tc, test_recipe_gives_its_pixels_after_the_pipeline_is_gone);
+  add_shared_test (
+      tc, test_recipe_gives_its_pixels_after_the_pipeline_is_gone, 1);
   tcase_add_test (tc, test_map_on_a_hung_device_ends_with_an_error);
-  tcase_add_test (
-      tc, test_probe_that_writes_each_frame_is_obeyed_and_ends_the_chain);
+  add_shared_test (
+      tc, test_probe_that_writes_each_frame_is_obeyed_and_ends_the_chain, 1);
   tcase_add_loop_test (
       tc, test_queue_in_a_chain_does_not_starve_a_camera, 0, 2);
-  tcase_add_test (tc, test_last_element_answers_for_the_chain);
+  add_shared_test (tc, test_last_element_answers_for_the_chain, 1);
   tcase_add_loop_test (tc, test_random_chain_gives_the_same_fused_and_apart, 0,
       (gint) from_environment ("CL_TEST_PIPELINES", 8));
   return suite;

@@ -76,8 +76,10 @@ GstSample *
 convert_on_both (const gchar *element, const gchar *in_caps,
     const gchar *out_caps, GstBuffer *input)
 {
-  g_autofree gchar *pocl = g_strconcat (element, " devices=portable", NULL);
-  g_autofree gchar *rusticl = g_strconcat (element, " devices=rusticl", NULL);
+  g_autofree gchar *pocl =
+      g_strconcat (element, " devices=", select_vendor (DRIVER_POCL), NULL);
+  g_autofree gchar *rusticl =
+      g_strconcat (element, " devices=", select_vendor (DRIVER_RUSTICL), NULL);
   GstSample *sample = convert_buffer (pocl, in_caps, out_caps, input);
   g_autoptr (GstSample) other = have ("rusticl")
       ? convert_buffer (rusticl, in_caps, out_caps, input)

@@ -2,6 +2,11 @@
 
 #include "rig.h"
 
+/* While tests share a process: the "devices" that stands for each driver, and
+ * the one that the running test has chosen. */
+static gchar *shared_devices[N_DRIVERS];
+static const gchar *chosen;
+
 void
 use_layer (void)
 {
@@ -11,6 +16,13 @@ use_layer (void)
 void
 use_pocl (guint count, const gchar *rules)
 {
+  if (shared_devices[0]) {
+    fail_unless (count == 1 && (!*rules || g_str_equal (rules, "discrete")),
+        "this test needs a process of its own");
+    chosen = shared_devices[*rules ? DRIVER_POCL_DISCRETE : DRIVER_POCL];
+    return;
+  }
+
   g_autoptr (GString) devices = g_string_new (NULL);
 
   /* It holds folders of ICDs: "alone" has another driver, and "with-pocl" both.
@@ -37,9 +49,10 @@ insist_on_pocl (void)
 void
 use_path (Driver path, guint count, const gchar *rules)
 {
-  use_pocl (count, rules);
-  if (path == DRIVER_POCL_DISCRETE)
-    faults_add ("discrete");
+  g_autofree gchar *all =
+      g_strconcat (rules, *rules ? "; " : "", "discrete", NULL);
+
+  use_pocl (count, path == DRIVER_POCL_DISCRETE ? all : rules);
 }
 
 gboolean
@@ -62,6 +75,9 @@ enable_rusticl (void)
 gboolean
 use_driver (Driver driver)
 {
+  chosen = shared_devices[driver];
+  if (chosen)
+    return TRUE;
   if (driver == DRIVER_RUSTICL)
     return enable_rusticl () &&
         g_setenv ("OCL_ICD_VENDORS", "rusticl.icd", TRUE);
@@ -75,4 +91,62 @@ use_two_vendors (void)
 {
   g_setenv ("OCL_ICD_VENDORS", TWO_VENDORS, TRUE);
   return enable_rusticl ();
+}
+
+const gchar *
+select_vendor (Driver driver)
+{
+  if (shared_devices[driver])
+    return shared_devices[driver];
+  return driver == DRIVER_RUSTICL ? "rusticl" : "portable";
+}
+
+static void
+confine_child (const GValue *child, gpointer unused)
+{
+  confine_to_driver (g_value_get_object (child));
+}
+
+void
+confine_to_driver (GstElement *element)
+{
+  g_autofree gchar *devices = NULL;
+
+  if (GST_IS_BIN (element)) {
+    g_autoptr (GstIterator) children =
+        gst_bin_iterate_elements (GST_BIN (element));
+
+    gst_iterator_foreach (children, confine_child, NULL);
+  } else if (chosen &&
+      g_object_class_find_property (G_OBJECT_GET_CLASS (element), "devices")) {
+    g_object_get (element, "devices", &devices, NULL);
+    if (g_str_equal (devices, "all"))
+      g_object_set (element, "devices", chosen, NULL);
+  }
+}
+
+void
+share_drivers (void)
+{
+  g_autoptr (GstDeviceProvider) provider =
+      gst_device_provider_factory_get_by_name ("cldeviceprovider");
+
+  /* Whichever vendor is listed first, the second device is PoCL's. */
+  use_pocl (2, "device=1 discrete");
+  use_two_vendors ();
+
+  GList *devices = gst_device_provider_get_devices (provider);
+  for (GList *link = devices; link; link = link->next) {
+    g_autoptr (GstStructure) fields = gst_device_get_properties (link->data);
+    const gint index = g_list_position (devices, link);
+    const Driver pocl = index == 1 ? DRIVER_POCL_DISCRETE : DRIVER_POCL;
+
+    shared_devices[strstr (
+                       gst_structure_get_string (fields, "platform"), "rusticl")
+            ? DRIVER_RUSTICL
+            : pocl] = g_strdup_printf ("%d", index);
+  }
+  g_list_free_full (devices, gst_object_unref);
+  for (guint i = 0; i < N_DRIVERS; i++)
+    g_assert_nonnull (shared_devices[i]);
 }

@@ -428,27 +428,26 @@ foreign_suite (void)
   Suite *suite = suite_create ("foreign");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (
-      tc, test_habit_gives_the_authors_picture, 0, G_N_ELEMENTS (habits));
-  tcase_add_loop_test (
-      tc, test_habit_works_on_other_devices, 0, 2 * N_MAIN_HABITS);
-  tcase_add_loop_test (tc, test_habit_works_inside_a_chain, 0, N_MAIN_HABITS);
-  tcase_add_loop_test (tc,
-      test_pointers_in_an_unknown_order_get_a_warning_and_a_copy, 0, N_PATHS);
-  tcase_add_loop_test (
-      tc, test_output_that_stays_unwritten_gets_one_warning, 0, 3);
-  tcase_add_loop_test (tc, test_image_has_red_first_in_any_format, 0, 4);
+  add_shared_test (
+      tc, test_habit_gives_the_authors_picture, G_N_ELEMENTS (habits));
+  add_shared_test (tc, test_habit_works_on_other_devices, 2 * N_MAIN_HABITS);
+  add_shared_test (tc, test_habit_works_inside_a_chain, N_MAIN_HABITS);
+  add_shared_test (
+      tc, test_pointers_in_an_unknown_order_get_a_warning_and_a_copy, N_PATHS);
+  add_shared_test (tc, test_output_that_stays_unwritten_gets_one_warning, 3);
+  add_shared_test (tc, test_image_has_red_first_in_any_format, 4);
   tcase_add_test (tc, test_device_without_images_is_left_out);
   tcase_add_test (tc, test_tiled_kernel_keeps_its_bands);
-  tcase_add_loop_test (
-      tc, test_refusal_says_what_to_change, 0, G_N_ELEMENTS (refusals));
+  add_shared_test (
+      tc, test_refusal_says_what_to_change, G_N_ELEMENTS (refusals));
   tcase_add_test (tc, test_kernel_gets_only_the_formats_that_were_asked_for);
-  tcase_add_test (
-      tc, test_any_output_has_the_size_and_format_that_downstream_asks_for);
-  tcase_add_loop_test (
-      tc, test_includes_are_found_beside_the_file_and_in_any_folder, 0, 2);
-  tcase_add_test (tc, test_grid_is_not_rounded_up_by_the_size_of_the_input);
-  tcase_add_test (tc, test_guarded_headers_that_include_each_other_stay_small);
+  add_shared_test (
+      tc, test_any_output_has_the_size_and_format_that_downstream_asks_for, 1);
+  add_shared_test (
+      tc, test_includes_are_found_beside_the_file_and_in_any_folder, 2);
+  add_shared_test (tc, test_grid_is_not_rounded_up_by_the_size_of_the_input, 1);
+  add_shared_test (
+      tc, test_guarded_headers_that_include_each_other_stay_small, 1);
   return suite;
 }
 

@@ -169,8 +169,8 @@ main (int argc, char **argv)
   Suite *suite = suite_create ("formats");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (tc, test_into_clgrayscale, 0, (gint) formats->len);
-  tcase_add_loop_test (tc, test_into_clconvert, 0, (gint) formats->len);
-  tcase_add_loop_test (tc, test_out_of_clconvert, 0, (gint) formats->len);
+  add_shared_test (tc, test_into_clgrayscale, (gint) formats->len);
+  add_shared_test (tc, test_into_clconvert, (gint) formats->len);
+  add_shared_test (tc, test_out_of_clconvert, (gint) formats->len);
   return gst_check_run_suite (suite, "formats", __FILE__);
 }

@@ -451,32 +451,27 @@ grayscale_suite (void)
   Suite *suite = suite_create ("grayscale");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (tc, test_all_colours_equal_the_formula, 0, N_DRIVERS);
-  tcase_add_loop_test (
-      tc, test_all_formats_are_exact_at_awkward_sizes, 0, N_DRIVERS);
+  add_shared_test (tc, test_all_colours_equal_the_formula, N_DRIVERS);
+  add_shared_test (tc, test_all_formats_are_exact_at_awkward_sizes, N_DRIVERS);
   tcase_add_loop_test (
       tc, test_sizes_are_exact_with_any_work_group_limit, 0, 2 * N_PATHS);
   tcase_add_loop_test (tc, test_frame_of_several_launches_is_exact, 0, N_PATHS);
-  tcase_add_loop_test (tc, test_row_padding_is_zero, 0, N_PATHS);
-  tcase_add_loop_test (tc, test_any_stride_and_offset_is_exact, 0, N_DRIVERS);
+  add_shared_test (tc, test_row_padding_is_zero, N_PATHS);
+  add_shared_test (tc, test_any_stride_and_offset_is_exact, N_DRIVERS);
   tcase_add_loop_test (
       tc, test_bad_buffer_is_the_streams_error, 0, G_N_ELEMENTS (bad_buffers));
-  tcase_add_loop_test (
-      tc, test_caps_state_what_was_computed, 0, G_N_ELEMENTS (colorimetries));
-  tcase_add_test (tc, test_colorimetry_and_weights_change_while_playing);
-  tcase_add_test (tc, test_weights_refuse_another_matrix);
-  tcase_add_loop_test (
-      tc, test_luma_is_brought_to_the_output_range, 0, N_DRIVERS);
-  tcase_add_loop_test (tc, test_rgb_to_yuv_has_neutral_chroma, 0, N_PATHS);
-  tcase_add_test (tc, test_only_the_luma_moves);
-  tcase_add_loop_test (
-      tc, test_nothing_moves_where_the_input_is_the_output, 0, 2);
-  tcase_add_loop_test (
-      tc, test_padded_luma_is_shared_only_with_a_video_meta, 0, 2);
-  tcase_add_loop_test (tc,
-      test_rows_that_run_upwards_and_a_metas_own_map_are_followed, 0,
-      2 * N_PATHS);
-  tcase_add_loop_test (tc, test_filters_gray_output_is_what_its_caps_say, 0, 3);
+  add_shared_test (
+      tc, test_caps_state_what_was_computed, G_N_ELEMENTS (colorimetries));
+  add_shared_test (tc, test_colorimetry_and_weights_change_while_playing, 1);
+  add_shared_test (tc, test_weights_refuse_another_matrix, 1);
+  add_shared_test (tc, test_luma_is_brought_to_the_output_range, N_DRIVERS);
+  add_shared_test (tc, test_rgb_to_yuv_has_neutral_chroma, N_PATHS);
+  add_shared_test (tc, test_only_the_luma_moves, 1);
+  add_shared_test (tc, test_nothing_moves_where_the_input_is_the_output, 2);
+  add_shared_test (tc, test_padded_luma_is_shared_only_with_a_video_meta, 2);
+  add_shared_test (tc,
+      test_rows_that_run_upwards_and_a_metas_own_map_are_followed, 2 * N_PATHS);
+  add_shared_test (tc, test_filters_gray_output_is_what_its_caps_say, 3);
   return suite;
 }
 

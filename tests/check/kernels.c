@@ -395,12 +395,12 @@ kernels_suite (void)
   Suite *suite = suite_create ("kernels");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (
-      tc, test_mistake_is_caught_before_it_runs, 0, G_N_ELEMENTS (mistakes));
+  add_shared_test (
+      tc, test_mistake_is_caught_before_it_runs, G_N_ELEMENTS (mistakes));
   tcase_add_test (tc, test_bad_setting_is_refused_at_once);
   tcase_add_loop_test (
       tc, test_file_works_as_editors_save_it, DRIVER_POCL_DISCRETE, N_DRIVERS);
-  tcase_add_test (tc, test_build_options_and_kernel_name_apply);
+  add_shared_test (tc, test_build_options_and_kernel_name_apply, 1);
   tcase_add_test (tc, test_kernel_runs_where_it_builds);
   tcase_add_test (tc, test_heavy_kernel_runs_in_bands_and_can_be_stopped);
   tcase_add_test (tc, test_unproven_kernel_is_on_one_device_at_a_time);
@@ -411,7 +411,7 @@ kernels_suite (void)
   tcase_add_loop_test (tc, test_kernel_that_never_ends_anywhere_is_named, 1, 3);
   tcase_add_test (
       tc, test_shipped_kernel_is_not_blamed_for_two_gpus_that_reset);
-  tcase_add_test (tc, test_included_file_is_read_anew_at_each_start);
+  add_shared_test (tc, test_included_file_is_read_anew_at_each_start, 1);
   return suite;
 }
 

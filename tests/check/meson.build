@@ -4,12 +4,14 @@ test_env = {
   # With every plugin's names, GLib outgrows its table of quarks and leaks the old one.
   'GST_PLUGIN_LOADING_WHITELIST' :
     'gstreamer:gst-plugins-base:gst-plugins-good:gst-libav:gst-opencl:bayer,x264',
+  # Meson's default slows the drivers' compilers down. `./run sanitize` finds the same faults.
+  'MALLOC_PERTURB_' : '0',
   'CL_TEST_CLIP' : get_option('test_clip'),
 }
 
 rig_dep = declare_dependency(
   sources : get_option('b_sanitize') == 'thread' ? files('../sanitizers/glib-sync.c') : [],
-  link_with : static_library('rig', 'camera.c', 'convert.c', 'drivers.c', 'leaks.c', 'log.c', 'rig.c',
+  link_with : static_library('rig', 'camera.c', 'convert.c', 'drivers.c', 'log.c', 'rig.c', 'runner.c',
     c_args : [
       '-DFAULT_LAYER="@0@"'.format(faults.full_path()),
       '-DTWO_VENDORS="@0@"'.format(meson.current_source_dir() / 'vendors'),
@@ -25,10 +27,7 @@ foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame'
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,
       c_args : '-DKERNELS="@0@"'.format(meson.project_source_root() / 'kernels' / 'shipped')),
-    # Others' plugins leak as they load. The leaks tracer still watches.
-    env : test_env + (name in ['pipelines', 'neighbours', 'released', 'chains', 'mixer']
-      ? {'LSAN_OPTIONS' : 'detect_leaks=0'} : {}),
-    depends : plugin, timeout : 900)
+    env : test_env, depends : plugin, timeout : 900)
 endforeach
 
 test('simulation',
@@ -37,12 +36,14 @@ test('simulation',
     include_directories : gst_inc, dependencies : rig_dep),
   env : test_env, timeout : 900)
 
-test('passes',
-  executable('passes', 'passes.c',
-    objects : plugin.extract_objects(system_sources, os_sources, model_sources, policy_sources,
-      device_sources, engine_sources),
-    include_directories : gst_inc, dependencies : [rig_dep, opencl_dep]),
-  env : test_env, timeout : 900)
+# These call the plugin's functions themselves.
+internals = static_library('internals', objects : plugin.extract_all_objects(recursive : false))
+foreach name : ['passes', 'scanner', 'frameargs', 'geometry']
+  test(name,
+    executable(name, name + '.c', link_with : internals, include_directories : gst_inc,
+      dependencies : [rig_dep, opencl_dep]),
+    env : test_env, timeout : 900)
+endforeach
 
 sweep = executable('sweep', 'sweep.c', dependencies : rig_dep)
 # A sample, whose step shares no factor with the number of cases at a site.

@@ -300,6 +300,285 @@ GST_START_TEST (test_gray_input_leaves_the_first_its_colour)
 }
 GST_END_TEST;
 
+/* A pipeline with a sink called "sink", and the record of its bus. */
+typedef struct
+{
+  GstElement *pipeline;
+  Log *log;
+} Show;
+
+/* Takes @pipeline. */
+static Show
+play (GstElement *pipeline)
+{
+  const Show show = { pipeline, log_new (pipeline) };
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  return show;
+}
+
+static void
+end (Show *show)
+{
+  stop (show->pipeline);
+  log_free (show->log);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Show, end)
+
+static guint
+count_frames (const Show *show)
+{
+  guint count = 0;
+
+  for (Mixed got; pull_mixed (show->pipeline, &got);)
+    count++;
+  fail_unless_equals_int (log_count (show->log, GST_MESSAGE_ERROR, ""), 0);
+  return count;
+}
+
+#define SINK " ! appsink name=sink sync=false max-buffers=4 "
+#define FEW_BUFFERS \
+  "testcamera plain=true spare=%d num-buffers=200 ! identity " \
+  "drop-allocation=true " \
+  "! " GRAY
+
+GST_START_TEST (test_hung_device_starves_no_camera)
+{
+  Mixed got;
+
+  use_pocl (2,
+      "discrete slow=2; device=0 call=clEnqueueNDRangeKernel nth=40 count=0 "
+      "fault=late");
+  camera_register ();
+  g_auto (Show) show = play (launch (FEW_BUFFERS
+      " ! clmixer name=mix kernel=blend scheduler=round-robin "
+      "stall-timeout=100" SINK FEW_BUFFERS " ! mix.",
+      2 + __i__, 2 + __i__));
+
+  for (guint i = 0; i < 200; i++)
+    fail_unless (pull_mixed (show.pipeline, &got) && got.first == i);
+  fail_unless (faults_get_counts ().struck > 0);
+}
+GST_END_TEST;
+
+#define LIVE(pattern) \
+  "videotestsrc is-live=true pattern=" pattern " ! " GRAY ",framerate=50/1"
+
+/* sink_0 is not linked, is released, or sends only gaps. */
+GST_START_TEST (test_black_stands_in_for_a_live_first_input)
+{
+  static const gchar *const firsts[] = {
+    "", LIVE ("white") " ! valve name=first ! mix.sink_0",
+    LIVE ("white") " ! valve drop=true drop-mode=transform-to-gap ! mix.sink_0"
+  };
+  Mixed got;
+
+  use_pocl (1, "");
+  GstElement *pipeline =
+      launch ("clmixer name=mix qos=false " HALVES SINK LIVE (
+                  "white") " ! mix.sink_1 %s",
+          firsts[__i__]);
+  GstElement *mixer = child_of (pipeline, "mix");
+  g_autoptr (GstPad) first =
+      (__i__ ? gst_element_get_static_pad : gst_element_request_pad_simple) (
+          mixer, "sink_0");
+  g_auto (Show) show = play (pipeline);
+
+  if (__i__ == 1) {
+    WAIT_UNTIL (pull_mixed (pipeline, &got) && got.first > 230);
+    gst_pad_add_probe (child_of (pipeline, "first")->srcpads->data,
+        GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM, NULL, NULL, NULL);
+    gst_element_release_request_pad (mixer, first);
+  }
+  WAIT_UNTIL (pull_mixed (pipeline, &got) && got.first < 20 && got.last > 230);
+}
+GST_END_TEST;
+
+#define TEST_SOURCE(caps) "videotestsrc num-buffers=30 ! video/x-raw," caps
+
+GST_START_TEST (test_inputs_may_differ_in_interlacing)
+{
+  static const gchar *const inputs[] = {
+    TEST_SOURCE ("interlace-mode=interleaved") " ! "
+                                               "mix.sink_0 " TEST_SOURCE (
+                                                   "interlace-mode="
+                                                   "progressive") " ! "
+                                                                  "mix."
+                                                                  "sink_1",
+    "concat name=c ! mix.sink_0 " TEST_SOURCE (
+        "format=RGB,width=16,height="
+        "8") " ! c. " TEST_SOURCE ("format=RGB,width=32,height=4,interlace-"
+                                   "mode=interleaved") " ! c.",
+  };
+  GstVideoInfo info;
+
+  use_pocl (1, "");
+  g_auto (Show) show =
+      play (launch ("clmixer name=mix kernel=blend" SINK "%s", inputs[__i__]));
+
+  fail_unless_equals_int (count_frames (&show), __i__ ? 60 : 30);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (
+      child_of (show.pipeline, "sink")->sinkpads->data);
+  fail_unless (gst_video_info_from_caps (&info, caps) &&
+      GST_VIDEO_INFO_IS_INTERLACED (&info));
+  fail_unless_equals_int (info.width, __i__ ? 32 : 320);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_input_with_no_time_is_named)
+{
+  static const gchar *const cases[][3] = { { "", "sink_0", "Set format=time" },
+    { "", "sink_1", "Set format=time" },
+    { "format=time", "sink_1", "no timestamp" } };
+  GstFlowReturn flow;
+
+  use_pocl (1, "");
+  g_auto (Show) show = play (launch (
+      "clmixer name=mix kernel=blend" SINK "appsrc name=src %s caps=" GRAY
+      ",framerate=25/1 ! mix.%s videotestsrc ! " GRAY " ! mix.sink_%d",
+      cases[__i__][0], cases[__i__][1], __i__ == 0));
+  g_autoptr (GstBuffer) frame = gst_buffer_new_wrapped (g_malloc0 (16), 16);
+
+  g_signal_emit_by_name (
+      child_of (show.pipeline, "src"), "push-buffer", frame, &flow);
+  log_expect (
+      show.log, GST_MESSAGE_ERROR, cases[__i__][1], cases[__i__][2], NULL);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_aggregators_properties_apply)
+{
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  GstClockTime latency;
+  Mixed got;
+
+  use_pocl (1, "");
+  g_auto (Show) late =
+      play (launch ("videotestsrc timestamp-offset=2000000000 ! " GRAY
+                    " ! clmixer kernel=blend start-time-selection=first" SINK));
+  fail_unless (pull_mixed (late.pipeline, &got) && got.pts == 2 * GST_SECOND);
+
+  g_auto (Show) live = play (launch (
+      LIVE ("white") " ! clmixer name=mix kernel=blend latency=100000000 "
+                     "min-upstream-latency=200000000" SINK));
+  fail_unless (pull_mixed (live.pipeline, &got) &&
+      gst_element_query (child_of (live.pipeline, "mix"), query));
+  gst_query_parse_latency (query, NULL, &latency, NULL);
+  fail_unless (latency >= 300 * GST_MSECOND);
+
+  /* It goes on after its only input has ended, until the application ends it.
+   */
+  g_auto (Show) forced =
+      play (launch ("videotestsrc num-buffers=1 ! " GRAY
+                    " ! clmixer name=mix kernel=blend force-live=true" SINK));
+  for (guint i = 0; i < 5; i++)
+    fail_unless (pull_mixed (forced.pipeline, &got));
+  gst_element_send_event (
+      child_of (forced.pipeline, "mix"), gst_event_new_eos ());
+  fail_unless_equals_int (5 + count_frames (&forced),
+      get_stat (child_of (forced.pipeline, "mix"), "frames-in"));
+}
+GST_END_TEST;
+
+#define RED(colorimetry) \
+  "videotestsrc pattern=red num-buffers=1 ! " \
+  "video/x-raw,format=I420,width=8,height=2,colorimetry=" colorimetry
+
+GST_START_TEST (test_input_gets_the_colorimetry_of_the_first)
+{
+  static const guint8 wanted[] = { 81, 90, 240 };
+  guint8 got[24];
+
+  use_pocl (1, "");
+  g_auto (Show) show = play (launch (
+      RED ("bt601") " ! clmixer name=mix formats=I420 source=\"kernel void k "
+                    "(read_only image2d_t a, read_only image2d_t b, "
+                    "write_only image2d_t c) { int2 at = (int2) (get_global_id "
+                    "(0), get_global_id (1)); write_imagef (c, at, read_imagef "
+                    "(b, at)); }\"" SINK RED ("bt709") " ! mix."));
+  g_autoptr (GstSample) sample = gst_app_sink_pull_sample (
+      GST_APP_SINK (child_of (show.pipeline, "sink")));
+
+  gst_buffer_extract (gst_sample_get_buffer (sample), 0, got, sizeof got);
+  for (guint i = 0; i < 3; i++)
+    fail_unless (ABS (got[15 + 4 * i] - wanted[i]) <= 1, "plane %u has %u", i,
+        got[15 + 4 * i]);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_downstream_may_set_another_rate)
+{
+  Mixed got;
+  guint n = 0;
+
+  use_pocl (1, "");
+  GstElement *pipeline =
+      start ("clmixer name=mix " HALVES " ! video/x-raw,framerate=60/1", 30, 30,
+          "num-buffers=30", "num-buffers=30");
+  for (; pull_mixed (pipeline, &got); n++) {
+    fail_unless_equals_uint64 (
+        got.pts, gst_util_uint64_scale (n, GST_SECOND, 60));
+    fail_unless (got.first == n / 2 * 2 && got.last == n / 2 * 4);
+  }
+  fail_unless_equals_int (n, 60);
+  stop (pipeline);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_blend_warns_once_of_alpha)
+{
+  use_pocl (1, "");
+  g_auto (Show) show = play (launch (
+      TEST_SOURCE ("format=RGBA") " ! clmixer name=mix kernel=blend" SINK
+                                  "videotestsrc num-buffers=30 pattern=ball "
+                                  "background-color=%s ! mix.",
+      __i__ ? "0" : "0xff000000"));
+
+  fail_unless_equals_int (count_frames (&show), 30);
+  fail_unless_equals_int (
+      log_count (show.log, GST_MESSAGE_WARNING, "compositor"), __i__);
+}
+GST_END_TEST;
+
+/* The device is slow, so each seek finds the window full. */
+GST_START_TEST (test_seeks_and_pads_meet_frames_in_flight)
+{
+  g_autoptr (GRand) dice =
+      g_rand_new_with_seed (from_environment ("CL_TEST_SEED", 1));
+
+  use_pocl (2, "discrete slow=3");
+  GstElement *pipeline = start ("clmixer name=mix " HALVES, 25, 25, "", "");
+  GstElement *mixer = child_of (pipeline, "mix");
+
+  fail_unless (gst_element_get_state (pipeline, NULL, NULL,
+                   PATIENCE * GST_USECOND) == GST_STATE_CHANGE_SUCCESS);
+  for (guint round = 0; round < 40; round++) {
+    const guint first = g_rand_int_range (dice, 0, 40),
+                count = g_rand_int_range (dice, 0, 12);
+    Mixed got;
+
+    fail_unless (gst_element_seek_simple (
+        pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, first * FRAME_TIME));
+    for (guint i = first; i < first + count; i++) {
+      fail_unless (pull_mixed (pipeline, &got));
+      fail_unless (
+          got.pts == i * FRAME_TIME && got.first == 2 * i && got.last == 4 * i,
+          "round %u, frame %u: %u and %u", round, i, got.first, got.last);
+      if (g_rand_int_range (dice, 0, 4) == 0) {
+        g_autoptr (GstPad) pad =
+            gst_element_request_pad_simple (mixer, "sink_%u");
+
+        gst_element_release_request_pad (mixer, pad);
+      }
+    }
+  }
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  check_frames_add_up (mixer);
+  stop (pipeline);
+}
+GST_END_TEST;
+
 static Suite *
 mixer_suite (void)
 {
@@ -308,14 +587,23 @@ mixer_suite (void)
 
   tcase_add_loop_test (
       tc, test_blend_pairs_the_frames_that_compositor_pairs, 0, 2);
-  tcase_add_loop_test (
-      tc, test_input_that_has_ended_stays_at_its_last_frame, 0, 2);
-  tcase_add_test (tc, test_pad_comes_and_goes_between_live_sources);
+  add_shared_test (tc, test_input_that_has_ended_stays_at_its_last_frame, 2);
+  add_shared_test (tc, test_pad_comes_and_goes_between_live_sources, 1);
   tcase_add_loop_test (tc, test_cameras_with_few_buffers_feed_a_chain, 0, 2);
-  tcase_add_loop_test (tc, test_inputs_that_do_not_fit_are_named, 0, 3);
-  tcase_add_test (tc, test_mixer_behind_a_passthrough_one_mixes_its_own_inputs);
-  tcase_add_test (tc, test_change_of_format_downstream_keeps_the_colours);
-  tcase_add_loop_test (tc, test_gray_input_leaves_the_first_its_colour, 0, 2);
+  add_shared_test (tc, test_inputs_that_do_not_fit_are_named, 3);
+  add_shared_test (
+      tc, test_mixer_behind_a_passthrough_one_mixes_its_own_inputs, 1);
+  add_shared_test (tc, test_change_of_format_downstream_keeps_the_colours, 1);
+  add_shared_test (tc, test_gray_input_leaves_the_first_its_colour, 2);
+  tcase_add_loop_test (tc, test_hung_device_starves_no_camera, 0, 2);
+  add_shared_test (tc, test_black_stands_in_for_a_live_first_input, 3);
+  add_shared_test (tc, test_inputs_may_differ_in_interlacing, 2);
+  add_shared_test (tc, test_input_with_no_time_is_named, 3);
+  add_shared_test (tc, test_aggregators_properties_apply, 1);
+  add_shared_test (tc, test_input_gets_the_colorimetry_of_the_first, 1);
+  add_shared_test (tc, test_downstream_may_set_another_rate, 1);
+  add_shared_test (tc, test_blend_warns_once_of_alpha, 2);
+  tcase_add_test (tc, test_seeks_and_pads_meet_frames_in_flight);
   return suite;
 }
 

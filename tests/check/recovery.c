@@ -8,13 +8,19 @@
 
 static const gchar *const schedulers[] = { "least-loaded", "round-robin" };
 
+/* Those before it are a clgrayscale on each path, with each scheduler. */
+#define MIXER_VARIANT (2 * N_PATHS)
+#define N_VARIANTS (MIXER_VARIANT + 1)
+
 /* Both devices have worked, and device 0 is the faster. */
 static Rig *
 start_two (const gchar *settings, guint variant)
 {
   use_path (variant % N_PATHS, 2, "device=0 slow=2; device=1 slow=8");
-  Rig *rig = rig_new (
-      "clgrayscale scheduler=%s %s", schedulers[variant / N_PATHS], settings);
+  g_autofree gchar *all = g_strdup_printf (
+      "scheduler=%s %s", schedulers[variant / N_PATHS % 2], settings);
+  Rig *rig = variant == MIXER_VARIANT ? rig_new_mixer (all)
+                                      : rig_new ("clgrayscale %s", all);
 
   rig_set_input (rig, "RGB", 64, 48);
   rig_pass_until_used (rig, 0);
@@ -74,9 +80,11 @@ GST_START_TEST (test_failure_names_stage_call_and_code)
   use_pocl (1, "discrete name=Faulty");
   g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
 
+  /* With one frame in flight, no other slot can report a lost context first. */
   rig_pass (rig, 1);
   faults_add (faults[__i__][0]);
-  rig_pass (rig, 10);
+  for (guint i = 0; i < 10; i++)
+    rig_pass (rig, 1);
   log_expect (rig->log, GST_MESSAGE_WARNING, "device 0 (Faulty) has failed",
       " ms", faults[__i__][1], faults[__i__][2], faults[__i__][3], NULL);
   fail_unless (device_is (rig->h->element, 0, "ready"));
@@ -187,7 +195,7 @@ GST_START_TEST (test_late_answer_corrupts_nothing_with_a_pool_of_two)
     g_autoptr (GstBuffer) input =
         make_frame (&rig->in, GST_BUFFER_OFFSET (kept->pdata[i]));
 
-    check_pixels (input, &rig->in, kept->pdata[i], &out, reference_gray, NULL);
+    check_pixels (input, &rig->in, kept->pdata[i], &out, rig->reference, NULL);
   }
   gst_buffer_pool_set_active (pool, FALSE);
 }
@@ -216,10 +224,12 @@ static const gchar *const hangs[] = {
 /* The hang never ends, so whatever waits for it fails the test. */
 GST_START_TEST (test_flush_stop_and_exit_wait_for_no_device)
 {
-  use_pocl (1, hangs[__i__]);
+  use_pocl (1, hangs[__i__ / 2]);
   g_autoptr (GstElement) pipeline =
-      launch ("videotestsrc ! video/x-raw,format=RGB ! clgrayscale name=cl "
-              "recovery-timeout=0 ! fakesink");
+      launch ("videotestsrc ! video/x-raw,format=RGB ! %s name=cl "
+              "recovery-timeout=0 ! fakesink %s",
+          __i__ % 2 ? "clmixer kernel=blend" : "clgrayscale",
+          __i__ % 2 ? "videotestsrc ! cl." : "");
   g_autoptr (GstElement) element =
       gst_bin_get_by_name (GST_BIN (pipeline), "cl");
 
@@ -242,9 +252,9 @@ recovery_suite (void)
   TCase *tc = add_case (suite);
 
   tcase_add_loop_test (
-      tc, test_overdue_frame_runs_elsewhere_before_any_stall, 0, 2 * N_PATHS);
+      tc, test_overdue_frame_runs_elsewhere_before_any_stall, 0, N_VARIANTS);
   tcase_add_loop_test (
-      tc, test_stalled_device_is_named_and_rejoins, 0, 2 * N_PATHS);
+      tc, test_stalled_device_is_named_and_rejoins, 0, N_VARIANTS);
   tcase_add_loop_test (tc, test_failure_names_stage_call_and_code, 0, 5);
   tcase_add_loop_test (
       tc, test_single_device_waits_through_a_stall, 0, N_PATHS);
@@ -254,9 +264,9 @@ recovery_suite (void)
   tcase_add_test (tc, test_hang_that_a_flush_abandons_holds_up_no_later_frame);
   tcase_add_test (tc, test_smallest_stall_timeout_governs);
   tcase_add_loop_test (
-      tc, test_late_answer_corrupts_nothing_with_a_pool_of_two, 0, 2 * N_PATHS);
-  tcase_add_loop_test (
-      tc, test_flush_stop_and_exit_wait_for_no_device, 0, G_N_ELEMENTS (hangs));
+      tc, test_late_answer_corrupts_nothing_with_a_pool_of_two, 0, N_VARIANTS);
+  tcase_add_loop_test (tc, test_flush_stop_and_exit_wait_for_no_device, 0,
+      2 * G_N_ELEMENTS (hangs));
   return suite;
 }
 

@@ -100,8 +100,8 @@ released_suite (void)
 {
   Suite *suite = suite_create ("released");
 
-  tcase_add_loop_test (
-      add_case (suite), test_line_gives_what_it_gave, 0, G_N_ELEMENTS (lines));
+  add_shared_test (
+      add_case (suite), test_line_gives_what_it_gave, G_N_ELEMENTS (lines));
   return suite;
 }
 

@@ -2,6 +2,8 @@
 
 #include "rig.h"
 
+#include <gst/base/gstaggregator.h>
+
 G_GNUC_PRINTF (1, 0)
 static GstElement *
 launch_valist (const gchar *format, va_list args)
@@ -11,6 +13,7 @@ launch_valist (const gchar *format, va_list args)
   GstElement *element = gst_parse_launch (line, &error);
 
   fail_if (error, "%s: %s", line, error->message);
+  confine_to_driver (element);
   return gst_object_ref_sink (element);
 }
 
@@ -43,8 +46,14 @@ rig_new_for (GstElement *element)
   Rig *rig = g_new0 (Rig, 1);
 
   rig->log = log_new (element);
-  rig->h = gst_harness_new_with_element (element, "sink", "src");
+  rig->h = gst_harness_new_with_element (element,
+      gst_element_get_pad_template (element, "sink_%u") ? "sink_0" : "sink",
+      "src");
   rig->reference = reference_gray;
+
+  /* A live mixer would repeat frames by the clock. */
+  if (GST_IS_AGGREGATOR (element))
+    gst_harness_set_live (rig->h, FALSE);
   return rig;
 }
 
@@ -196,7 +205,10 @@ rig_flush (Rig *rig)
   GstSegment segment;
   GstBuffer *buffer;
 
+  /* A mixer starts at a running time of 0. */
   gst_segment_init (&segment, GST_FORMAT_TIME);
+  segment.start =
+      GST_IS_AGGREGATOR (rig->h->element) ? rig->pushed * FRAME_TIME : 0;
   fail_unless (gst_harness_push_event (rig->h, gst_event_new_flush_start ()));
   while ((buffer = gst_harness_try_pull (rig->h)))
     gst_buffer_unref (buffer);
@@ -318,6 +330,22 @@ rig_new_filter (const gchar *source, const gchar *settings, const gchar *format)
 }
 
 Rig *
+rig_new_mixer (const gchar *settings)
+{
+  Rig *rig = rig_new (
+      "clmixer source=\"kernel void k (global const uchar *src, global const "
+      "uchar *src1, global uchar *dst, int src_stride, int src1_stride, int "
+      "dst_stride) { "
+      "int x = get_global_id (0), y = get_global_id (1); uint4 p = min "
+      "(gst_read (src, src_stride, x, y), gst_read (src1, src1_stride, x, y)); "
+      "gst_write (dst, dst_stride, x, y, (uint4) (255 - p.xyz, p.w)); }\" %s",
+      settings);
+
+  rig->reference = reference_invert;
+  return rig;
+}
+
+Rig *
 rig_new_uncached_filter (void)
 {
   g_autofree gchar *salt = g_uuid_string_random ();
@@ -367,7 +395,8 @@ rig_push_from_pool (Rig *rig, GstBufferPool *pool)
       "the pool gave memory that a device still reads");
   gst_buffer_extract (content, 0, map.data, map.size);
   gst_memory_unmap (memory, &map);
-  GST_BUFFER_OFFSET (buffer) = rig->pushed++;
+  gst_buffer_copy_into (buffer, content, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+  rig->pushed++;
   fail_unless_equals_int (gst_harness_push (rig->h, buffer), GST_FLOW_OK);
 }
 
@@ -385,6 +414,7 @@ rig_new_bin (const gchar *line)
       gst_parse_bin_from_description (line, TRUE, &error);
 
   fail_if (error, "%s: %s", line, error->message);
+  confine_to_driver (bin);
   return rig_new_for (gst_object_ref_sink (bin));
 }
 

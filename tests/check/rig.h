@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* An element in a GstHarness, with seeded frames that check themselves and a
- * record of the bus. Each test runs in a process of its own, and chooses its
- * drivers before it first starts an element. */
+ * record of the bus. Each test chooses its drivers before it makes an element.
+ */
 
 #pragma once
 
@@ -55,6 +55,16 @@ gboolean use_driver (Driver driver);
 /* PoCL and rusticl, which devices=portable,rusticl selects. */
 gboolean use_two_vendors (void);
 
+/* After that, the "devices" for one of the two. */
+const gchar *select_vendor (Driver driver);
+
+/* Loads all three drivers, for the tests that share this process. */
+void share_drivers (void);
+
+/* There, it sets "devices" to the test's driver in @element and its children.
+ */
+void confine_to_driver (GstElement *element);
+
 typedef struct
 {
   GMutex lock;
@@ -106,6 +116,10 @@ GstElement *child_of (GstElement *bin, const gchar *name);
 /* A clfilter with 67x5 input. */
 Rig *rig_new_filter (
     const gchar *source, const gchar *settings, const gchar *format);
+
+/* A clmixer that inverts. It reads sink_0 twice, as that stands in for sink_1.
+ */
+Rig *rig_new_mixer (const gchar *settings);
 
 /* A clfilter that inverts, and that no driver has in its cache. */
 Rig *rig_new_uncached_filter (void);
@@ -167,7 +181,15 @@ GstElement *launch (const gchar *line, ...) G_GNUC_PRINTF (1, 2);
 
 guint from_environment (const gchar *name, guint usual);
 
+/* Each of its tests runs in a process of its own. */
 TCase *add_case (Suite *suite);
+
+/* Such tests run one after the other in one process, since a driver takes a
+ * second to load its compiler. They use one device, and inject no fault. */
+#define add_shared_test(tc, function, count) \
+  add_shared_function (tc, function, #function, count)
+void add_shared_function (
+    TCase *tc, TFun function, const gchar *name, gint count);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Log, log_free)

@@ -311,17 +311,17 @@ scaling_suite (void)
   Suite *suite = suite_create ("scaling");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (
-      tc, test_scaling_equals_the_reference, 0, G_N_ELEMENTS (scalings));
-  tcase_add_test (tc, test_sizes_are_those_of_videoscale);
-  tcase_add_test (tc, test_format_that_loses_least_is_taken);
+  add_shared_test (
+      tc, test_scaling_equals_the_reference, G_N_ELEMENTS (scalings));
+  add_shared_test (tc, test_sizes_are_those_of_videoscale, 1);
+  add_shared_test (tc, test_format_that_loses_least_is_taken, 1);
   tcase_add_loop_test (tc, test_equal_caps_need_no_device, 0, 2);
-  tcase_add_test (tc, test_crops_are_applied_and_may_move);
-  tcase_add_loop_test (tc, test_layout_changes_nothing, 0, N_PATHS);
-  tcase_add_test (tc, test_short_tiled_frame_is_refused);
-  tcase_add_test (tc, test_fields_scale_alike_however_they_come);
-  tcase_add_loop_test (tc, test_mosaic_gives_the_picture_back, 0, 4);
-  tcase_add_loop_test (tc, test_gray_in_other_formats_has_no_colour, 0, 3);
+  add_shared_test (tc, test_crops_are_applied_and_may_move, 1);
+  add_shared_test (tc, test_layout_changes_nothing, N_PATHS);
+  add_shared_test (tc, test_short_tiled_frame_is_refused, 1);
+  add_shared_test (tc, test_fields_scale_alike_however_they_come, 1);
+  add_shared_test (tc, test_mosaic_gives_the_picture_back, 4);
+  add_shared_test (tc, test_gray_in_other_formats_has_no_colour, 3);
   return suite;
 }
 

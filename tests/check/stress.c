@@ -12,14 +12,23 @@
   " fault=lose ms=20; chance=" often " fault=status;" \
   "chance=" often " fault=late ms=60; chance=" rare " fault=block ms=60"
 
-/* With @filter a clfilter, and else a clgrayscale. */
-static Rig *
-start_element (gboolean filter, const gchar *settings)
+enum
 {
-  Rig *rig = rig_new (
-      "%s %s", filter ? "clfilter kernel=invert" : "clgrayscale", settings);
+  GRAYSCALE,
+  FILTER,
+  MIXER,
+  N_ELEMENTS
+};
 
-  rig->reference = filter ? reference_invert : reference_gray;
+static Rig *
+start_element (guint element, const gchar *settings)
+{
+  if (element == MIXER)
+    return rig_new_mixer (settings);
+
+  Rig *rig = rig_new ("%s %s",
+      element == FILTER ? "clfilter kernel=invert" : "clgrayscale", settings);
+  rig->reference = element == FILTER ? reference_invert : reference_gray;
   return rig;
 }
 
@@ -69,7 +78,7 @@ take_random_steps (gpointer seed)
 {
   g_autoptr (GRand) dice = g_rand_new_with_seed (GPOINTER_TO_UINT (seed));
   g_autoptr (Rig) rig =
-      start_element (GPOINTER_TO_UINT (seed) % 2, "stall-timeout=30");
+      start_element (GPOINTER_TO_UINT (seed) % N_ELEMENTS, "stall-timeout=30");
 
   rig_set_input (rig, "RGB", 64, 48);
   for (guint i = 0; i < 250; i++)
@@ -193,10 +202,10 @@ pass_and_forget (Rig *rig, guint frames)
 }
 
 static Rig *
-start_warm (gboolean filter, const gchar *settings)
+start_warm (guint element, const gchar *settings)
 {
   use_pocl (2, "device=1 discrete");
-  Rig *rig = start_element (filter, settings);
+  Rig *rig = start_element (element, settings);
 
   gst_util_set_object_arg (
       G_OBJECT (rig->h->element), "scheduler", "round-robin");
@@ -209,7 +218,7 @@ start_warm (gboolean filter, const gchar *settings)
 
 GST_START_TEST (test_many_frames_stay_flat)
 {
-  g_autoptr (Rig) rig = start_warm (FALSE, "");
+  g_autoptr (Rig) rig = start_warm (GRAYSCALE, "");
   const Usage before = get_usage ();
 
   pass_and_forget (rig, from_environment ("CL_TEST_SOAK_FRAMES", 100000));
@@ -227,7 +236,7 @@ GST_START_TEST (test_many_frames_with_faults_stay_flat)
   /* PoCL keeps its compiler's memory until the contexts of that time are gone,
    * so the heap is watched from after that. */
   faults_add (RANDOM_FAULTS ("400000", "40000"));
-  if (__i__) {
+  if (__i__ != GRAYSCALE) {
     GThread *compiler = start_compiling ();
 
     pass_and_forget (rig, frames / 4);
@@ -249,7 +258,7 @@ GST_END_TEST;
 GST_START_TEST (test_many_caps_changes_stay_flat)
 {
   static const gint sizes[][2] = { { 854, 480 }, { 1280, 720 }, { 2, 2 } };
-  g_autoptr (Rig) rig = start_warm (FALSE, "");
+  g_autoptr (Rig) rig = start_warm (GRAYSCALE, "");
   g_autoptr (GstBuffer) frame = gst_buffer_new_allocate (NULL, 3 << 20, NULL);
   const Usage before = get_usage ();
 
@@ -273,7 +282,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_many_starts_stay_flat)
 {
-  rig_free (start_warm (FALSE, ""));
+  rig_free (start_warm (GRAYSCALE, ""));
   const Usage before = get_usage ();
 
   for (guint i = 0; i < 200; i++) {
@@ -295,7 +304,8 @@ stress_suite (void)
   tcase_set_timeout (tc, 1800);
   tcase_add_test (tc, test_faults_flushes_caps_and_states_mix);
   tcase_add_test (tc, test_many_frames_stay_flat);
-  tcase_add_loop_test (tc, test_many_frames_with_faults_stay_flat, 0, 2);
+  tcase_add_loop_test (
+      tc, test_many_frames_with_faults_stay_flat, 0, N_ELEMENTS);
   tcase_add_test (tc, test_many_caps_changes_stay_flat);
   tcase_add_test (tc, test_many_starts_stay_flat);
   return suite;

@@ -17,9 +17,10 @@ static const gchar kernel[] =
     "  int x = get_global_id (0), y = get_global_id (1);\n"
     "  dst[y * dst_stride + x] = white[zero] - src[y * src_stride + x]; "
     "atomic_inc (results); }";
+#define SHORT_PATIENCE "scheduler=round-robin stall-timeout=150"
 #define SETTINGS \
-  "parameters=\"p,white=<255>,zero=0\" results-size=1 scheduler=round-robin " \
-  "trace-file=/dev/null stall-timeout=150"
+  "parameters=\"p,white=<255>,zero=0\" results-size=1 " \
+  "trace-file=/dev/null " SHORT_PATIENCE
 
 static const struct
 {
@@ -44,6 +45,7 @@ typedef struct
   Driver path;
   gboolean gray;
   gboolean after_failure; /* for the calls that clean up */
+  gboolean mixes; /* it has all its places, whatever others have */
 } Scene;
 
 static const Scene scenes[] = {
@@ -52,6 +54,7 @@ static const Scene scenes[] = {
   { DRIVER_POCL_DISCRETE, .gray = TRUE },
   { DRIVER_POCL, .after_failure = TRUE },
   { DRIVER_POCL_DISCRETE, .after_failure = TRUE },
+  { DRIVER_POCL_DISCRETE, .mixes = TRUE },
 };
 
 typedef struct
@@ -111,6 +114,7 @@ pass_frame (Rig *rig, gboolean may_fail)
   Push job = { rig, input };
 
   GST_BUFFER_OFFSET (input) = number;
+  GST_BUFFER_PTS (input) = number * FRAME_TIME;
   GThread *pusher = g_thread_new ("pusher", push, &job);
   WAIT_UNTIL (is_over (rig, may_fail));
   g_thread_join (pusher);
@@ -122,7 +126,7 @@ pass_frame (Rig *rig, gboolean may_fail)
   fail_unless_equals_uint64 (GST_BUFFER_OFFSET (output), number);
   GstVideoInfo out = rig_get_output (rig);
   check_pixels (input, &rig->in, output, &out, rig->reference, NULL);
-  if (rig->reference == reference_invert)
+  if (g_str_equal (G_OBJECT_TYPE_NAME (rig->h->element), "GstClFilter"))
     fail_unless_equals_int (
         *(const guint32 *) g_bytes_get_data (get_results (output), NULL),
         rig->in.width * rig->in.height);
@@ -143,9 +147,9 @@ start (const Scene *scene, guint devices, const gchar *rule)
   if (scene->after_failure)
     faults_add ("device=0 call=clFlush fault=error");
 
-  Rig *rig = scene->gray
-      ? rig_new ("clgrayscale scheduler=round-robin stall-timeout=150")
-      : rig_new_filter (kernel, SETTINGS, "GRAY8");
+  Rig *rig = scene->gray ? rig_new ("clgrayscale " SHORT_PATIENCE)
+      : scene->mixes     ? rig_new_mixer (SHORT_PATIENCE)
+                         : rig_new_filter (kernel, SETTINGS, "GRAY8");
   rig->reference = scene->gray ? reference_gray : reference_invert;
 
   /* Large enough to be pinned, and with an edge beside whole work groups. */
@@ -193,7 +197,11 @@ GST_START_TEST (test_fault)
   fail_unless (has_struck ());
   if (log_count (rig->log, GST_MESSAGE_ERROR, "") == 0)
     pass_frames (rig, 4, may_fail);
-  rig_expect_eos (rig);
+
+  /* A mixer sends EOS itself after an error. */
+  if (!scenes[self->scene].mixes ||
+      log_count (rig->log, GST_MESSAGE_ERROR, "") == 0)
+    rig_expect_eos (rig);
   fail_unless_equals_int (gst_harness_buffers_in_queue (rig->h), 0);
   faults_clear ();
 }
@@ -246,7 +254,8 @@ add_cases (guint scene)
 
   g_auto (GStrv) words = g_strsplit_set (g_strstrip (sites), " \n", -1);
   for (gchar **word = words; *word; word += 2) {
-    if (is_covered (word[0], word[1], scenes[scene].path))
+    if (!scenes[scene].mixes &&
+        is_covered (word[0], word[1], scenes[scene].path))
       continue;
 
     for (guint i = 0; i < 2 * G_N_ELEMENTS (kinds); i++) {

@@ -398,16 +398,15 @@ time_suite (void)
 
   tcase_add_loop_test (
       tc, test_differences_are_exact_while_a_device_dies, 0, 3);
-  tcase_add_loop_test (
-      tc, test_motion_marks_and_counts_what_has_changed, 0, N_PATHS);
+  add_shared_test (tc, test_motion_marks_and_counts_what_has_changed, N_PATHS);
   tcase_add_loop_test (tc, test_ramp_gives_each_frame_its_own_value, 0, 2);
-  tcase_add_loop_test (
-      tc, test_kernel_that_has_had_no_frame_inherits_only_what_it_takes, 0, 2);
-  tcase_add_test (
-      tc, test_shipped_kernels_defaults_are_properties_of_the_child);
-  tcase_add_test (tc, test_hundred_changes_of_kernel_lose_no_frame);
+  add_shared_test (
+      tc, test_kernel_that_has_had_no_frame_inherits_only_what_it_takes, 2);
+  add_shared_test (
+      tc, test_shipped_kernels_defaults_are_properties_of_the_child, 1);
+  add_shared_test (tc, test_hundred_changes_of_kernel_lose_no_frame, 1);
   tcase_add_test (tc, test_old_kernel_plays_while_the_new_one_builds);
-  tcase_add_test (tc, test_table_comes_from_a_file);
+  add_shared_test (tc, test_table_comes_from_a_file, 1);
   tcase_add_test (tc, test_totals_count_a_frame_that_ran_twice_once);
   return suite;
 }

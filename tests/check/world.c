@@ -295,7 +295,8 @@ move_frames (Stream *self, guint index, GstBuffer *buffer)
     GstClJob *job = gst_cl_job_new (self->task, self->fed++, index);
 
     job->args[0] = gst_cl_args_new (0);
-    gst_cl_stream_submit (self->stream, gst_buffer_ref (buffer), job);
+    gst_cl_stream_submit (
+        self->stream, GST_MINI_OBJECT (gst_buffer_ref (buffer)), job);
   }
   if (self->fed - self->left > MAX (32, world->depth * world->n_devices + 2))
     fail ("seed %u: the window holds %u frames", world->seed,

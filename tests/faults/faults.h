@@ -69,6 +69,9 @@ void faults_clear (void);
 
 FaultCounts faults_get_counts (void);
 
+/* All but those of objects that are alive. */
+void faults_reset_counts (void);
+
 /* Starts to note call sites; then returns a line "NAME OFFSET" for each. */
 void faults_record_sites (void);
 gchar *faults_get_sites (void);

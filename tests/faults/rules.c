@@ -152,6 +152,15 @@ faults_get_counts (void)
 }
 
 void
+faults_reset_counts (void)
+{
+  g_mutex_lock (&faults_lock);
+  faults_counts = (FaultCounts){ .objects = faults_counts.objects,
+    .wrappers = faults_counts.wrappers };
+  g_mutex_unlock (&faults_lock);
+}
+
+void
 faults_record_sites (void)
 {
   g_mutex_lock (&faults_lock);

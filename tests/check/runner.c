@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* With GST_TRACERS=leaks, each test must leave nothing behind. */
+/* Runs the tests. With GST_TRACERS=leaks, each must leave nothing behind. */
 
 #include "rig.h"
 
@@ -66,8 +66,52 @@ add_case (Suite *suite)
   if (!tracers)
     tracers = g_list_concat (
         gst_tracing_get_active_tracers (), gst_tracer_factory_get_list ());
-  tcase_set_timeout (tc, 180);
+  tcase_set_timeout (tc, 300);
   tcase_add_checked_fixture (tc, NULL, check_for_leaks);
   suite_add_tcase (suite, tc);
   return tc;
+}
+
+typedef struct
+{
+  TFun function;
+  const gchar *name;
+  gint count;
+} SharedTest;
+
+static GArray *shared_tests;
+
+GST_START_TEST (test_in_one_process)
+{
+  share_drivers ();
+  for (guint i = 0; i < shared_tests->len; i++) {
+    const SharedTest *test = &g_array_index (shared_tests, SharedTest, i);
+
+    for (gint n = 0; n < test->count; n++) {
+      g_print ("%s:%d\n", test->name, n);
+      faults_reset_counts ();
+      test->function (n);
+    }
+  }
+}
+GST_END_TEST;
+
+void
+add_shared_function (TCase *tc, TFun function, const gchar *name, gint count)
+{
+  if (!_gst_check_run_test_func (name))
+    return;
+
+  /* Other drivers are set up anew for each test. */
+  if (g_getenv ("CL_TEST_VENDORS") || g_getenv ("CL_TEST_WITHOUT") ||
+      g_getenv ("CL_TEST_APART")) {
+    _tcase_add_test (tc, function, name, 0, 0, 0, count);
+    return;
+  }
+  if (!shared_tests) {
+    shared_tests = g_array_new (FALSE, FALSE, sizeof (SharedTest));
+    _tcase_add_test (
+        tc, test_in_one_process, "test_in_one_process", 0, 0, 0, 1);
+  }
+  g_array_append_val (shared_tests, ((SharedTest){ function, name, count }));
 }
