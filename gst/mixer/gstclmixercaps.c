@@ -87,13 +87,15 @@ gst_cl_base_mixer_get_sink_caps (
         g_steal_pointer (&exact), g_steal_pointer (&any_rate));
 
   /* An upstream that can make downstream's rate is told of no other. */
-  GstCaps *caps = gst_caps_intersect_full (
+  g_autoptr (GstCaps) caps = gst_caps_intersect_full (
       gst_caps_can_intersect (exact, filter) ? exact : any_rate, filter,
       GST_CAPS_INTERSECT_FIRST);
   g_autoptr (GPtrArray) pads = gst_cl_mixer_pads_of (self);
   for (guint i = 0; i < pads->len; i++)
     agree_with_pad (&caps, pad, pads->pdata[i]);
-  return caps;
+
+  /* Upstream's order decides among what is left. */
+  return gst_caps_intersect (filter, caps);
 }
 
 /* @lead at its own rate, or at the nearest that downstream takes. */

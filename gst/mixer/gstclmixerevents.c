@@ -107,7 +107,7 @@ gst_cl_base_mixer_sink_query (
   /* Upstream may wait for all of its buffers after these. */
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION ||
       GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
-    gst_cl_mixer_pad_let_go (GST_CL_MIXER_PAD (pad));
+    gst_cl_mixer_pad_let_go (GST_CL_MIXER_PAD (pad), 0);
   if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION &&
       GST_QUERY_IS_SERIALIZED (query))
     gst_cl_output_drain (output);

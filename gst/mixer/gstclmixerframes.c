@@ -149,8 +149,11 @@ make_frame (GstClBaseMixer *self, gboolean timeout)
     return flow;
   flow = GST_CL_MIXER_PARENT_CLASS->aggregate (GST_AGGREGATOR (self), timeout);
 
-  /* A picture that was passed over may be the last, and then is repeated. */
+  /* A pad may now have to wait for upstream, with a picture that came too early
+   * to be used. */
   g_autoptr (GPtrArray) updated = update_pads (self);
+  for (guint i = 0; i < updated->len; i++)
+    gst_cl_mixer_pad_let_go (updated->pdata[i], 1);
   return report_faults (self, updated, flow);
 }
 

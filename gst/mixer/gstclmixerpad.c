@@ -35,8 +35,9 @@ GstClPicture *
 gst_cl_mixer_pad_get_picture (GstClMixerPad *self)
 {
   GST_OBJECT_LOCK (self);
-  GstClPicture *picture =
-      self->picture ? gst_cl_picture_ref (self->picture) : NULL;
+  GstClPicture *picture = self->selected ? self->selected : self->used;
+  if (picture)
+    gst_cl_picture_ref (picture);
   GST_OBJECT_UNLOCK (self);
   return picture;
 }
@@ -45,7 +46,8 @@ GstClVideo *
 gst_cl_mixer_pad_get_video (GstClMixerPad *self)
 {
   GST_OBJECT_LOCK (self);
-  GstClVideo *video = self->picture ? self->picture->video : self->video;
+  const GstClPicture *picture = self->selected ? self->selected : self->used;
+  GstClVideo *video = picture ? picture->video : self->video;
   if (video)
     gst_cl_video_ref (video);
   GST_OBJECT_UNLOCK (self);
@@ -53,14 +55,24 @@ gst_cl_mixer_pad_get_video (GstClMixerPad *self)
 }
 
 static void
-drop_picture (GstClMixerPad *self, gboolean clearing)
+drop_pictures (GstClMixerPad *self)
 {
   GST_OBJECT_LOCK (self);
-  GstClPicture *picture = g_steal_pointer (&self->picture);
+  GstClPicture *selected = g_steal_pointer (&self->selected),
+               *used = g_steal_pointer (&self->used);
+  GST_OBJECT_UNLOCK (self);
+  gst_cl_picture_unref (selected);
+  gst_cl_picture_unref (used);
+}
+
+static void
+set_clearing (GstClMixerPad *self, gboolean clearing)
+{
+  GST_OBJECT_LOCK (self);
   self->clearing = clearing;
   self->fault = NULL;
   GST_OBJECT_UNLOCK (self);
-  gst_cl_picture_unref (picture);
+  drop_pictures (self);
 }
 
 /* Takes @video, which may be NULL. */
@@ -76,7 +88,7 @@ set_video (GstClMixerPad *self, GstClVideo *video)
 void
 gst_cl_mixer_pad_reset (GstClMixerPad *self, gboolean released)
 {
-  drop_picture (self, released);
+  set_clearing (self, released);
   if (released)
     return;
 
@@ -151,52 +163,75 @@ gst_cl_mixer_pad_update (GstClMixerPad *self)
             GST_MINI_OBJECT_CAST (selected), PICTURE_KEY)
       : NULL;
 
-  /* Before the end, only max-last-buffer-repeat takes the selection away. */
-  if (picture || (!selected && !ended)) {
-    old = self->picture;
-    self->picture = picture;
-    self->unused = TRUE;
+  if (picture || !selected ||
+      GST_BUFFER_FLAG_IS_SET (selected, GST_BUFFER_FLAG_GAP)) {
+    old = self->selected;
+    self->selected = picture;
   }
   GST_OBJECT_UNLOCK (self);
+
+  /* Before the end, only max-last-buffer-repeat takes the selection away. */
+  if (!selected && !ended)
+    drop_pictures (self);
 }
 
 GstClPicture *
 gst_cl_mixer_pad_use_picture (GstClMixerPad *self, gboolean *discont)
 {
-  GstClPicture *picture = gst_cl_mixer_pad_get_picture (self);
+  g_autoptr (GstClPicture) old = NULL;
 
   GST_OBJECT_LOCK (self);
-  *discont = picture && self->unused && GST_BUFFER_IS_DISCONT (picture->buffer);
-  self->unused = FALSE;
+  *discont = self->selected && GST_BUFFER_IS_DISCONT (self->selected->buffer);
+  if (self->selected) {
+    old = self->used;
+    self->used = g_steal_pointer (&self->selected);
+  }
   GST_OBJECT_UNLOCK (self);
-  return picture;
+  return gst_cl_mixer_pad_get_picture (self);
 }
 
-void
-gst_cl_mixer_pad_let_go (GstClMixerPad *self)
+static void
+let_go (GstClMixerPad *self, GstClPicture **place)
 {
-  g_autoptr (GstClPicture) picture = gst_cl_mixer_pad_get_picture (self);
+  GST_OBJECT_LOCK (self);
+  g_autoptr (GstClPicture) picture =
+      *place && (*place)->loans && !(*place)->lent ? gst_cl_picture_ref (*place)
+                                                   : NULL;
+  GST_OBJECT_UNLOCK (self);
+
   g_autoptr (GstClPicture) other = picture
       ? gst_cl_picture_hold (
             picture, GST_CL_HOLD_ELEMENT, GST_CL_ALL_PLANES, NULL)
       : NULL;
-
   GST_OBJECT_LOCK (self);
-  if (other && self->picture == picture) {
-    self->picture = other;
+  if (other && *place == picture) {
+    *place = other;
     other = picture;
   }
   GST_OBJECT_UNLOCK (self);
 }
 
+void
+gst_cl_mixer_pad_let_go (GstClMixerPad *self, guint keep)
+{
+  GST_OBJECT_LOCK (self);
+  const gboolean has_two = self->selected && self->used;
+  GST_OBJECT_UNLOCK (self);
+
+  if (keep == 0 || has_two)
+    let_go (self, &self->used);
+  if (keep == 0)
+    let_go (self, &self->selected);
+}
+
 static GstFlowReturn
 gst_cl_mixer_pad_flush (GstAggregatorPad *pad, GstAggregator *aggregator)
 {
-  drop_picture (GST_CL_MIXER_PAD (pad), TRUE);
+  set_clearing (GST_CL_MIXER_PAD (pad), TRUE);
   const GstFlowReturn flow =
       GST_AGGREGATOR_PAD_CLASS (gst_cl_mixer_pad_parent_class)
           ->flush (pad, aggregator);
-  drop_picture (GST_CL_MIXER_PAD (pad), FALSE);
+  set_clearing (GST_CL_MIXER_PAD (pad), FALSE);
   return flow;
 }
 

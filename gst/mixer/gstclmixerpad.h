@@ -22,8 +22,9 @@ struct _GstClMixerPad
 
   /* Object lock. */
   GstClVideo *video; /* of the buffers to come; NULL before any caps */
-  GstClPicture *picture; /* the last that was selected, or NULL */
-  gboolean unused; /* no output has been made of that yet */
+  GstClPicture *selected; /* for the next output, or NULL */
+  GstClPicture
+      *used; /* by the last one, and repeated if none is selected; or NULL */
   gboolean clearing; /* the parent class is dropping its buffer */
   const gchar *fault; /* what is wrong with its buffers, or NULL */
 
@@ -63,6 +64,6 @@ void gst_cl_mixer_pad_update (GstClMixerPad *self);
 GstClPicture *gst_cl_mixer_pad_use_picture (
     GstClMixerPad *self, gboolean *discont);
 
-/* Replaces its picture with a copy, if upstream may be waiting for the buffer.
- */
-void gst_cl_mixer_pad_let_go (GstClMixerPad *self);
+/* Replaces its pictures with copies where upstream may be waiting for the
+ * buffers. It may @keep 0 or 1. */
+void gst_cl_mixer_pad_let_go (GstClMixerPad *self, guint keep);

@@ -526,6 +526,25 @@ GST_START_TEST (test_downstream_may_set_another_rate)
 }
 GST_END_TEST;
 
+/* The second camera is the faster, so half of its frames are passed over. */
+GST_START_TEST (test_frame_that_was_passed_over_is_not_repeated)
+{
+  Mixed got;
+
+  use_pocl (1, "");
+  camera_register ();
+  g_auto (Show) show =
+      play (launch ("videotestsrc num-buffers=8 ! " GRAY
+                    ",framerate=25/2 ! clmixer name=mix " HALVES SINK
+                    "testcamera plain=true spare=2 num-buffers=10 ! identity "
+                    "drop-allocation=true ! " GRAY " ! mix."));
+
+  for (guint i = 0; i < 8; i++)
+    fail_unless (
+        pull_mixed (show.pipeline, &got) && got.last == 2 * MIN (i, 4));
+}
+GST_END_TEST;
+
 GST_START_TEST (test_blend_warns_once_of_alpha)
 {
   use_pocl (1, "");
@@ -604,6 +623,7 @@ mixer_suite (void)
   add_shared_test (tc, test_downstream_may_set_another_rate, 1);
   add_shared_test (tc, test_blend_warns_once_of_alpha, 2);
   tcase_add_test (tc, test_seeks_and_pads_meet_frames_in_flight);
+  add_shared_test (tc, test_frame_that_was_passed_over_is_not_repeated, 1);
   return suite;
 }
 

@@ -205,15 +205,16 @@ rig_flush (Rig *rig)
   GstSegment segment;
   GstBuffer *buffer;
 
-  /* A mixer starts at a running time of 0. */
   gst_segment_init (&segment, GST_FORMAT_TIME);
-  segment.start =
-      GST_IS_AGGREGATOR (rig->h->element) ? rig->pushed * FRAME_TIME : 0;
   fail_unless (gst_harness_push_event (rig->h, gst_event_new_flush_start ()));
   while ((buffer = gst_harness_try_pull (rig->h)))
     gst_buffer_unref (buffer);
   fail_unless (
       gst_harness_push_event (rig->h, gst_event_new_flush_stop (TRUE)));
+
+  /* A mixer starts at a running time of 0. */
+  if (GST_IS_AGGREGATOR (rig->h->element))
+    gst_pad_set_offset (rig->h->srcpad, -(gint64) (rig->pushed * FRAME_TIME));
   fail_unless (
       gst_harness_push_event (rig->h, gst_event_new_segment (&segment)));
   rig->pulled = rig->pushed;
@@ -329,19 +330,19 @@ rig_new_filter (const gchar *source, const gchar *settings, const gchar *format)
   return rig;
 }
 
+static Pixel
+reference_same (
+    const Picture *picture, gint x, gint y, const KernelSettings *settings)
+{
+  return picture_get (picture, x, y);
+}
+
 Rig *
 rig_new_mixer (const gchar *settings)
 {
-  Rig *rig = rig_new (
-      "clmixer source=\"kernel void k (global const uchar *src, global const "
-      "uchar *src1, global uchar *dst, int src_stride, int src1_stride, int "
-      "dst_stride) { "
-      "int x = get_global_id (0), y = get_global_id (1); uint4 p = min "
-      "(gst_read (src, src_stride, x, y), gst_read (src1, src1_stride, x, y)); "
-      "gst_write (dst, dst_stride, x, y, (uint4) (255 - p.xyz, p.w)); }\" %s",
-      settings);
+  Rig *rig = rig_new ("clmixer kernel=blend %s", settings);
 
-  rig->reference = reference_invert;
+  rig->reference = reference_same;
   return rig;
 }
 

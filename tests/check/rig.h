@@ -117,7 +117,7 @@ GstElement *child_of (GstElement *bin, const gchar *name);
 Rig *rig_new_filter (
     const gchar *source, const gchar *settings, const gchar *format);
 
-/* A clmixer that inverts. It reads sink_0 twice, as that stands in for sink_1.
+/* A clmixer that blends sink_0 with itself, as that stands in for sink_1.
  */
 Rig *rig_new_mixer (const gchar *settings);
 

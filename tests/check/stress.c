@@ -236,7 +236,7 @@ GST_START_TEST (test_many_frames_with_faults_stay_flat)
   /* PoCL keeps its compiler's memory until the contexts of that time are gone,
    * so the heap is watched from after that. */
   faults_add (RANDOM_FAULTS ("400000", "40000"));
-  if (__i__ != GRAYSCALE) {
+  if (__i__ == FILTER) {
     GThread *compiler = start_compiling ();
 
     pass_and_forget (rig, frames / 4);

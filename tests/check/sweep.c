@@ -126,7 +126,7 @@ pass_frame (Rig *rig, gboolean may_fail)
   fail_unless_equals_uint64 (GST_BUFFER_OFFSET (output), number);
   GstVideoInfo out = rig_get_output (rig);
   check_pixels (input, &rig->in, output, &out, rig->reference, NULL);
-  if (g_str_equal (G_OBJECT_TYPE_NAME (rig->h->element), "GstClFilter"))
+  if (rig->reference == reference_invert)
     fail_unless_equals_int (
         *(const guint32 *) g_bytes_get_data (get_results (output), NULL),
         rig->in.width * rig->in.height);
