@@ -30,7 +30,8 @@ add_project_arguments(
 subdir('kernels')
 subdir('gst')
 
-tool_deps = [video_dep, dependency('gstreamer-app-1.0', version : gst_version)]
+app_dep = dependency('gstreamer-app-1.0', version : gst_version)
+tool_deps = [video_dep, app_dep]
 demo = executable('demo', 'tools/demo.c', 'tools/folder.c', 'tools/progress.c',
   dependencies : tool_deps)
 check = executable('check', 'tools/check.c', dependencies : tool_deps)

@@ -8,7 +8,6 @@ reference_dep = declare_dependency(
 
 check_dep = dependency('gstreamer-check-1.0', version : gst_version, required : get_option('tests'))
 json_dep = dependency('json-glib-1.0', required : get_option('tests'))
-app_dep = dependency('gstreamer-app-1.0', version : gst_version, required : get_option('tests'))
 allocators_dep = dependency('gstreamer-allocators-1.0', version : gst_version, required : get_option('tests'))
 controller_dep = dependency('gstreamer-controller-1.0', version : gst_version, required : get_option('tests'))
 have_layers = cc.has_header('CL/cl_layer.h', dependencies : opencl_dep, required : get_option('tests'))
@@ -16,7 +15,7 @@ have_layers = cc.has_header('CL/cl_layer.h', dependencies : opencl_dep, required
 if have_layers
   subdir('faults')
 endif
-have_tests = have_layers and check_dep.found() and json_dep.found() and app_dep.found()
+have_tests = have_layers and check_dep.found() and json_dep.found()
 if have_tests
   subdir('check')
 endif
