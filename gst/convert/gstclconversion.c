@@ -28,7 +28,7 @@ typedef struct
 {
   const GstClConversion *conversion;
   GstClGeometry geometry;
-  gint src_depth[4], src_grid[4], dst_depth[4], dst_grid[4];
+  gint src_depth[4], src_lattice[4], dst_depth[4], dst_lattice[4];
   gint matrix[4][4], bias[4], black[4];
   gint samples[2][2];
   gint line_of[GST_CL_N_FILTERS][4], n_lines;
@@ -55,7 +55,7 @@ design_colors (Design *self)
     self->src_depth[i] = conversion->bayer
         ? BAYER_DEPTH
         : (gint) GST_VIDEO_INFO_COMP_DEPTH (&in, i);
-    self->src_grid[i] = gst_cl_grid_of (in.finfo, i);
+    self->src_lattice[i] = gst_cl_lattice_of (in.finfo, i);
   }
 
   for (guint i = 0; i < GST_VIDEO_INFO_N_COMPONENTS (conversion->out); i++) {
@@ -84,8 +84,8 @@ design_planes (Design *self)
         continue;
 
       self->geometry
-          .components[2 * gst_cl_grid_of (out, i) + self->src_grid[j]] |= 1
-          << j;
+          .components[2 * gst_cl_lattice_of (out, i) + self->src_lattice[j]] |=
+          1 << j;
       self->src_components |= 1U << j;
       self->src_planes |= GST_CL_PLANE_BIT (in->plane[j]);
       self->dst_planes |= GST_CL_PLANE_BIT (out->plane[i]);
@@ -94,9 +94,9 @@ design_planes (Design *self)
 
   for (guint i = 0; i < out->n_components; i++) {
     self->dst_depth[i] = (gint) out->depth[i];
-    self->dst_grid[i] = gst_cl_grid_of (out, i);
+    self->dst_lattice[i] = gst_cl_lattice_of (out, i);
     if (self->dst_planes & GST_CL_PLANE_BIT (out->plane[i]))
-      self->samples[out->h_sub[i] > 0][self->dst_grid[i]] =
+      self->samples[out->h_sub[i] > 0][self->dst_lattice[i]] =
           (gint) gst_cl_cell_get_samples (out, i);
   }
 }
@@ -282,9 +282,9 @@ append_constants (const Design *self, GString *text)
         text, "#define %s %d\n", values[i].name, values[i].value);
 
   APPEND_ARRAY ("SRC_DEPTH", self->src_depth, 4);
-  APPEND_ARRAY ("SRC_GRID", self->src_grid, 4);
+  APPEND_ARRAY ("SRC_LATTICE", self->src_lattice, 4);
   APPEND_ARRAY ("DST_DEPTH", self->dst_depth, 4);
-  APPEND_ARRAY ("DST_GRID", self->dst_grid, 4);
+  APPEND_ARRAY ("DST_LATTICE", self->dst_lattice, 4);
   APPEND_ARRAY ("MATRIX", self->matrix, 4, 4);
   APPEND_ARRAY ("BIAS", self->bias, 4);
   APPEND_ARRAY ("BLACK", self->black, 4);

@@ -46,13 +46,13 @@ entries_new (guint count)
 }
 
 static GstClAxis
-get_axis (const GstVideoInfo *info, const GstVideoRectangle *area, guint grid,
-    gboolean vertical)
+get_axis (const GstVideoInfo *info, const GstVideoRectangle *area,
+    guint lattice, gboolean vertical)
 {
   if (vertical)
-    return (GstClAxis){ area->y, area->h, 1 << info->finfo->h_sub[grid],
+    return (GstClAxis){ area->y, area->h, 1 << info->finfo->h_sub[lattice],
       (info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0 };
-  return (GstClAxis){ area->x, area->w, 1 << info->finfo->w_sub[grid],
+  return (GstClAxis){ area->x, area->w, 1 << info->finfo->w_sub[lattice],
     (info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0 };
 }
 

@@ -44,7 +44,7 @@ void gst_cl_geometry_init (
 /* 1 if @component of @format has fewer samples than there are pixels, else 0.
  */
 static inline gint
-gst_cl_grid_of (const GstVideoFormatInfo *format, guint component)
+gst_cl_lattice_of (const GstVideoFormatInfo *format, guint component)
 {
   return format->w_sub[component] + format->h_sub[component] > 0;
 }

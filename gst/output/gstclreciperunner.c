@@ -7,7 +7,7 @@
 #define LONGEST_STALL GST_SECOND
 #define LONGEST_WAIT (60 * GST_SECOND)
 
-/* Where every frame is mapped, one in that many is still deferred, in case that
+/* Where every frame is mapped, one in that many is still a recipe, in case that
  * ends. */
 #define DEBT_OF_A_MAP 64
 #define MAX_DEBT (4 * DEBT_OF_A_MAP)

@@ -24,6 +24,6 @@ GstBuffer *gst_cl_recipe_runner_run (
 void gst_cl_recipe_runner_report (
     GstClRecipeRunner *self, const GstClNotice *failure);
 
-/* Call once for each frame that could be deferred. TRUE while so many are
+/* Call once for each frame that could be a recipe. TRUE while so many are
  * mapped that the element had better run them itself, several at a time. */
 gboolean gst_cl_recipe_runner_is_busy (GstClRecipeRunner *self);

@@ -3,11 +3,12 @@
 /* Any format and size to any other. gst/convert/gstclconversion.c puts the
  * formats' accessors and the constants in front of this.
  *
- * The output's samples lie on one or two grids: that of its pixels, and that of
- * its chroma if it has less. Each component of the input is resampled onto the
- * grids that need it, first down its columns and then along its rows, and a
- * matrix makes the output's components of those values. The input has up to two
- * grids as well, so there are up to four filters: filter 2 * to + from.
+ * The output's samples lie on one or two lattices: that of its pixels, and that
+ * of its chroma if it has less. Each component of the input is resampled onto
+ * the lattices that need it, first down its columns and then along its rows,
+ * and a matrix makes the output's components of those values. The input has up
+ * to two lattices as well, so there are up to four filters: filter 2 * to +
+ * from.
  *
  * The output is written in cells, the smallest blocks that hold all components.
  * Group 0 is the components that each row has, and group 1 the rest.
@@ -28,7 +29,7 @@
   ((value) < (least) ? (least) : (value) > (most) ? (most) : (value))
 
 #define GEOMETRY(f, field) geometry[(f) *N_FIELDS + (field)]
-#define FILTER_OF(grid, c) (2 * (grid) + SRC_GRID[c])
+#define FILTER_OF(lattice, c) (2 * (lattice) + SRC_LATTICE[c])
 #define IS_IDENTITY(f) \
   (PERIOD[f] == 1 && STEP[f] == 1 && H_TAPS[f] == 1 && PHASES[f][0][0] == 0)
 
@@ -71,7 +72,7 @@ typedef short Value;
 /* It makes up for what that many products lose. */
 #define START(taps) (SHORT ? (taps) / 2 : 0)
 
-/* The rows of the input that make one row of a grid. */
+/* The rows of the input that make one row of a lattice. */
 typedef struct
 {
   int y, left;
@@ -207,18 +208,18 @@ convert_cell (
 {
   int out[4][6];
 
-  EACH (grid, 2) {
+  EACH (lattice, 2) {
     EACH (i, MOST_SAMPLES) {
-      if (i >= SAMPLES[group][grid])
+      if (i >= SAMPLES[group][lattice])
         continue;
 
-      Index x = cell * SAMPLES[group][grid] + i;
+      Index x = cell * SAMPLES[group][lattice] + i;
       int values[4];
       if (!lines)
-        x = LIMIT (x, 0, GEOMETRY (2 * grid, WIDTH) - 1);
+        x = LIMIT (x, 0, GEOMETRY (2 * lattice, WIDTH) - 1);
 
       EACH (c, 4) {
-        const int f = FILTER_OF (grid, c);
+        const int f = FILTER_OF (lattice, c);
 
         if (!HAS (COMPONENTS[f], c))
           values[c] = 0;
@@ -231,12 +232,12 @@ convert_cell (
       }
 
       const bool border = BORDERS &&
-          ((x < GEOMETRY (2 * grid, PICTURE_LEFT)) |
-              (x >= GEOMETRY (2 * grid, PICTURE_RIGHT)) |
-              (y < GEOMETRY (2 * grid, PICTURE_TOP)) |
-              (y >= GEOMETRY (2 * grid, PICTURE_BOTTOM)));
+          ((x < GEOMETRY (2 * lattice, PICTURE_LEFT)) |
+              (x >= GEOMETRY (2 * lattice, PICTURE_RIGHT)) |
+              (y < GEOMETRY (2 * lattice, PICTURE_TOP)) |
+              (y >= GEOMETRY (2 * lattice, PICTURE_BOTTOM)));
       EACH (c, 4) {
-        if (DST_DEPTH[c] && DST_GRID[c] == grid)
+        if (DST_DEPTH[c] && DST_LATTICE[c] == lattice)
           out[c][i] = border ? BLACK[c] : mix_components (values, c);
       }
     }
@@ -392,8 +393,8 @@ filter_line (global const int *geometry, int f, int c, Value *in, Value *out)
 INLINE void
 convert_row (PARAMS, Value *columns, Value *lines, int group, int y)
 {
-  const int grid = group, samples = SAMPLES[group][grid];
-  const int width = GEOMETRY (2 * grid, WIDTH);
+  const int lattice = group, samples = SAMPLES[group][lattice];
+  const int width = GEOMETRY (2 * lattice, WIDTH);
   Rows rows[4];
 
   find_all_rows (geometry, group, y, rows);
