@@ -62,8 +62,12 @@ gst_cl_decode_source (GString *text, const gchar *origin, GError **error)
         "UTF-8",
         origin);
 
-  g_string_replace (text, "\r\n", "\n", 0);
-  g_strdelimit (text->str, "\r", '\n');
+  gsize length = 0;
+  for (const gchar *c = text->str; *c; c++) {
+    if (c[0] != '\r' || c[1] != '\n')
+      text->str[length++] = *c == '\r' ? '\n' : *c;
+  }
+  g_string_truncate (text, length);
   return TRUE;
 }
 

@@ -10,6 +10,9 @@
 
 #define MAX_DEPTH 64
 
+/* Room for a text of the largest size, with as much again in its includes. */
+#define MAX_EXPANDED_SIZE (2 * GST_CL_MAX_SOURCE_SIZE)
+
 /* A file with no guard may include itself. Beyond this it is left to the
  * driver, which alone knows whether that line is skipped. */
 #define MAX_RECURSION 2
@@ -33,6 +36,8 @@ typedef struct
   GPtrArray *folders;
   GHashTable *files; /* by their whole path */
   GHashTable *undefined; /* the names that have had an #undef */
+  GHashTable *file_macros; /* for a name, a GPtrArray of the files that it was
+                              defined as */
   GPtrArray *included; /* those files, and a NULL for each open branch */
   guint depth;
 } Expander;
@@ -103,6 +108,24 @@ find_file (const Expander *self, const File *from, const gchar *wanted)
 }
 
 static gboolean
+check_size (const Expander *self, const File *file, GError **error)
+{
+  if (self->depth > MAX_DEPTH || self->result->text->len > MAX_EXPANDED_SIZE)
+    return GST_CL_REFUSE (error, SIZE,
+        "With \"%s\", the kernel's includes are over the limit of %d bytes or "
+        "of %d levels",
+        file->name, MAX_EXPANDED_SIZE, MAX_DEPTH);
+  return TRUE;
+}
+
+static void
+append_text (Expander *self, const File *file, const GstClMark *mark)
+{
+  g_string_append_len (self->result->text, file->scan->text->str + mark->start,
+      (gssize) (mark->end - mark->start));
+}
+
+static gboolean
 would_be_empty (const Expander *self, const File *file)
 {
   const GstClName *guard = file->scan->guard;
@@ -144,28 +167,81 @@ append_include (Expander *self, const File *from, const GstClMark *mark,
   return TRUE;
 }
 
-/* What was included in a branch is not included for certain after it. A guard's
- * branch does not count: where that is skipped, it has been taken before. */
+/* What was included in a branch is not included for certain after it. */
 static void
-follow_branch (Expander *self, const File *file, const GstClMark *mark)
+follow_branch (Expander *self, GstClMarkKind kind)
 {
-  const GArray *marks = file->scan->marks;
   GPtrArray *included = self->included;
 
-  if (file->scan->guard &&
-      (mark == &g_array_index (marks, GstClMark, 0) ||
-          mark == &g_array_index (marks, GstClMark, marks->len - 1)))
-    return;
-
-  while (mark->kind != GST_CL_MARK_IF && included->len > 0) {
+  while (kind != GST_CL_MARK_IF && included->len > 0) {
     File *last = g_ptr_array_steal_index (included, included->len - 1);
 
     if (!last)
       break;
     last->included = FALSE;
   }
-  if (mark->kind != GST_CL_MARK_ENDIF)
+  if (kind != GST_CL_MARK_ENDIF)
     g_ptr_array_add (included, NULL);
+}
+
+/* That branch does not count: where it is skipped, it has been taken before. */
+static gboolean
+is_guard (const File *file, const GstClMark *mark)
+{
+  const GArray *marks = file->scan->marks;
+
+  return file->scan->guard &&
+      (mark == &g_array_index (marks, GstClMark, 0) ||
+          mark == &g_array_index (marks, GstClMark, marks->len - 1));
+}
+
+/* Only the compiler knows which definition of a macro holds. So each that names
+ * a file also sets a number, by which an #include of the macro chooses. */
+static void
+follow_macro (Expander *self, const GstClMark *mark)
+{
+  GPtrArray *files = g_hash_table_lookup (self->file_macros, mark->name);
+
+  if (!files && mark->file)
+    g_hash_table_insert (
+        self->file_macros, mark->name, files = g_ptr_array_new ());
+  if (files)
+    g_string_append_printf (
+        self->result->text, "#undef GST_FILE_%s\n", mark->name->text);
+  if (mark->file) {
+    g_ptr_array_add (files, mark->file);
+    g_string_append_printf (self->result->text, "#define GST_FILE_%s %u\n",
+        mark->name->text, files->len);
+  }
+}
+
+/* Any other definition is left to the driver. */
+static gboolean
+append_macro_include (
+    Expander *self, const File *from, const GstClMark *mark, GError **error)
+{
+  const GPtrArray *files =
+      mark->name ? g_hash_table_lookup (self->file_macros, mark->name) : NULL;
+  const guint count = files ? files->len : 0;
+  GString *text = self->result->text;
+
+  self->result->incomplete = TRUE;
+  for (guint i = 0; i < count; i++) {
+    follow_branch (self, i ? GST_CL_MARK_ELSE : GST_CL_MARK_IF);
+    g_string_append_printf (text, "\n#%s GST_FILE_%s == %u\n",
+        i ? "elif" : "if", mark->name->text, i + 1);
+    if (!check_size (self, from, error) ||
+        !append_include (self, from, mark, files->pdata[i], error))
+      return FALSE;
+  }
+  if (count)
+    g_string_append (text, "\n#else\n");
+  append_text (self, from, mark);
+  if (count) {
+    follow_branch (self, GST_CL_MARK_ENDIF);
+    g_string_append (text, "\n#endif\n");
+  }
+  return TRUE;
 }
 
 /* Appends what stands for the text of @mark. */
@@ -184,20 +260,19 @@ append_mark (
       g_string_append_printf (text, "#define GST_ONCE_%u\n", file->number);
       return TRUE;
     case GST_CL_MARK_INCLUDE:
-      if (mark->file)
-        return append_include (self, file, mark, mark->file, error);
-      self->result->incomplete = TRUE;
-      break;
+      return mark->file ? append_include (self, file, mark, mark->file, error)
+                        : append_macro_include (self, file, mark, error);
     case GST_CL_MARK_UNDEF:
       g_hash_table_add (self->undefined, mark->name);
-      break;
+      G_GNUC_FALLTHROUGH;
     case GST_CL_MARK_DEFINE:
+      follow_macro (self, mark);
       break;
     default:
-      follow_branch (self, file, mark);
+      if (!is_guard (file, mark))
+        follow_branch (self, mark->kind);
   }
-  g_string_append_len (text, file->scan->text->str + mark->start,
-      (gssize) (mark->end - mark->start));
+  append_text (self, file, mark);
   return TRUE;
 }
 
@@ -217,7 +292,8 @@ append_marks (Expander *self, const File *file, GError **error)
 
     g_string_append_len (
         text, source->str + done, (gssize) (mark->start - done));
-    if (!append_mark (self, file, mark, error))
+    if (!check_size (self, file, error) ||
+        !append_mark (self, file, mark, error))
       return FALSE;
     done = mark->end;
 
@@ -237,11 +313,8 @@ append_file (Expander *self, File *file, GError **error)
 {
   GString *text = self->result->text;
 
-  if (self->depth > MAX_DEPTH || text->len > GST_CL_MAX_SOURCE_SIZE)
-    return GST_CL_REFUSE (error, SIZE,
-        "With \"%s\", the kernel's includes are over the limit of %d bytes or "
-        "of %d levels",
-        file->name, GST_CL_MAX_SOURCE_SIZE, MAX_DEPTH);
+  if (!check_size (self, file, error))
+    return FALSE;
 
   if (!file->included)
     g_ptr_array_add (self->included, file);
@@ -286,6 +359,19 @@ remove_quoted_folders (const gchar *options)
                  : NULL;
 }
 
+/* For the files that are left to the driver, if it can take that name. */
+static void
+add_own_folder (GstClExpansion *self, const gchar *path)
+{
+  g_autofree gchar *whole = g_canonicalize_filename (path, NULL);
+  g_autofree gchar *folder = g_path_get_dirname (whole);
+  g_autofree gchar *options = self->options;
+
+  self->options = strpbrk (folder, " \t\n\"'\\")
+      ? g_steal_pointer (&options)
+      : g_strdup_printf ("%s -I %s", options ? options : "", folder);
+}
+
 gboolean
 gst_cl_expansion_init (GstClExpansion *self, GString *text, const gchar *name,
     const gchar *path, const gchar *options, GError **error)
@@ -295,7 +381,10 @@ gst_cl_expansion_init (GstClExpansion *self, GString *text, const gchar *name,
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, file_free);
   g_autoptr (GHashTable) undefined = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) included = g_ptr_array_new ();
-  Expander expander = { self, folders, files, undefined, included };
+  g_autoptr (GHashTable) file_macros = g_hash_table_new_full (
+      NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+  Expander expander = { self, folders, files, undefined, file_macros,
+    included };
 
   *self = (GstClExpansion){ g_string_new (NULL), gst_cl_names_new (),
     g_array_new (FALSE, FALSE, sizeof (GstClBody)),
@@ -304,6 +393,8 @@ gst_cl_expansion_init (GstClExpansion *self, GString *text, const gchar *name,
   if (!append_file (&expander, file_new (&expander, text, name, path), error))
     return FALSE;
   gst_cl_names_resolve (self->names);
+  if (self->incomplete && path)
+    add_own_folder (self, path);
   return TRUE;
 }
 

@@ -30,7 +30,22 @@ static const struct
   { "get_group_id", GST_CL_USES_GROUPS },
   { "get_num_groups", GST_CL_USES_GROUPS },
   { "barrier", GST_CL_USES_GROUPS },
+  /* By their verbs, since work_group_size is many an author's own name. */
   { "work_group_barrier", GST_CL_USES_GROUPS },
+  { "work_group_all", GST_CL_USES_GROUPS },
+  { "work_group_any", GST_CL_USES_GROUPS },
+  { "work_group_broadcast", GST_CL_USES_GROUPS },
+  { "work_group_reduce_*", GST_CL_USES_GROUPS },
+  { "work_group_scan_*", GST_CL_USES_GROUPS },
+  { "sub_group_*", GST_CL_USES_GROUPS },
+  { "intel_sub_group_*", GST_CL_USES_GROUPS },
+  { "get_sub_group_*", GST_CL_USES_GROUPS },
+  { "get_*_sub_group*", GST_CL_USES_GROUPS },
+  { "async_work_group_*", GST_CL_USES_GROUPS },
+  { "wait_group_events", GST_CL_USES_GROUPS },
+  { "get_image_dim", GST_CL_USES_IMAGE_SIZE },
+  { "get_image_width", GST_CL_USES_IMAGE_SIZE },
+  { "get_image_height", GST_CL_USES_IMAGE_SIZE },
   { "image2d_t", GST_CL_USES_IMAGES },
 };
 
@@ -87,7 +102,8 @@ gst_cl_names_add (GstClNames *self, const gchar *text, gsize length)
   g_hash_table_insert (self->by_text, key, name);
 
   for (guint i = 0; i < G_N_ELEMENTS (builtins); i++) {
-    if (g_str_equal (key, builtins[i].pattern))
+    if (*key == *builtins[i].pattern &&
+        g_pattern_match_simple (builtins[i].pattern, key))
       name->uses = builtins[i].uses;
   }
   return name;

@@ -14,6 +14,7 @@ typedef enum
   GST_CL_USES_GROUPS = 1 << 1, /* anything about work groups */
   GST_CL_USES_LOCAL = 1 << 2, /* memory */
   GST_CL_USES_IMAGES = 1 << 3,
+  GST_CL_USES_IMAGE_SIZE = 1 << 4,
 } GstClUses;
 
 typedef struct _GstClNames GstClNames;

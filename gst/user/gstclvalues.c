@@ -62,7 +62,8 @@ parse_number (const gchar *text, Number *number)
   if (end == text)
     return FALSE;
   end += *end == 'f' || *end == 'F';
-  if (*end == '/' && parse_number (end + 1, number) && number->real != 0) {
+  if (*end == '/' && !strchr (end + 1, '/') && parse_number (end + 1, number) &&
+      number->real != 0) {
     *number = from_real (real / number->real);
     return TRUE;
   }

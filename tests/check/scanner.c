@@ -17,6 +17,11 @@ static const struct
   { "kernel void k () { local int t[4]; }",
       GST_CL_USES_LOCAL | GST_CL_USES_GROUPS },
   { "kernel void k (read_only image2d_t a) {}", GST_CL_USES_IMAGES },
+  { "kernel void k () { work_group_reduce_add (1); }", GST_CL_USES_GROUPS },
+  { "kernel void k () { sub_group_broadcast (1, 0); }", GST_CL_USES_GROUPS },
+  { "kernel void k () { async_work_group_copy (a, b, 1, 0); }",
+      GST_CL_USES_GROUPS },
+  { "kernel void k (int work_group_size) {}", 0 },
   { "kernel void k () { /* barrier */ f (\"barrier\", '\"'); // \\\nbarrier\n "
     "}",
       0 },
