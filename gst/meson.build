@@ -106,6 +106,7 @@ convert_sources = files(
 )
 
 user_sources = files(
+  'user/gstcladvice.c',
   'user/gstclbinding.c',
   'user/gstclcall.c',
   'user/gstclcontrols.c',

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define LUMA_ONE 32768
+#define LEVELS_ONE (1 << 22)
+#define LEVELS_BIAS_ONE (1 << 14)
 
 typedef gdouble Matrix[3][3];
 
@@ -155,6 +157,30 @@ gst_cl_color_get_luma (
     (limited_out ? 16 * LUMA_ONE : 0) - (limited_in ? 16 * total : 0) +
         LUMA_ONE / 2,
     limited_in != limited_out };
+}
+
+GstClLuma
+gst_cl_color_get_levels (
+    const GstVideoInfo *in, const GstVideoInfo *out, GstVideoColorMatrix matrix)
+{
+  const gdouble levels_in = 1 << GST_VIDEO_INFO_COMP_DEPTH (in, 0),
+                levels_out = 1 << GST_VIDEO_INFO_COMP_DEPTH (out, 0);
+  gdouble black_in, span_in, black_out, span_out, kr = 0, kg = 1, kb = 0;
+
+  get_range (in, 0, &black_in, &span_in);
+  get_range (out, 0, &black_out, &span_out);
+  if (GST_VIDEO_INFO_IS_RGB (in) && !GST_VIDEO_INFO_IS_RGB (out))
+    get_weights (matrix, &kr, &kg, &kb);
+
+  const gdouble scale = span_out * levels_out / span_in / levels_in;
+  const gint total = (gint) lround (scale * LEVELS_ONE),
+             red = (gint) lround (kr * total),
+             blue = (gint) lround (kb * total);
+  return (GstClLuma){ red, total - red - blue, blue,
+    (gint) lround (
+        (black_out * levels_out - black_in * levels_in * scale + 0.5) *
+        LEVELS_BIAS_ONE),
+    TRUE };
 }
 
 gboolean

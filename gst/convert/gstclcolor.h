@@ -33,6 +33,12 @@ typedef struct
 GstClLuma gst_cl_color_get_luma (const GstVideoInfo *in,
     const GstVideoInfo *out, GstVideoColorMatrix matrix);
 
+/* The same for any depths, from the input's samples to the output's. For an RGB
+ * output all the weight is on green, and holds for each channel. The weights
+ * have 22 bits after the point, and the bias 14. */
+GstClLuma gst_cl_color_get_levels (const GstVideoInfo *in,
+    const GstVideoInfo *out, GstVideoColorMatrix matrix);
+
 /* Whether the same samples of one format mean the same colour in both. */
 gboolean gst_cl_color_is_alike (const GstVideoInfo *a, const GstVideoInfo *b);
 

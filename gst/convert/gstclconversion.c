@@ -247,7 +247,8 @@ append_constants (const Design *self, GString *text)
 {
   const GstClGeometry *geometry = &self->geometry;
   const GstVideoInfo *out = self->conversion->out;
-  const GstVideoRectangle *to = &self->conversion->to;
+  const GstVideoRectangle *to = &self->conversion->to,
+                          *from = &self->conversion->from;
 
   const struct
   {
@@ -269,6 +270,10 @@ append_constants (const Design *self, GString *text)
     { "OVERSHOOTS", geometry->overshoots },
     { "BORDERS", to->w < out->width || to->h < out->height },
     { "N_LINES", self->n_lines },
+    { "BY_ALPHA",
+        self->matrix[3][3] != 0 && (to->w != from->w || to->h != from->h) },
+    { "CHROMA_X", (gint) self->conversion->in->finfo->w_sub[1] },
+    { "CHROMA_Y", (gint) self->conversion->in->finfo->h_sub[1] },
     { "CELL_WIDTH", (gint) get_cell_width (out->finfo) },
     { "CELL_HEIGHT", 1 << out->finfo->h_sub[1] },
   };
@@ -339,13 +344,9 @@ gst_cl_conversion_add_passes (const GstClConversion *conversion,
   for (guint i = 0; i < 2; i++)
     args[i] = make_args (&self, list, self.geometry.tables[i]);
 
-  if (self.two_passes) {
-    GstVideoInfo sums;
-
-    gst_video_info_set_format (&sums, GST_VIDEO_FORMAT_RGBA,
-        self.geometry.most_columns, self.n_lines * height);
-    scratch = gst_cl_task_add_image (task, GST_CL_IMAGE_SCRATCH, &sums);
-  }
+  if (self.two_passes)
+    scratch = gst_cl_task_add_scratch (task,
+        self.geometry.most_columns * sizeof (gint32), self.n_lines * height);
 
   for (gint columns = self.two_passes; columns >= 0; columns--) {
     g_autofree gchar *whole =

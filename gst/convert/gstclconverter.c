@@ -22,6 +22,7 @@ struct _GstClConverter
   gboolean prepared;
   GstClVideo *video;
   GstClCrop crop;
+  GstClPlacement placement;
   GstVideoInfo frame; /* all that a buffer holds, before it is cropped */
   GstVideoInfo src; /* the same, in a format that has an accessor */
 };
@@ -84,11 +85,12 @@ build_task (GstClConverter *self, GstClVideo *video, const GstClCrop *crop)
   forget_task (self);
   self->video = gst_cl_video_ref (video);
   self->crop = *crop;
+  self->placement = (GstClPlacement){ conversion.from, conversion.to };
   self->frame = crop->width
       ? gst_cl_info_change (&video->stored,
             GST_VIDEO_INFO_FORMAT (&video->stored), crop->width, crop->height)
       : video->stored;
-  self->src = gst_cl_host_get_unpacked (&self->frame);
+  self->src = gst_cl_host_get_unpacked (&self->frame, &self->plan->out->info);
 
   self->task = gst_cl_task_new ();
   self->task->pool = gst_object_ref (self->plan->pool);
@@ -181,7 +183,12 @@ bind_first_picture (
   frames->cropped = crop.width > 0;
   if (!plan->has_passes && !frames->cropped)
     return GST_FLOW_OK;
-  return bind_cropped (plan->data, frames, picture, &crop, job, error);
+
+  GstClConverter *self = plan->data;
+  const GstFlowReturn flow =
+      bind_cropped (self, frames, picture, &crop, job, error);
+  frames->placement = self->placement;
+  return flow;
 }
 
 static gboolean

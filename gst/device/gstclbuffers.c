@@ -58,13 +58,11 @@ gst_cl_buffers_free (GstClBuffers *self)
   g_free (self);
 }
 
-/* With room for padded rows even where they are packed, for a kernel that works
- * GStreamer's stride out for itself. */
 static cl_mem
 reserve_plane (GstClBuffers *self, const GstClPlane *plane, GError **error)
 {
-  return gst_cl_buffer_cache_take (&self->on_device,
-      GST_ROUND_UP_4 (plane->stride) * plane->rows, self->commands, error);
+  return gst_cl_buffer_cache_take (
+      &self->on_device, gst_cl_plane_get_room (plane), self->commands, error);
 }
 
 static cl_mem
@@ -124,7 +122,10 @@ suits_the_kernels (GstClBuffers *self, const GstClImage *image,
     if (((guintptr) input->data | input->stride) % job->args[i]->alignment)
       return FALSE;
   }
-  return !image->exposed && (!image->packed || input->stride == plane->row);
+  /* A kernel that is watched may read beyond packed rows. */
+  if (image->exposed || gst_cl_job_is_watched (job))
+    return FALSE;
+  return !(image->packed || image->padded) || input->stride == plane->stride;
 }
 
 /* As it lies in a buffer of the device's. */
@@ -285,10 +286,11 @@ gst_cl_buffers_get_results (GstClBuffers *self, guint pass)
 }
 
 cl_mem
-gst_cl_buffers_get_table (GstClBuffers *self, GBytes *bytes, GError **error)
+gst_cl_buffers_get_table (
+    GstClBuffers *self, guint pass, GBytes *bytes, GError **error)
 {
-  cl_mem table = gst_cl_context_get_table (
-      self->context, bytes, &self->run->activity, error);
+  cl_mem table = gst_cl_context_get_table (self->context, bytes,
+      self->run->job->task->passes[pass].owner, &self->run->activity, error);
 
   if (table)
     g_array_append_val (self->borrowed, table);

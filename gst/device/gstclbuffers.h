@@ -31,7 +31,7 @@ const GstClDevicePlane *gst_cl_buffers_get_plane (
     GstClBuffers *self, guint image, guint plane);
 cl_mem gst_cl_buffers_get_results (GstClBuffers *self, guint pass);
 cl_mem gst_cl_buffers_get_table (
-    GstClBuffers *self, GBytes *bytes, GError **error);
+    GstClBuffers *self, guint pass, GBytes *bytes, GError **error);
 
 /* Enqueues the downloads. */
 gboolean gst_cl_buffers_download (GstClBuffers *self, GError **error);

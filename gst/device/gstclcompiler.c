@@ -9,6 +9,11 @@
 #define MAX_NAME 1024
 #define MAX_LOG 8192
 #define LINE_RESET "#line "
+#define REFUSED_ARGUMENT \
+  "\\b(size_t|ptrdiff_t|u?intptr_t|bool)\\b.* kernel (parameter|argument)"
+#define SIZE_HINT \
+  "A kernel's argument cannot be a size_t or a bool, whose size differs from " \
+  "device to device. Make it an int or a ulong"
 
 /* NVIDIA's compiler ignores #line, and calls the whole text "<kernel>". */
 static gboolean
@@ -82,8 +87,10 @@ gst_cl_compile (GstClContext *context, const gchar *text, const gchar *options,
         : g_strdup ("");
 
     g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
-        "build stage: clBuildProgram gave %s%s:\n%s", gst_cl_code_name (code),
-        with, log);
+        "build stage: clBuildProgram gave %s%s:\n%s%s", gst_cl_code_name (code),
+        with, log,
+        g_regex_match_simple (REFUSED_ARGUMENT, log, 0, 0) ? "\n" SIZE_HINT
+                                                           : "");
   } else {
     gst_cl_activity_check (activity, code, error);
   }
@@ -213,6 +220,7 @@ gst_cl_inspect (GstClContext *context, cl_program program, const gchar *name,
 {
   g_autofree gchar *chosen = choose_kernel (program, name, activity, error);
   size_t group[3] = { 0 };
+  cl_ulong local = 0;
   cl_kernel kernel;
 
   if (!chosen ||
@@ -222,11 +230,26 @@ gst_cl_inspect (GstClContext *context, cl_program program, const gchar *name,
   GstClSignature *signature =
       GST_CL_CALL (activity, error, clGetKernelWorkGroupInfo, kernel,
           context->info->device_id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-          sizeof group, group, NULL)
+          sizeof group, group, NULL) &&
+          GST_CL_CALL (activity, error, clGetKernelWorkGroupInfo, kernel,
+              context->info->device_id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local,
+              &local, NULL)
       ? read_signature (kernel, chosen, activity, error)
       : NULL;
   for (guint i = 0; signature && i < 2; i++)
     signature->group[i] = group[i];
+  if (signature)
+    signature->local_size = local;
   GST_CL_CLEAR (activity, kernel, clReleaseKernel);
+
+  /* PoCL would abort at the launch. */
+  if (signature && local > context->info->max_local) {
+    g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_BUILD,
+        "its local memory needs %" G_GUINT64_FORMAT
+        " bytes, and the limit is %" G_GUINT64_FORMAT
+        " (CL_DEVICE_LOCAL_MEM_SIZE)",
+        (guint64) local, context->info->max_local);
+    g_clear_pointer (&signature, gst_cl_signature_unref);
+  }
   return signature;
 }

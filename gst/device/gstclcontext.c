@@ -2,6 +2,7 @@
 
 #include "gstclcontext-private.h"
 #include "os/gstclsignals.h"
+#include "os/gstclsystem.h"
 
 /* Older tables go when either limit is passed. */
 #define MAX_TABLES 2048
@@ -11,6 +12,7 @@ typedef struct
 {
   GBytes *bytes;
   cl_mem buffer;
+  GstClOwner *owner; /* of the first pass that took it */
 } Table;
 
 GstClContext *
@@ -57,6 +59,7 @@ table_free (gpointer data)
 
   clReleaseMemObject (table->buffer);
   g_bytes_unref (table->bytes);
+  gst_cl_owner_unref (table->owner);
   g_free (table);
 }
 
@@ -78,8 +81,8 @@ gst_cl_context_unref (GstClContext *self)
 }
 
 static Table *
-take_table (
-    GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error)
+take_table (GstClContext *self, GBytes *bytes, GstClOwner *owner,
+    GstClActivity *activity, GError **error)
 {
   for (GList *link = self->tables.head; link; link = link->next) {
     Table *table = link->data;
@@ -98,20 +101,20 @@ take_table (
     return NULL;
 
   Table *table = g_new (Table, 1);
-  *table = (Table){ g_bytes_ref (bytes), buffer };
+  *table = (Table){ g_bytes_ref (bytes), buffer, gst_cl_owner_ref (owner) };
   self->tables_size += size;
   return table;
 }
 
 cl_mem
-gst_cl_context_get_table (
-    GstClContext *self, GBytes *bytes, GstClActivity *activity, GError **error)
+gst_cl_context_get_table (GstClContext *self, GBytes *bytes, GstClOwner *owner,
+    GstClActivity *activity, GError **error)
 {
   /* Held across the upload, so that two slots do not both make it. A hang
    * here holds up this device's slots only. */
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
       g_mutex_locker_new (&self->tables_lock);
-  Table *table = take_table (self, bytes, activity, error);
+  Table *table = take_table (self, bytes, owner, activity, error);
 
   if (!table)
     return NULL;
@@ -124,8 +127,35 @@ gst_cl_context_get_table (
     table_free (old);
   }
   g_queue_push_head (&self->tables, table);
+  g_atomic_int_set (&self->has_tables, TRUE);
 
   return GST_CL_CALL (activity, error, clRetainMemObject, table->buffer)
       ? table->buffer
       : NULL;
+}
+
+gboolean
+gst_cl_context_has_tables (GstClContext *self)
+{
+  return g_atomic_int_get (&self->has_tables);
+}
+
+void
+gst_cl_context_tidy (GstClContext *self)
+{
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) turn =
+      gst_cl_context_take_turn (self);
+  GST_CL_LOCKED (&self->tables_lock);
+
+  for (guint left = self->tables.length; left > 0; left--) {
+    Table *table = g_queue_pop_head (&self->tables);
+
+    if (!g_atomic_int_get (&table->owner->closed)) {
+      g_queue_push_tail (&self->tables, table);
+      continue;
+    }
+    self->tables_size -= g_bytes_get_size (table->bytes);
+    table_free (table);
+  }
+  g_atomic_int_set (&self->has_tables, self->tables.length > 0);
 }

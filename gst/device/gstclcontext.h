@@ -15,3 +15,9 @@ GstClContext *gst_cl_context_new (
     const GstClDeviceInfo *info, GstClActivity *activity, GError **error);
 GstClContext *gst_cl_context_ref (GstClContext *self);
 void gst_cl_context_unref (GstClContext *self);
+
+/* Calls no driver. */
+gboolean gst_cl_context_has_tables (GstClContext *self);
+
+/* Drops the tables whose owners are closed. */
+void gst_cl_context_tidy (GstClContext *self);

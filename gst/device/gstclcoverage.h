@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Finds out whether a pass leaves most of a plane unwritten: the plane is
+/* Finds out what a pass writes of a plane: the plane is
  * filled with a pattern before, and read back after. For the device layer. */
 
 #pragma once
@@ -17,5 +17,5 @@ gboolean gst_cl_coverage_end (const GstClDevicePlane *target,
     GError **error);
 
 /* Once they have. */
-gboolean gst_cl_coverage_found_most_unwritten (
+GstClCoverage gst_cl_coverage_judge (
     const GstClDevicePlane *target, const GstClPlane *plane, GBytes *copy);

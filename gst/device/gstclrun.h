@@ -16,13 +16,23 @@ typedef struct
   GstClockTime start, end;
 } GstClSpan;
 
+/* What a pass has written of its output. */
+typedef enum
+{
+  GST_CL_COVERAGE_WHOLE, /* or nobody has looked */
+  GST_CL_COVERAGE_CUT, /* all but the last rows or columns */
+  GST_CL_COVERAGE_LITTLE, /* less than half */
+  GST_CL_COVERAGE_PADDED, /* rows with padding, although they were to be packed
+                           */
+} GstClCoverage;
+
 typedef struct
 {
   GstClProgram *program; /* owned */
   gdouble row_time; /* in and out: see GstClBands */
   gboolean new_args; /* row_time was measured with other ones */
   GBytes *checked; /* the slot's: what a checked pass has written */
-  gboolean unwritten; /* out: a checked pass has left most of its output so */
+  GstClCoverage coverage; /* out */
 } GstClRunPass;
 
 typedef struct

@@ -179,7 +179,8 @@ bind_arg (GstClSlot *self, guint pass, guint index, GError **error)
           error);
     case GST_CL_ARG_TABLE:
     case GST_CL_ARG_CONSTANT_TABLE:
-      buffer = gst_cl_buffers_get_table (self->buffers, arg->bytes, error);
+      buffer =
+          gst_cl_buffers_get_table (self->buffers, pass, arg->bytes, error);
       break;
     case GST_CL_ARG_RESULTS:
       buffer = gst_cl_buffers_get_results (self->buffers, pass);
@@ -311,7 +312,7 @@ get_checked (GstClSlot *self, guint pass, const GstClPlane **plane)
 {
   const GstClJob *job = self->run->job;
 
-  if (!job->stamps[pass].checked)
+  if (!job->stamps[pass].checked && !job->stamps[pass].watched)
     return NULL;
 
   const guint image = gst_cl_pass_get_use (&job->task->passes[pass], 1)->image;
@@ -351,8 +352,8 @@ judge_coverage (GstClSlot *self)
     const GstClPlane *plane = NULL;
     const GstClDevicePlane *checked = get_checked (self, i, &plane);
 
-    pass->unwritten = pass->checked &&
-        gst_cl_coverage_found_most_unwritten (checked, plane, pass->checked);
+    if (pass->checked)
+      pass->coverage = gst_cl_coverage_judge (checked, plane, pass->checked);
   }
 }
 

@@ -116,9 +116,10 @@ gst_cl_convert_class_init (GstClConvertClass *klass)
     { GST_CL_METHOD_LANCZOS, "Lanczos with three lobes", "lanczos" },
     { 0, NULL, NULL },
   };
-  static const GstClHooks hooks = { { gst_cl_convert_transform,
-                                        gst_cl_convert_fixate },
-    gst_cl_convert_build_plan };
+  static const GstClHooks hooks = {
+    { gst_cl_convert_transform, gst_cl_convert_fixate, .passes_foreign = TRUE },
+    gst_cl_convert_build_plan
+  };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
 
@@ -135,7 +136,8 @@ gst_cl_convert_class_init (GstClConvertClass *klass)
           "Keep the display aspect ratio with black borders",
           DEFAULT_ADD_BORDERS, GST_CL_PARAM_PLAYING));
 
-  gst_cl_add_open_templates (element_class, "I420, NV12, " GST_CL_RGB_FORMATS);
+  gst_cl_add_open_templates (
+      element_class, "I420, NV12, " GST_CL_RGB_FORMATS, TRUE);
   gst_element_class_set_static_metadata (element_class,
       "OpenCL video converter and scaler",
       "Filter/Converter/Video/Scaler/Colorspace/Hardware",

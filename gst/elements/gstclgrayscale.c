@@ -257,7 +257,7 @@ gst_cl_grayscale_class_init (GstClGrayscaleClass *klass)
           GST_CL_PARAM_PLAYING));
 
   gst_cl_add_open_templates (
-      element_class, "GRAY8, " GST_CL_RGB_FORMATS ", I420, NV12");
+      element_class, "GRAY8, " GST_CL_RGB_FORMATS ", I420, NV12", FALSE);
   gst_element_class_set_static_metadata (element_class,
       "OpenCL grayscale converter", "Filter/Converter/Video/Hardware",
       "Converts video to gray on all OpenCL devices", "The gst-opencl project");

@@ -122,6 +122,9 @@ win (GstClAttempt *self, GstClockTime now)
       note_input (stream, frame->job->inputs[i]);
   }
 
+  for (guint i = 0; i < self->run->n_passes; i++)
+    frame->result.padded |= frame->job->stamps[i].watched &&
+        self->run->passes[i].coverage == GST_CL_COVERAGE_PADDED;
   frame->result.output = g_steal_pointer (&self->run->output);
   frame->result.results = g_steal_pointer (&self->run->results);
   if (frame->starts == 1 && !self->stalled && now < self->item.due)
@@ -156,6 +159,22 @@ report_spans (const GstClAttempt *self, GstClStream *owner, guint pass)
 }
 
 static void
+warn_of_coverage (const GstClAttempt *self, guint index)
+{
+  const GstClJob *job = self->frame->job;
+  const GstClPass *pass = &job->task->passes[index];
+  const GstClCoverage coverage = self->run->passes[index].coverage;
+
+  if (!job->stamps[index].checked || self->frame->entry.done ||
+      !pass->owner->stream)
+    return;
+  if (coverage == GST_CL_COVERAGE_LITTLE || coverage == GST_CL_COVERAGE_CUT)
+    gst_cl_stream_warn (pass->owner->stream, GST_CL_ERROR_KERNEL, "%s",
+        coverage == GST_CL_COVERAGE_CUT ? pass->cut_warning
+                                        : pass->unwritten_warning);
+}
+
+static void
 report_to_owners (const GstClAttempt *self)
 {
   const GstClFrame *frame = self->frame;
@@ -164,11 +183,7 @@ report_to_owners (const GstClAttempt *self)
   for (guint i = 0; i < frame->job->task->n_passes; i++) {
     GstClStream *owner = gst_cl_task_get_stream (frame->job->task, i);
 
-    if (self->run->passes[i].unwritten && !frame->entry.done &&
-        frame->job->task->passes[i].owner->stream)
-      gst_cl_stream_warn (frame->job->task->passes[i].owner->stream,
-          GST_CL_ERROR_KERNEL, "%s",
-          frame->job->task->passes[i].unwritten_warning);
+    warn_of_coverage (self, i);
     if (!owner)
       continue;
     owner->devices[index].stats.frames += !frame->entry.done;
@@ -203,6 +218,8 @@ gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
   if (!self->stalled)
     gst_cl_profile_add (
         frame->profile, index, frame->footprint, cost, self->probe, now);
+  if (stream->closed && self->device->worker)
+    gst_cl_worker_tidy (self->device->worker);
   if (stream->closed)
     return;
 

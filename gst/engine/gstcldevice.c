@@ -89,6 +89,8 @@ gst_cl_stream_device_leave (GstClStreamDevice *self)
 
   gst_cl_stream_device_stop_waiting (self);
   g_queue_unlink (&self->device->users, &self->user_link);
+  if (self->device->worker)
+    gst_cl_worker_tidy (self->device->worker);
   find_stall_timeout (self->device);
 }
 

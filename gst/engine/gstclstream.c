@@ -87,6 +87,7 @@ gst_cl_stream_close (GstClStream *self)
   flush (self);
   self->closed = TRUE;
   self->owner->stream = NULL;
+  g_atomic_int_set (&self->owner->closed, TRUE);
   g_atomic_int_add (&open_streams, -1);
   g_queue_clear_full (&self->tasks, (GDestroyNotify) gst_cl_task_state_free);
   GST_CL_FOR_EACH_SELECTED (self, i)
@@ -364,6 +365,31 @@ gst_cl_stream_pop (GstClStream *self, GstClResult *result)
   }
   gst_cl_unlock ();
   return frame != NULL;
+}
+
+gboolean
+gst_cl_stream_await (GstClStream *self, GstClockTime timeout)
+{
+  const GstClockTime deadline = gst_cl_now () + timeout;
+  const GstClEntry *first;
+  gboolean ready;
+
+  gst_cl_lock ();
+  do {
+    first = g_queue_peek_head (&self->window.entries);
+    ready = self->flushing || (first && first->done);
+  } while (!ready && gst_cl_wait (&self->pop_cond, deadline));
+  gst_cl_unlock ();
+  return ready;
+}
+
+gboolean
+gst_cl_stream_is_flushing (GstClStream *self)
+{
+  gst_cl_lock ();
+  const gboolean flushing = self->flushing;
+  gst_cl_unlock ();
+  return flushing;
 }
 
 void

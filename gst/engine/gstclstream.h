@@ -33,6 +33,7 @@ typedef struct
   GstClJob *job; /* NULL if the frame has none */
   GstBuffer *output; /* NULL if no pass writes one */
   GPtrArray *results; /* as in GstClRun */
+  gboolean padded; /* a pass that was watched has written padded rows */
   guint64 frame;
   GstClockTime run_time; /* NONE if it says nothing of usual frames */
 } GstClResult;
@@ -135,8 +136,13 @@ GstFlowReturn gst_cl_stream_drain (GstClStream *self);
 gboolean gst_cl_stream_pop (GstClStream *self, GstClResult *result);
 void gst_cl_result_clear (GstClResult *self);
 
+/* Waits until _pop() would not, for @timeout at most. FALSE if it still would.
+ */
+gboolean gst_cl_stream_await (GstClStream *self, GstClockTime timeout);
+
 /* Setting it drops all frames and events. */
 void gst_cl_stream_set_flushing (GstClStream *self, gboolean flushing);
+gboolean gst_cl_stream_is_flushing (GstClStream *self);
 
 /* NULL if there is none. */
 GstClNotice *gst_cl_stream_take_notice (GstClStream *self);

@@ -49,6 +49,7 @@ struct _GstClWorker
   GQueue backlog; /* of Chore, when no thread could be started */
   guint64 slot_ids;
   guint threads;
+  gboolean untidy; /* the context may keep what nobody needs */
   gboolean retired;
 };
 
@@ -111,6 +112,14 @@ release_program (Thread *thread, const Chore *chore)
 {
   gst_cl_exit_begin_setup ();
   gst_cl_program_unref (chore->object);
+  end_setup (thread->worker);
+}
+
+static void
+tidy_context (Thread *thread, const Chore *chore)
+{
+  gst_cl_exit_begin_setup ();
+  gst_cl_context_tidy (thread->worker->context);
   end_setup (thread->worker);
 }
 
@@ -186,6 +195,12 @@ await_chore (Thread *thread)
     if (waiting) {
       set_idle (thread, FALSE);
       thread->chore = *waiting;
+      break;
+    }
+    if (self->untidy && self->context) {
+      self->untidy = FALSE;
+      set_idle (thread, FALSE);
+      thread->chore = (Chore){ tidy_context };
       break;
     }
     set_idle (thread, TRUE);
@@ -309,6 +324,16 @@ void
 gst_cl_worker_discard (GstClWorker *self, GstClProgram *program)
 {
   assign (self, (Chore){ release_program, program });
+}
+
+void
+gst_cl_worker_tidy (GstClWorker *self)
+{
+  Thread *thread = g_queue_peek_tail (&self->idle);
+
+  self->untidy = self->context && gst_cl_context_has_tables (self->context);
+  if (thread && self->untidy)
+    gst_cl_wake (&thread->cond);
 }
 
 void

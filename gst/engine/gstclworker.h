@@ -44,6 +44,10 @@ void gst_cl_worker_build (GstClWorker *self, const GstClSource *source,
 void gst_cl_worker_run (GstClWorker *self, GstClRun *run, gpointer attempt);
 void gst_cl_worker_discard (GstClWorker *self, GstClProgram *program);
 
+/* Has the next thread that is free drop what the context keeps for closed
+ * streams. */
+void gst_cl_worker_tidy (GstClWorker *self);
+
 /* Call for each frame that @memory carries, so that it is pinned if it recurs.
  */
 void gst_cl_worker_note_memory (GstClWorker *self, GstMemory *memory);

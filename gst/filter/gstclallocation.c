@@ -36,6 +36,8 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
   if (passes_through) {
     if (gst_cl_output_drain (output) != GST_FLOW_OK)
       return FALSE;
+    if (plan->in->foreign)
+      return gst_pad_peer_query (self->priv->srcpad, query);
     gst_cl_output_ask_downstream (output, plan->out->caps);
   }
 

@@ -36,6 +36,8 @@ static gboolean
 gst_cl_base_filter_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   gst_cl_output_note_upstream_event (PRIV (parent)->output, event);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION)
+    event = gst_cl_output_map_navigation (PRIV (parent)->output, event);
   return gst_pad_event_default (pad, parent, event);
 }
 

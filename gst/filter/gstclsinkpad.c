@@ -140,6 +140,9 @@ gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     gst_event_copy_segment (event, &priv->segment);
 
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_START) {
+    /* First, since a queue waits here for its thread, which may be mapping a
+     * recipe. */
+    gst_cl_output_interrupt (priv->output);
     handled = gst_pad_push_event (priv->srcpad, event);
     gst_cl_output_pause (priv->output);
   } else if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP) {
@@ -170,6 +173,9 @@ gst_cl_base_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
       return gst_cl_base_filter_propose_allocation (
           GST_CL_BASE_FILTER_CAST (parent), query);
     default:
+      if (gst_cl_negotiator_answer_own (
+              gst_cl_output_get_negotiator (priv->output), query))
+        return TRUE;
       if (GST_QUERY_IS_SERIALIZED (query) &&
           gst_cl_output_drain (priv->output) != GST_FLOW_OK)
         return FALSE;

@@ -104,6 +104,10 @@ gst_cl_base_mixer_sink_query (
     return TRUE;
   }
 
+  if (gst_cl_negotiator_answer_own (
+          gst_cl_output_get_negotiator (output), query))
+    return TRUE;
+
   /* Upstream may wait for all of its buffers after these. */
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION ||
       GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)

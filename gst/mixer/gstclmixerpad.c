@@ -107,6 +107,8 @@ gst_cl_mixer_pad_set_caps (GstClMixerPad *self, GstCaps *caps)
   if (!gst_video_info_from_caps (&info, caps))
     return FALSE;
 
+  g_autoptr (GstClVideo) given = gst_cl_video_new (caps);
+  info.chroma_site = given->info.chroma_site;
   g_autoptr (GstCaps) complete = gst_video_info_to_caps (&info);
   set_video (self, gst_cl_video_new (complete));
   return TRUE;

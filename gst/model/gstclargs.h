@@ -37,6 +37,8 @@ typedef struct
 typedef struct
 {
   gsize results_size; /* in bytes; 0 by default */
+  guint64 local_size; /* that the kernel declares, beside its arguments; 0 by
+                         default */
   guint alignment; /* that the kernel needs of an input's rows; 1 by default */
   gboolean
       light; /* with these, a banded pass needs no bands; FALSE by default */

@@ -21,6 +21,7 @@ append_pass (GstClTask *task, const GstClPass *pass)
   gst_cl_source_copy (&copy->source, &pass->source);
   gst_cl_owner_ref (copy->owner);
   copy->unwritten_warning = g_strdup (pass->unwritten_warning);
+  copy->cut_warning = g_strdup (pass->cut_warning);
   return copy->uses = g_array_copy (pass->uses);
 }
 
@@ -47,6 +48,7 @@ join_tasks (const GstClChain *self)
       goes_on ? GST_CL_IMAGE_SCRATCH : GST_CL_IMAGE_OUTPUT;
   task->images[self->image].planes |= second->images[self->image].planes;
   task->images[self->image].packed |= second->images[self->image].packed;
+  task->images[self->image].padded |= second->images[self->image].padded;
   task->pool = gst_object_ref ((goes_on ? second : first)->pool);
 
   task->passes = g_new (GstClPass, first->n_passes + second->n_passes);
@@ -84,6 +86,14 @@ gst_cl_chain_set_tasks (
       (GstClChain){ gst_cl_task_ref (first), gst_cl_task_ref (second), image };
   self->task = join_tasks (self);
   return TRUE;
+}
+
+gboolean
+gst_cl_chain_agrees (const GstClChain *self)
+{
+  const GstClImage *between = &self->task->images[self->image];
+
+  return !between->packed || !between->padded;
 }
 
 static void

@@ -24,6 +24,9 @@ void gst_cl_chain_clear (GstClChain *self);
 gboolean gst_cl_chain_set_tasks (
     GstClChain *self, GstClTask *first, GstClTask *second, guint image);
 
+/* FALSE if the two tasks need different strides for the frame between them. */
+gboolean gst_cl_chain_agrees (const GstClChain *self);
+
 /* The jobs are of those tasks. */
 GstClJob *gst_cl_chain_join (
     const GstClChain *self, const GstClJob *first, const GstClJob *second);

@@ -58,11 +58,21 @@ gst_cl_job_has_results (const GstClJob *self)
 }
 
 gboolean
+gst_cl_job_is_watched (const GstClJob *self)
+{
+  gboolean watched = FALSE;
+
+  for (guint i = 0; i < self->task->n_passes; i++)
+    watched |= self->stamps[i].watched;
+  return watched;
+}
+
+gboolean
 gst_cl_job_can_be_recipe (const GstClJob *self)
 {
   return gst_cl_task_get_output (self->task) ==
       &self->task->images[GST_CL_OUTPUT] &&
-      !gst_cl_job_has_results (self);
+      !gst_cl_job_has_results (self) && !gst_cl_job_is_watched (self);
 }
 
 guint64
@@ -99,7 +109,7 @@ static gboolean
 args_fit (const GstClTask *task, const GstClPass *pass, const GstClArgs *args,
     const GstClDeviceInfo *device, GError **error)
 {
-  guint64 local = 0;
+  guint64 local = args->local_size;
 
   for (guint i = 0; i < args->n_args; i++) {
     const GstClArg *arg = &args->args[i];

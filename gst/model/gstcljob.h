@@ -16,8 +16,10 @@
 typedef struct
 {
   guint64 frame, pts;
-  gboolean checked; /* it is checked how much of its output the pass writes;
-                       FALSE by default */
+  /* Both are FALSE by default. */
+  gboolean checked; /* for how much of its output it writes */
+  gboolean
+      watched; /* for whether it takes its packed output for a padded one */
 } GstClStamp;
 
 /* It owns all that it points to. */
@@ -44,6 +46,8 @@ gst_cl_job_is_banded (const GstClJob *self, guint pass)
 }
 
 gboolean gst_cl_job_has_results (const GstClJob *self);
+
+gboolean gst_cl_job_is_watched (const GstClJob *self);
 
 /* Whether its element's own passes write an output, and give nothing else. */
 gboolean gst_cl_job_can_be_recipe (const GstClJob *self);

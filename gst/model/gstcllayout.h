@@ -51,6 +51,15 @@ gst_cl_plane_get_size (const GstClPlane *self)
   return self->stride * self->rows;
 }
 
+/* The size of a device's buffer for it. That has room for padded rows even
+ * where they are packed, for a kernel that works GStreamer's stride out for
+ * itself. */
+static inline gsize
+gst_cl_plane_get_room (const GstClPlane *self)
+{
+  return GST_ROUND_UP_16 (GST_ROUND_UP_4 (self->stride) * self->rows);
+}
+
 /* The bytes from its first pixel to its last, if rows are @stride apart. */
 static inline guint64
 gst_cl_plane_get_span (const GstClPlane *self, gsize stride)

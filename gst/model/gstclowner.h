@@ -11,6 +11,7 @@ typedef struct
 {
   GWeakRef element; /* it may be empty */
   gpointer stream; /* under the engine's lock; NULL once that is closed */
+  gint closed; /* atomic: the same, for those who have no lock */
 } GstClOwner;
 
 GstClOwner *gst_cl_owner_new (gpointer stream);

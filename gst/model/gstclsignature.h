@@ -46,6 +46,7 @@ typedef struct
   guint n_params;
   GstClParam *params;
   guint group[2]; /* the size that it requires, or 0 */
+  guint64 local_size; /* the bytes of local memory that it declares */
 } GstClSignature;
 
 /* The parameters start empty: fill each with gst_cl_param_init(). */

@@ -28,6 +28,7 @@ gst_cl_task_unref (GstClTask *self)
     gst_cl_source_clear (&self->passes[i].source);
     g_array_unref (self->passes[i].uses);
     g_free (self->passes[i].unwritten_warning);
+    g_free (self->passes[i].cut_warning);
     gst_cl_owner_unref (self->passes[i].owner);
   }
   gst_clear_object (&self->pool);
@@ -49,6 +50,15 @@ gst_cl_task_add_image (
   self->images = g_renew (GstClImage, self->images, self->n_images + 1);
   self->images[self->n_images] = (GstClImage){ role };
   gst_cl_layout_init (&self->images[self->n_images].layout, info);
+  return self->n_images++;
+}
+
+guint
+gst_cl_task_add_scratch (GstClTask *self, gsize row, guint rows)
+{
+  self->images = g_renew (GstClImage, self->images, self->n_images + 1);
+  self->images[self->n_images] = (GstClImage){ GST_CL_IMAGE_SCRATCH,
+    { row, rows, row * rows, 1, { { row, rows, row, 0, 1, 1 } } } };
   return self->n_images++;
 }
 

@@ -30,6 +30,8 @@ typedef struct
       written; /* of those. Unless it is an input, the rest are read as blank */
   gboolean
       packed; /* on the device its rows have no padding; FALSE by default */
+  gboolean
+      padded; /* or they have exactly that of its layout; FALSE by default */
   gboolean exposed; /* an input that a kernel might write, so a device gets a
                        copy; FALSE by default */
 } GstClImage;
@@ -48,8 +50,9 @@ typedef struct
   GstClOwner *owner;
   guint width, height; /* of the grid; with work groups, the height counts rows
                           of those */
-  gchar *unwritten_warning; /* for a checked frame of which it leaves most
-                               unwritten, or NULL */
+  /* For a checked frame, or NULL: if it leaves most unwritten, or its last rows
+   * or columns. */
+  gchar *unwritten_warning, *cut_warning;
   GArray *uses; /* of GstClUse */
 
   /* It may be heavy, so it is launched in bands that are sized by their time.
@@ -80,6 +83,10 @@ gboolean gst_cl_task_is_shared (GstClTask *self);
 /* Returns the image's index. */
 guint gst_cl_task_add_image (
     GstClTask *self, GstClImageRole role, const GstVideoInfo *info);
+
+/* The same for a scratch image of one plane that is no video, and may be
+ * larger. */
+guint gst_cl_task_add_scratch (GstClTask *self, gsize row, guint rows);
 
 /* Adds a pass that runs a copy of @source over the pixels of the image @grid.
  * The result is valid until the next pass is added. */

@@ -8,9 +8,10 @@
 #include "gstclpassthrough.h"
 #include "video/gstclmetas.h"
 
-/* Replaces @result with one that is made by the second plan. */
+/* Replaces @result with one that is made by @plan. */
 static GstFlowReturn
-reprocess (GstClOutput *self, GstClResult *result, GError **error)
+reprocess (
+    GstClOutput *self, GstClPlan *plan, GstClResult *result, GError **error)
 {
   GstMiniObject *item = g_steal_pointer (&result->item);
   GstClFrameSet *frames = (GstClFrameSet *) item;
@@ -19,7 +20,7 @@ reprocess (GstClOutput *self, GstClResult *result, GError **error)
   gst_cl_result_clear (result);
   frames->hold = GST_CL_HOLD_JOB;
   GstFlowReturn flow =
-      gst_cl_output_build_job (self, self->second_plan, frames, &job, error);
+      gst_cl_output_build_job (self, plan, frames, &job, error);
   if (!job) {
     result->item = item;
     return flow;
@@ -31,6 +32,22 @@ reprocess (GstClOutput *self, GstClResult *result, GError **error)
   if (!gst_cl_stream_pop (self->stream, result))
     return GST_CL_FLOW_FLUSHED_AND_COUNTED;
   return result->lost ? GST_FLOW_ERROR : GST_FLOW_OK;
+}
+
+/* The streaming thread may be binding @plan, so another like it does that here.
+ */
+static GstFlowReturn
+confirm (
+    GstClOutput *self, GstClPlan *plan, GstClResult *result, GError **error)
+{
+  if (!plan->funcs || !plan->funcs->confirm ||
+      plan->funcs->confirm (plan, (GstClFrameSet *) result->item, result))
+    return GST_FLOW_OK;
+
+  g_autoptr (GstClPlan) other =
+      gst_cl_plan_new (self->stream, plan->in, plan->out, &plan->params);
+  self->setup.hooks->build_plan (self->element, other);
+  return reprocess (self, other, result, error);
 }
 
 /* Takes @owned, which the passes have written. */
@@ -49,7 +66,7 @@ complete_output (GstClPlan *plan, const GstClFrameSet *frames, GstBuffer *owned,
   if (!output)
     return NULL;
 
-  gst_cl_metas_copy (output, &plan->out->info, input->buffer, &input->info);
+  gst_cl_metas_copy (output, input->buffer, &frames->placement);
   GstMeta *applied = frames->cropped
       ? gst_buffer_get_meta (output, GST_VIDEO_CROP_META_API_TYPE)
       : NULL;
@@ -107,8 +124,11 @@ gst_cl_output_finish_frame (GstClOutput *self, GstClResult *result,
     GstBuffer **finished, GError **error)
 {
   GstClPlan *plan = self->second_plan ? self->second_plan : self->out_plan;
-  const GstFlowReturn flow =
-      self->second_plan ? reprocess (self, result, error) : GST_FLOW_OK;
+  GstFlowReturn flow =
+      self->second_plan ? reprocess (self, plan, result, error) : GST_FLOW_OK;
+
+  if (flow == GST_FLOW_OK)
+    flow = confirm (self, plan, result, error);
 
   if (flow != GST_FLOW_OK)
     return flow;
@@ -117,6 +137,10 @@ gst_cl_output_finish_frame (GstClOutput *self, GstClResult *result,
   g_autoptr (GstBuffer) output = make_output (self, plan, result, error);
   if (!output)
     return GST_FLOW_ERROR;
+
+  g_mutex_lock (&self->lock);
+  self->placement = frames->placement;
+  g_mutex_unlock (&self->lock);
 
   output = set_times (output, frames);
   if (result->results) {

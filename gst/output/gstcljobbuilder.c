@@ -30,7 +30,9 @@ adapt_first_picture (GstClPlan *plan, GstClFrameSet *frames, GError **error)
   if (!buffer)
     return FALSE;
 
-  gst_cl_metas_copy (buffer, wanted, picture->buffer, &picture->info);
+  const GstClPlacement placement =
+      gst_cl_placement_fill (&picture->info, wanted);
+  gst_cl_metas_copy (buffer, picture->buffer, &placement);
   gst_cl_frame_set_put (frames, 0, gst_cl_picture_new (buffer, plan->in, NULL));
   return TRUE;
 }
@@ -50,11 +52,13 @@ join (GstClOutput *self, GstClPlan *plan, GstBuffer *recipe,
 {
   if (gst_cl_chain_set_tasks (
           &plan->chain, before->task, own->task, GST_CL_INPUT)) {
-    plan->chain_fits = gst_cl_stream_can_run (self->stream, plan->chain.task);
+    plan->chain_fits = gst_cl_chain_agrees (&plan->chain) &&
+        gst_cl_stream_can_run (self->stream, plan->chain.task);
     GST_DEBUG_OBJECT (self->element, "upstream's %u passes %s",
         before->task->n_passes,
-        plan->chain_fits ? "run in one job with ours"
-                         : "run apart, as no device can run all");
+        plan->chain_fits
+            ? "run in one job with ours"
+            : "run apart, as their strides differ or no device can run all");
   }
   if (!plan->chain_fits)
     return NULL;
@@ -72,6 +76,9 @@ gst_cl_output_build_job (GstClOutput *self, GstClPlan *plan,
 {
   g_autoptr (GstClJob) job = NULL;
 
+  frames->placement = gst_cl_placement_fill (&plan->in->info, &plan->out->info);
+  if (plan->in->foreign)
+    return GST_FLOW_OK;
   if (!adapt_first_picture (plan, frames, error))
     return GST_FLOW_ERROR;
 

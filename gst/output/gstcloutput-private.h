@@ -38,6 +38,8 @@ struct _GstClOutput
   guint segments_waiting; /* in the window; stream-starts count too */
   GstQuery *allocation; /* downstream's last answer, or NULL */
   guint downstream_buffers; /* the least that it asked for in that */
+  GstClPlacement
+      placement; /* of the last frame that left; all 0 before any caps */
   gboolean downstream_changed; /* since the output thread last asked it */
 
   gboolean sends_recipes; /* so an element downstream runs its passes */

@@ -163,3 +163,21 @@ gst_cl_output_note_upstream_event (GstClOutput *self, GstEvent *event)
       self->flow = GST_FLOW_OK;
   }
 }
+
+GstEvent *
+gst_cl_output_map_navigation (GstClOutput *self, GstEvent *event)
+{
+  gdouble x, y;
+
+  g_mutex_lock (&self->lock);
+  const GstClPlacement placement = self->placement;
+  g_mutex_unlock (&self->lock);
+
+  if (placement.to.w == 0 ||
+      !gst_navigation_event_get_coordinates (event, &x, &y))
+    return event;
+  gst_cl_placement_map_back (&placement, &x, &y);
+  event = gst_event_make_writable (event);
+  gst_navigation_event_set_coordinates (event, x, y);
+  return event;
+}

@@ -45,3 +45,7 @@ void gst_cl_output_reconfigure (GstClOutput *self);
 
 /* Any thread. Takes note of an event that goes upstream. */
 void gst_cl_output_note_upstream_event (GstClOutput *self, GstEvent *event);
+
+/* Any thread. Takes a navigation @event, and returns it with the coordinates
+ * that its point had in the input. */
+GstEvent *gst_cl_output_map_navigation (GstClOutput *self, GstEvent *event);

@@ -20,6 +20,7 @@ follow_plan (GstClOutput *self, GstClPlan *plan)
 
   GST_CL_LOCKED (&self->lock);
   self->downstream_changed = TRUE;
+  self->placement = gst_cl_placement_fill (&plan->in->info, &plan->out->info);
 }
 
 /* Before anything leaves under new caps or to a changed downstream, this

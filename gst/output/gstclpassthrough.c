@@ -108,6 +108,8 @@ gst_cl_pass_through (GstClPlan *plan, GstClFrameSet *frames,
       gst_cl_picture_may_lend (picture, GST_CL_HOLD_DOWNSTREAM);
   GstBuffer *output = NULL;
 
+  if (plan->in->foreign)
+    return gst_buffer_ref (picture->buffer);
   if (lends && plan->passes_through == GST_CL_PASS_THROUGH_PLANE)
     output = lend_plane (plan, picture, may_add_video_meta);
   else if (lends &&
@@ -123,7 +125,6 @@ gst_cl_pass_through (GstClPlan *plan, GstClFrameSet *frames,
         gst_cl_pass_through_get_planes (plan), plan->out_pool, error);
   }
   if (output)
-    gst_cl_metas_copy (
-        output, &plan->out->info, picture->buffer, &picture->info);
+    gst_cl_metas_copy (output, picture->buffer, NULL);
   return output;
 }

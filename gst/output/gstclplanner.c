@@ -37,7 +37,10 @@ make_plan (GstClOutput *self, GstClVideo *in, GstClPlan *current)
 
   const GstAllocationParams params = gst_cl_output_get_downstream (self).params;
   GstClPlan *plan = gst_cl_plan_new (self->stream, in, out, &params);
-  self->setup.hooks->build_plan (self->element, plan);
+  if (in->foreign)
+    plan->passes_through = GST_CL_PASS_THROUGH_WHOLE;
+  else
+    self->setup.hooks->build_plan (self->element, plan);
   GST_DEBUG_OBJECT (self->element,
       "%s %" GST_PTR_FORMAT ", downstream's first choice for %" GST_PTR_FORMAT,
       plan->passes_through ? "the input passes through as" : "a device makes",
@@ -100,7 +103,7 @@ gst_cl_output_make_second_plan (GstClOutput *self, const GstClPlan *plan)
   GstClPlan *second = make_plan (self, plan->in, NULL);
 
   /* The host would take a mosaic for gray. */
-  if (second || plan->in->bayer)
+  if (second || plan->in->bayer || plan->in->foreign)
     return second;
 
   g_autoptr (GstClVideo) other =

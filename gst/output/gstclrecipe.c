@@ -24,6 +24,7 @@ typedef struct
   GstClJob *job; /* NULL once it has run */
   GstBuffer *pixels; /* from then on, unless it has failed */
   GstMapInfo map;
+  gint interrupted; /* atomic: its last map was */
 } Recipe;
 
 G_DEFINE_TYPE (
@@ -40,6 +41,9 @@ recipe_map (GstMemory *memory, gsize size, GstMapFlags flags)
   if (job &&
       (self->pixels = gst_cl_recipe_runner_run (self->runner, job, &failure)))
     gst_buffer_map (self->pixels, &self->map, GST_MAP_READWRITE);
+  else if (!failure)
+    self->job = g_steal_pointer (&job);
+  g_atomic_int_set (&self->interrupted, self->job != NULL);
   g_mutex_unlock (&self->lock);
 
   if (failure)
@@ -148,6 +152,14 @@ gst_cl_is_recipe (GstBuffer *buffer)
   return gst_buffer_n_memory (buffer) == 1 &&
       gst_memory_is_type (
           gst_buffer_peek_memory (buffer, 0), GST_CL_RECIPE_MEMORY_TYPE);
+}
+
+gboolean
+gst_cl_recipe_was_interrupted (GstBuffer *buffer)
+{
+  return gst_cl_is_recipe (buffer) &&
+      g_atomic_int_get (
+          &((Recipe *) gst_buffer_peek_memory (buffer, 0))->interrupted);
 }
 
 GstClJob *

@@ -4,6 +4,9 @@
 
 #include "gstclmessenger.h"
 
+/* How often a wait looks up. A device that works is done before. */
+#define GRACE (100 * GST_MSECOND)
+
 #define LONGEST_STALL GST_SECOND
 #define LONGEST_WAIT (60 * GST_SECOND)
 
@@ -75,6 +78,48 @@ take_failure (GstClStream *stream)
   return notice;
 }
 
+/* Whether the element is being flushed or stopped. Whoever maps the recipe may
+ * be holding that up before it reaches the element, so this asks the bins
+ * around it. Once the element has stopped, its recipes are the application's.
+ */
+static gboolean
+is_interrupted (GstClRecipeRunner *self)
+{
+  g_autoptr (GstObject) object =
+      g_weak_ref_get (&gst_cl_stream_get_owner (self->own)->element);
+
+  if (!object)
+    return FALSE;
+
+  GST_OBJECT_LOCK (object);
+  const gboolean running = GST_STATE (object) >= GST_STATE_PAUSED;
+  GST_OBJECT_UNLOCK (object);
+
+  gboolean interrupted = gst_cl_stream_is_flushing (self->own);
+  while (object) {
+    g_autoptr (GstObject) child = object;
+
+    GST_OBJECT_LOCK (child);
+    interrupted |= GST_STATE_TARGET (child) <= GST_STATE_READY &&
+        (GST_STATE (child) >= GST_STATE_PAUSED ||
+            GST_STATE_PENDING (child) != GST_STATE_VOID_PENDING);
+    GST_OBJECT_UNLOCK (child);
+    object = gst_object_get_parent (child);
+  }
+  return running && interrupted;
+}
+
+/* FALSE if it has given up. */
+static gboolean
+await_result (GstClRecipeRunner *self, GstClResult *result)
+{
+  while (!gst_cl_stream_await (self->stream, GRACE)) {
+    if (is_interrupted (self))
+      return FALSE;
+  }
+  return gst_cl_stream_pop (self->stream, result);
+}
+
 GstBuffer *
 gst_cl_recipe_runner_run (
     GstClRecipeRunner *self, GstClJob *job, GstClNotice **failure)
@@ -101,11 +146,11 @@ gst_cl_recipe_runner_run (
   }
 
   gst_cl_stream_configure (self->stream, &settings);
-  if (gst_cl_stream_submit (self->stream,
-          GST_MINI_OBJECT_CAST (gst_buffer_new ()),
-          gst_cl_job_ref (job)) == GST_FLOW_OK)
-    gst_cl_stream_pop (self->stream, &result);
-  if ((*failure = take_failure (self->stream)))
+  const gboolean ended = gst_cl_stream_submit (self->stream,
+                             GST_MINI_OBJECT_CAST (gst_buffer_new ()),
+                             gst_cl_job_ref (job)) == GST_FLOW_OK &&
+      await_result (self, &result);
+  if ((*failure = take_failure (self->stream)) || !ended)
     g_clear_pointer (&self->stream, close_stream);
 
   GstBuffer *output = g_steal_pointer (&result.output);

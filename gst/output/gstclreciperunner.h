@@ -16,7 +16,8 @@ GstClRecipeRunner *gst_cl_recipe_runner_ref (GstClRecipeRunner *self);
 void gst_cl_recipe_runner_unref (GstClRecipeRunner *self);
 
 /* Returns the output of @job. Its wait is bounded, whatever the settings are.
- * If it fails, @failure says why, for gst_cl_recipe_runner_report(). */
+ * If it fails, @failure says why, for gst_cl_recipe_runner_report(). A flush or
+ * a stop of the element ends it too, with no failure. */
 GstBuffer *gst_cl_recipe_runner_run (
     GstClRecipeRunner *self, GstClJob *job, GstClNotice **failure);
 

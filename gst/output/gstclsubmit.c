@@ -29,6 +29,19 @@ fail (GstClOutput *self, const GError *error)
   return GST_FLOW_ERROR;
 }
 
+static gboolean
+has_interrupted_recipe (const GstClFrameSet *frames)
+{
+  gboolean found = FALSE;
+
+  for (guint i = 0; i < frames->pictures->len; i++) {
+    const GstClPicture *picture = gst_cl_frame_set_get (frames, i);
+
+    found |= picture && gst_cl_recipe_was_interrupted (picture->buffer);
+  }
+  return found;
+}
+
 /* Takes @frames. */
 static GstFlowReturn
 process (GstClOutput *self, GstClFrameSet *frames)
@@ -42,7 +55,11 @@ process (GstClOutput *self, GstClFrameSet *frames)
   const GstFlowReturn flow =
       gst_cl_output_build_job (self, self->plan, frames, &job, &error);
   if (flow != GST_FLOW_OK) {
+    const gboolean interrupted = has_interrupted_recipe (frames);
+
     gst_cl_frame_set_unref (frames);
+    if (interrupted)
+      return GST_FLOW_FLUSHING;
     return error ? fail (self, error) : flow;
   }
 

@@ -244,6 +244,7 @@ gst_cl_bind (const GstClBinding *binding, GError **error)
   g_autoptr (GstClArgs) args = gst_cl_args_new (binding->signature->n_params);
   gboolean ok = check_names (binding, error);
 
+  args->local_size = binding->signature->local_size;
   args->results_size = binding->results_size * sizeof (guint32);
   for (guint i = 0; ok && i < args->n_args; i++)
     ok = bind_one (binding, args, i, error);

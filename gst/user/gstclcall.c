@@ -6,6 +6,7 @@
 #include "gstclkernels.h"
 #include "convert/gstclaccessors.h"
 #include "convert/gstclcolor.h"
+#include "model/gstclformat.h"
 
 /* A plane of one of the task's images. */
 typedef struct
@@ -38,28 +39,52 @@ gst_cl_call_check_settings (const GstClKernelSource *source,
           source->kernel);
 }
 
-/* What gst_write() needs for a gray output that is not full-range BT.601. */
+/* What gst_write() needs for an output with another range, or for a gray one
+ * that is not BT.601. */
 static void
-define_gray (GString *text, const GstVideoInfo *in, const GstVideoInfo *out)
+define_weights (GString *text, const GstVideoInfo *in, const GstVideoInfo *out)
 {
   const GstVideoColorMatrix matrix = out->colorimetry.matrix;
   const GstClLuma luma = gst_cl_color_get_luma (in, out, matrix);
-  const gboolean other_weights = GST_VIDEO_INFO_IS_RGB (in) &&
+  const gboolean gray = GST_VIDEO_INFO_IS_GRAY (out);
+  const gboolean other_weights = gray && GST_VIDEO_INFO_IS_RGB (in) &&
       gst_cl_matrix_names_weights (matrix) &&
       matrix != GST_VIDEO_COLOR_MATRIX_BT601;
 
-  if (GST_VIDEO_INFO_IS_GRAY (out) && (luma.changes_range || other_weights))
+  if ((!luma.changes_range && !other_weights) || GST_VIDEO_INFO_IS_YUV (out))
+    return;
+  if (gray && GST_VIDEO_INFO_COMP_DEPTH (out, 0) == 8) {
     g_string_append_printf (text, "#define GST_GRAY_WEIGHTS %d, %d, %d, %d\n",
         luma.red, luma.green, luma.blue, luma.bias);
+    return;
+  }
+
+  const GstClLuma exact = gst_cl_color_get_levels (in, out, matrix);
+  g_string_append_printf (text, "#define GST_LEVELS %d, %d, %d, %d\n",
+      exact.red, exact.green, exact.blue, exact.bias);
+}
+
+static gboolean
+gains_alpha (const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  return !GST_VIDEO_INFO_HAS_ALPHA (in) && GST_VIDEO_INFO_HAS_ALPHA (out);
 }
 
 static GString *
-begin_text (const GstVideoInfo *in, const GstVideoInfo *out)
+begin_text (
+    const GstClCall *self, const GstVideoInfo *in, const GstVideoInfo *out)
 {
+  const GstClComponent *sample = gst_cl_format_get (in->finfo)->components;
   GString *text = g_string_new (NULL);
 
   gst_cl_accessors_define_pixels (text, in, out);
-  define_gray (text, in, out);
+  define_weights (text, in, out);
+  if (gains_alpha (&self->site.in, &self->site.out) &&
+      !GST_VIDEO_INFO_HAS_ALPHA (in))
+    g_string_append (text, "#define GST_OPAQUE\n");
+  if (sample->depth + sample->shift < 8 * sample->size)
+    g_string_append_printf (
+        text, "#define GST_WHITE %uu\n", (1U << sample->depth) - 1);
   return g_string_append (text, "#line 1 \"pixels.cl\"\n" GST_CL_KERNEL_PIXELS);
 }
 
@@ -93,13 +118,15 @@ add_kernel_pass (const GstClCall *self, GstClTask *task, const GstClGrid *grid,
   const GstClUses uses =
       gst_cl_names_get_uses (kernel->expansion.names, kernel->kernel);
   g_autoptr (GString) text = begin_text (
-      &self->site.in, is_tuned (self) ? &self->site.in : &self->site.out);
+      self, &self->site.in, is_tuned (self) ? &self->site.in : &self->site.out);
   GstClSource source = { .kernel = kernel->kernel,
     .options = kernel->expansion.options,
     .origin = kernel->origin,
     .inspect_only = !grid && (uses & GST_CL_USES_GROUPS),
     .needs_images = (uses & GST_CL_USES_IMAGES) != 0 };
 
+  if (grid && grid->group[0] && self->frame_args.images)
+    g_string_append (text, "#define GST_GUARD_WRITES\n");
   if (gst_cl_names_find (kernel->expansion.names, "image2d_t"))
     g_string_append (text, "#line 1 \"images.cl\"\n" GST_CL_KERNEL_IMAGES);
   g_string_append (text, prelude);
@@ -198,22 +225,41 @@ get_rgba_info (gboolean deep, guint width, guint height)
   return info;
 }
 
-/* The frame with @role as the kernel has it, which may be in another format. */
+/* An image is RGBA, unless it is gray or a plane. A gray input of a coloured
+ * output has three equal channels, and the input's fourth byte is no alpha. */
+static gboolean
+needs_rgba_image (const GstClCall *self, guint role, const GstVideoInfo *info)
+{
+  const GstVideoInfo *out = &self->site.out;
+
+  if (GST_VIDEO_INFO_IS_GRAY (info))
+    return role != GST_CL_ROLE_OUTPUT && GST_VIDEO_INFO_IS_RGB (out);
+  return GST_VIDEO_INFO_IS_RGB (info) &&
+      (GST_VIDEO_INFO_FORMAT (info) != GST_VIDEO_FORMAT_RGBx ||
+          gains_alpha (info, out));
+}
+
+/* The frame with @role as the kernel has it, which may be in another format.
+ * Images and tuned kernels have the input's range throughout. */
 static GstVideoInfo
 get_own_info (const GstClCall *self, guint role)
 {
   GstVideoInfo info = gst_cl_call_get_info (self, role);
-  const GstVideoFormat format = GST_VIDEO_INFO_FORMAT (&info);
 
-  if (self->frame_args.images && GST_VIDEO_INFO_IS_RGB (&info) &&
-      format != GST_VIDEO_FORMAT_RGBx)
-    return get_rgba_info (
+  if (is_tuned (self))
+    return self->site.in;
+  if (!self->frame_args.images || GST_VIDEO_INFO_IS_YUV (&info))
+    return info;
+
+  if (needs_rgba_image (self, role, &info))
+    info = get_rgba_info (
         GST_VIDEO_INFO_COMP_DEPTH (&info, 0) > 8, info.width, info.height);
-  return is_tuned (self) ? self->site.in : info;
+  info.colorimetry.range = gst_cl_has_limited_range (&self->site.in)
+      ? GST_VIDEO_COLOR_RANGE_16_235
+      : GST_VIDEO_COLOR_RANGE_0_255;
+  return info;
 }
 
-/* A tuned kernel leaves the weights and the range of a gray output to this too.
- */
 static gboolean
 needs_repacking (const GstClCall *self, guint role)
 {
@@ -221,8 +267,7 @@ needs_repacking (const GstClCall *self, guint role)
                      own = get_own_info (self, role);
 
   return info.finfo != own.finfo ||
-      (role == GST_CL_ROLE_OUTPUT && is_tuned (self) &&
-          info.colorimetry.range != own.colorimetry.range);
+      gst_cl_has_limited_range (&info) != gst_cl_has_limited_range (&own);
 }
 
 static void
@@ -251,8 +296,8 @@ add_helper_passes (GstClCall *self, guint role, const Place *own)
     if (own[i].image == given.image)
       continue;
 
-    g_autoptr (GString) text =
-        begin_text (inwards ? &info : &own_info, inwards ? &own_info : &info);
+    g_autoptr (GString) text = begin_text (
+        self, inwards ? &info : &own_info, inwards ? &own_info : &info);
     if (i == 0)
       g_string_append (text, GST_CL_KERNEL_REPACK);
     else
@@ -289,35 +334,75 @@ takes_size (const GstClCall *self, guint role)
   return takes (self, role, "width") && takes (self, role, "height");
 }
 
+/* The frame that has a work item for each pixel. */
+static guint
+get_covered_role (const GstClCall *self)
+{
+  return self->frame_args.frames[GST_CL_ROLE_OUTPUT] &&
+          self->site.settings.grid.kind != GST_CL_GRID_INPUT
+      ? GST_CL_ROLE_OUTPUT
+      : GST_CL_ROLE_INPUT;
+}
+
 /* That of its grid. */
 static gboolean
 knows_size (const GstClCall *self)
 {
-  return takes_size (self, GST_CL_ROLE_OUTPUT) ||
-      (takes_size (self, GST_CL_ROLE_INPUT) &&
-          self->site.in.width == self->site.out.width &&
-          self->site.in.height == self->site.out.height);
+  const GstClUses uses = gst_cl_names_get_uses (
+      self->source->expansion.names, self->signature->kernel);
+
+  if (self->frame_args.images && (uses & GST_CL_USES_IMAGE_SIZE))
+    return TRUE;
+  if (self->site.in.width != self->site.out.width ||
+      self->site.in.height != self->site.out.height)
+    return takes_size (self, get_covered_role (self));
+  return takes_size (self, GST_CL_ROLE_INPUT) ||
+      takes_size (self, GST_CL_ROLE_OUTPUT);
 }
 
-/* A kernel that lacks one stride may use another for it. Earlier frames share
- * one. */
 static gboolean
-needs_packed_rows (const GstClCall *self)
+lacks_stride (const GstClCall *self, guint role)
 {
-  gboolean packed = self->frame_args.images ||
-      self->site.settings.grid.kind != GST_CL_GRID_2D;
+  return self->frame_args.frames[role] && !takes (self, role, "stride");
+}
+
+/* Unknown where any stride will do. A kernel that lacks one stride may use
+ * another for it, and earlier frames share one. */
+static GstClRows
+choose_rows (GstClCall *self)
+{
+  gboolean lacks_any = FALSE, has_previous = FALSE;
+  GstClLayout out;
+
+  if (self->frame_args.images ||
+      gst_cl_grid_is_line (&self->site.settings.grid))
+    return GST_CL_ROWS_PACKED;
 
   for (guint role = 0; role < GST_CL_N_ROLES; role++) {
-    if (self->frame_args.frames[role])
-      packed |= (role >= GST_CL_ROLE_PREVIOUS && role < GST_CL_ROLE_OTHER) ||
-          !takes (self, role, "stride");
+    const gboolean previous =
+        role >= GST_CL_ROLE_PREVIOUS && role < GST_CL_ROLE_OTHER;
+
+    has_previous |= previous && self->frame_args.frames[role];
+    lacks_any |= !previous && lacks_stride (self, role);
   }
-  return packed;
+  if (!lacks_any)
+    return has_previous ? GST_CL_ROWS_PACKED : GST_CL_ROWS_UNKNOWN;
+
+  const GstClRows known = g_atomic_int_get (&self->source->rows);
+  if (known != GST_CL_ROWS_UNKNOWN)
+    return known;
+
+  /* What it writes shows which it expects. What it reads does not. */
+  gst_cl_layout_init (&out, &self->site.out);
+  self->guesses_rows = lacks_stride (self, GST_CL_ROLE_OUTPUT) &&
+      out.planes[0].row < out.planes[0].stride && out.height > 1;
+  return !self->guesses_rows && self->source->rounds_width ? GST_CL_ROWS_PADDED
+                                                           : GST_CL_ROWS_PACKED;
 }
 
 /* Sets @own to where the kernel has its planes. */
 static void
-add_frame (GstClCall *self, guint role, Place *own)
+add_frame (GstClCall *self, guint role, GstClRows rows, Place *own)
 {
   const GstVideoInfo info = gst_cl_call_get_info (self, role);
   const guint image = role <= GST_CL_ROLE_OUTPUT
@@ -336,7 +421,8 @@ add_frame (GstClCall *self, guint role, Place *own)
     if (i == 0 ? needs_repacking (self, role) : plane.channels == 2)
       own[i] = (Place){ gst_cl_task_add_image (
           self->task, GST_CL_IMAGE_SCRATCH, &own_info) };
-    self->task->images[own[i].image].packed = needs_packed_rows (self);
+    self->task->images[own[i].image].packed = rows == GST_CL_ROWS_PACKED;
+    self->task->images[own[i].image].padded = rows == GST_CL_ROWS_PADDED;
   }
 }
 
@@ -347,6 +433,8 @@ make_unwritten_warning (const GstClCall *self)
     "If it finds its pixel by get_global_id (0) alone, set grid=pixels",
     "If it reads and writes one byte for each work item, set grid=bytes",
     "If it has two dimensions, set grid=2d",
+    "If get_global_id (0) is its column, set grid=2d",
+    "If it has a work item for each pixel of the output, set grid=2d",
   };
 
   return g_strdup_printf (
@@ -361,9 +449,7 @@ make_unwritten_warning (const GstClCall *self)
 static gboolean
 add_plane_pass (GstClCall *self, Places own, guint plane, GError **error)
 {
-  const Place covered = own[self->frame_args.frames[GST_CL_ROLE_OUTPUT]
-          ? GST_CL_ROLE_OUTPUT
-          : GST_CL_ROLE_INPUT][plane];
+  const Place covered = own[get_covered_role (self)][plane];
   g_autoptr (GString) prelude = g_string_new (NULL);
   GstClGrid grid;
 
@@ -378,8 +464,15 @@ add_plane_pass (GstClCall *self, Places own, guint plane, GError **error)
   pass->width = grid.width;
   pass->height = grid.height;
   if (plane == 0 && !pass->trusted &&
-      self->frame_args.frames[GST_CL_ROLE_OUTPUT])
+      self->frame_args.frames[GST_CL_ROLE_OUTPUT]) {
     pass->unwritten_warning = make_unwritten_warning (self);
+    pass->cut_warning = g_strdup_printf (
+        "The kernel \"%s\" has left the last rows or columns of its first "
+        "output unwritten. "
+        "If get_global_id (0) is its row, set grid=transposed. If it has a "
+        "work item for each pixel of the input, set grid=input",
+        self->signature->kernel);
+  }
   if (plane == 0 && grid.guessed)
     g_ptr_array_add (self->warnings,
         g_strdup_printf ("The kernel \"%s\" has local memory, but states no "
@@ -463,6 +556,13 @@ design (GstClCall *self, const GstStructure *parameters, GError **error)
           has_output, self->site.settings.mixes, error) ||
       !check_frames (self, error))
     return FALSE;
+  if (has_output && GST_VIDEO_INFO_IS_YUV (&self->site.out) &&
+      !gst_cl_color_is_alike (&self->site.in, &self->site.out))
+    g_ptr_array_add (self->warnings,
+        g_strdup_printf ("The kernel \"%s\" runs plane by plane, so its output "
+                         "keeps the input's matrix and range, although its "
+                         "caps state others. Put a clconvert behind it",
+            self->signature->kernel));
   if (self->frame_args.unsure)
     g_ptr_array_add (self->warnings,
         g_strdup_printf ("Nothing says which pointer of the kernel \"%s\" is "
@@ -472,12 +572,13 @@ design (GstClCall *self, const GstStructure *parameters, GError **error)
             self->frame_args.frames[GST_CL_ROLE_INPUT]->name,
             self->frame_args.frames[GST_CL_ROLE_OUTPUT]->name));
 
+  const GstClRows rows = choose_rows (self);
   self->task = begin_task (&self->site);
   self->task->images[GST_CL_ROLE_INPUT].exposed = self->frame_args.unsure;
   self->n_passes = GST_VIDEO_INFO_N_PLANES (&self->site.out);
   for (guint role = 0; role < GST_CL_N_ROLES; role++) {
     if (self->frame_args.frames[role])
-      add_frame (self, role, own[role]);
+      add_frame (self, role, rows, own[role]);
     if (self->frame_args.frames[role] && role != GST_CL_ROLE_OUTPUT)
       add_helper_passes (self, role, own[role]);
   }

@@ -36,6 +36,7 @@ typedef struct
   GstClOwner *owner;
   GstBufferPool *pool;
   GstVideoInfo in, out;
+
   guint other_sizes[GST_CL_MAX_OTHERS][2]; /* they have the input's format */
 } GstClSite;
 
@@ -52,6 +53,8 @@ typedef struct
   guint images[GST_CL_N_ROLES]; /* of the task, for the roles that the kernel
                                    takes */
   guint first_pass, n_passes; /* the kernel's, one for each plane */
+  gboolean guesses_rows; /* they are packed, and its output will show if that is
+                            right */
   GPtrArray *warnings; /* of what could only be guessed */
 } GstClCall;
 

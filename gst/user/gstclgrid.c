@@ -51,7 +51,7 @@ choose_group (GstClGrid *self, const GstClGridSettings *settings,
     const GstClSignature *signature, GstClUses uses, const guint size[2],
     gboolean knows_size, GError **error)
 {
-  const gboolean line = settings->kind != GST_CL_GRID_2D;
+  const gboolean line = gst_cl_grid_is_line (settings);
   const guint usual[2] = { line ? USUAL_LENGTH : USUAL_SIDE,
     line ? 1 : USUAL_SIDE };
   const guint *stated = settings->group[0] ? settings->group : signature->group;
@@ -89,19 +89,22 @@ gst_cl_grid_init (GstClGrid *self, const GstClGridSettings *settings,
     const GstClSignature *signature, GstClUses uses, const GstClPlane *plane,
     gboolean knows_size, GString *text, GError **error)
 {
-  const gboolean line = settings->kind != GST_CL_GRID_2D;
-  const guint pixels = gst_cl_plane_get_width (plane),
-              row = settings->kind == GST_CL_GRID_BYTES ? plane->row : pixels;
-  guint size[2] = { line ? row * plane->rows : row, line ? 1 : plane->rows };
+  const gboolean line = gst_cl_grid_is_line (settings);
+  const gboolean transposed = settings->kind == GST_CL_GRID_TRANSPOSED;
+  const guint pixels =
+      transposed ? plane->rows : gst_cl_plane_get_width (plane);
+  const guint rows = transposed ? gst_cl_plane_get_width (plane) : plane->rows;
+  const guint row = settings->kind == GST_CL_GRID_BYTES ? plane->row : pixels;
+  guint size[2] = { line ? row * rows : row, line ? 1 : rows };
 
-  if (line && (guint64) row * plane->rows > MAX_LINE)
+  if (line && (guint64) row * rows > MAX_LINE)
     return GST_CL_REFUSE (error, ARGUMENT,
         "a grid of one dimension has %d work items at most; scale the video "
         "down",
         MAX_LINE);
 
   *self = (GstClGrid){ row <= GST_CL_MAX_SIDE ? row : pixels };
-  self->height = row * plane->rows / self->width;
+  self->height = row * rows / self->width;
   if ((uses & GST_CL_USES_GROUPS) || settings->group[0]) {
     if (!choose_group (
             self, settings, signature, uses, size, knows_size, error))

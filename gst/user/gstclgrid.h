@@ -14,6 +14,8 @@ typedef enum
   GST_CL_GRID_2D,
   GST_CL_GRID_PIXELS,
   GST_CL_GRID_BYTES,
+  GST_CL_GRID_TRANSPOSED,
+  GST_CL_GRID_INPUT,
 } GstClGridKind;
 
 /* What the user has set. */
@@ -29,6 +31,12 @@ typedef struct
   guint group[2]; /* 0 for a kernel that is launched per pixel */
   gboolean guessed; /* it has local memory, and nothing states its group size */
 } GstClGrid;
+
+static inline gboolean
+gst_cl_grid_is_line (const GstClGridSettings *self)
+{
+  return self->kind == GST_CL_GRID_PIXELS || self->kind == GST_CL_GRID_BYTES;
+}
 
 /* Reads "16x16" or "64", or NULL. */
 gboolean gst_cl_grid_parse_group (

@@ -84,8 +84,15 @@ fixate (GstElement *element, const GstVideoInfo *in, GstStructure *fields)
   return TRUE;
 }
 
+static gboolean
+claims_scaling (GstElement *element)
+{
+  return get_output (element) == GST_CL_OUTPUT_ANY;
+}
+
 GstClCapsRules
 gst_cl_kernel_get_caps_rules (void)
 {
-  return (GstClCapsRules){ transform, fixate, keeps_caps, get_formats };
+  return (GstClCapsRules){ transform, fixate, keeps_caps, get_formats,
+    .claims_scaling = claims_scaling };
 }

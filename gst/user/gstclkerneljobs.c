@@ -14,6 +14,7 @@ typedef struct
   GstClKernelSource *source;
   GstClParameters *parameters;
   GstClPicture *previous[GST_CL_MAX_PREVIOUS];
+  gboolean watched; /* its last job was */
 } Values;
 
 /* What a plan keeps from frame to frame. */
@@ -84,6 +85,8 @@ suits (const GstClCall *call, const GstClKernelSource *source,
     const GstClSite *site)
 {
   return call && call->source == source && call->site.pool == site->pool &&
+      !(call->guesses_rows &&
+          g_atomic_int_get (&source->rows) == GST_CL_ROWS_PADDED) &&
       memcmp (call->site.other_sizes, site->other_sizes,
           sizeof site->other_sizes) == 0;
 }
@@ -204,8 +207,7 @@ take_values (GstClPlan *plan, GstClFrameSet *frames, const GstClSite *site,
   gst_cl_user_kernel_sync (kernel, frames->stream_time);
   gst_cl_kernel_switch_refresh (
       kernel->kernels, values->source, &values->parameters);
-  gst_cl_input_advice_give (
-      &kernel->advice, kernel->element, frames, values->source);
+  gst_cl_advice_give (&kernel->advice, kernel->element, frames, values->source);
   return gst_cl_history_advance (&kernel->history, frames,
              values->source->n_previous, values->previous, error)
       ? GST_FLOW_OK
@@ -277,13 +279,18 @@ bind_frames (
 
   if (flow != GST_FLOW_OK)
     return flow;
-  if (!bind_parameters (self, ((Values *) frames->values)->parameters, error))
+
+  Values *values = frames->values;
+  if (!bind_parameters (self, values->parameters, error))
     return GST_FLOW_ERROR;
 
   g_autoptr (GstClJob) job =
       gst_cl_job_new (self->call->task, frames->number, frames->pts);
   for (guint i = 0; i < self->args->len; i++)
     job->args[i] = gst_cl_args_ref (self->args->pdata[i]);
+  values->watched = self->call->guesses_rows &&
+      g_atomic_int_get (&values->source->rows) != GST_CL_ROWS_PACKED;
+  job->stamps[self->call->first_pass].watched = values->watched;
   if (!again && self->kernel->introduced != self->call->source)
     introduce (self->kernel, self->call, job);
 
@@ -294,6 +301,23 @@ bind_frames (
   }
   *result = g_steal_pointer (&job);
   return GST_FLOW_OK;
+}
+
+/* The first frame that was watched settles it for the kernel. */
+static gboolean
+confirm (
+    GstClPlan *plan, const GstClFrameSet *frames, const GstClResult *result)
+{
+  const Values *values = frames->values;
+
+  if (!values || !values->watched)
+    return TRUE;
+  if (g_atomic_int_compare_and_exchange (&values->source->rows,
+          GST_CL_ROWS_UNKNOWN,
+          result->padded ? GST_CL_ROWS_PADDED : GST_CL_ROWS_PACKED))
+    GST_DEBUG ("the kernel of %s expects %s rows", values->source->origin,
+        result->padded ? "padded" : "packed");
+  return g_atomic_int_get (&values->source->rows) == GST_CL_ROWS_PACKED;
 }
 
 static gboolean
@@ -318,7 +342,8 @@ add_results (GstClPlan *plan, const GstClFrameSet *frames,
 void
 gst_cl_user_kernel_build_plan (GstElement *element, GstClPlan *plan)
 {
-  static const GstClPlanFuncs funcs = { bind_frames, add_results, calls_free };
+  static const GstClPlanFuncs funcs = { bind_frames, add_results, calls_free,
+    confirm };
   GstClUserKernel *kernel = gst_cl_user_kernel_of (element);
   g_autoptr (GstClKernelSource) source = NULL;
   Calls *calls = g_new0 (Calls, 1);

@@ -207,6 +207,10 @@ install_enums (GObjectClass *object_class)
         "pixels" },
     { GST_CL_GRID_BYTES, "One dimension, with a work item for each byte",
         "bytes" },
+    { GST_CL_GRID_TRANSPOSED, "A work item for each pixel, by y and x",
+        "transposed" },
+    { GST_CL_GRID_INPUT, "A work item for each pixel of the input, by x and y",
+        "input" },
     { 0, NULL, NULL },
   };
   GType output_type = gst_cl_register_enum ("GstClOutput", outputs);

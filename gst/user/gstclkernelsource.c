@@ -6,6 +6,11 @@
 
 #include "gstclfiles.h"
 
+/* As in (width * 3 + 3) & ~3, or (width + 3) / 4 * 4. */
+#define ROUNDED_WIDTH \
+  "width[^;]{0,24}\\+ ?3u? ?\\) ?(& ?\\(?(~ ?3|-4)|/ ?4u?\\)? ?\\* ?4|>> " \
+  "?2\\)? ?<< ?2)"
+
 static gboolean
 refuse_name (const gchar *kernel, GError **error)
 {
@@ -68,6 +73,8 @@ gst_cl_kernel_source_load (const gchar *location, const gchar *text,
       !gst_cl_expansion_init (&self->expansion, g_steal_pointer (&own),
           self->origin, location, options, error))
     return NULL;
+  self->rounds_width = g_regex_match_simple (
+      ROUNDED_WIDTH, self->expansion.text->str, G_REGEX_RAW, 0);
   self->n_previous = count_previous (self->expansion.names);
 
   /* Our catalog and some drivers' caches know a program by its text, and would

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* A user's kernel as it was loaded: from a file, a string, or the plugin.
- * Immutable and reference counted. */
+ * Reference counted, and immutable but for @rows. */
 
 #pragma once
 
@@ -10,6 +10,14 @@
 
 #define GST_CL_MAX_PREVIOUS 8
 
+/* How a kernel that takes no stride finds its rows. */
+typedef enum
+{
+  GST_CL_ROWS_UNKNOWN,
+  GST_CL_ROWS_PACKED,
+  GST_CL_ROWS_PADDED, /* to four bytes, as GStreamer pads them */
+} GstClRows;
+
 typedef struct
 {
   GstClExpansion expansion;
@@ -17,6 +25,8 @@ typedef struct
   gchar *origin; /* for messages */
   const GstClShipped *shipped; /* or NULL */
   guint n_previous; /* it takes no earlier frames than that many back */
+  gboolean rounds_width; /* its text works a padded stride out */
+  gint rows; /* atomic: the GstClRows that its first output has shown */
 } GstClKernelSource;
 
 /* From the file @location, from @text, or else the shipped kernel @kernel. Each

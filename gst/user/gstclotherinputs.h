@@ -24,16 +24,3 @@ void gst_cl_other_input_clear (GstClOtherInput *self);
 GstFlowReturn gst_cl_other_input_bind (GstClOtherInput *self, GstClPlan *plan,
     GstClFrameSet *frames, const GstClCall *call, guint role, GstClJob **job,
     GError **error);
-
-/* What an element has seen of its inputs. It starts zeroed. */
-typedef struct
-{
-  guint unlike; /* frames in a row with inputs of two formats */
-  guint alpha_checks;
-  gboolean told_of_alpha;
-} GstClInputAdvice;
-
-/* Warns of inputs that are slow, or that @source will not show as the user
- * expects. */
-void gst_cl_input_advice_give (GstClInputAdvice *self, GstElement *element,
-    const GstClFrameSet *frames, const GstClKernelSource *source);

@@ -32,6 +32,7 @@ struct _GstClShipped
   Derive derive; /* NULL for a light one that takes its settings as they are */
   Setting settings[2];
   guint results;
+  gboolean by_pixel; /* it reads no neighbours */
   gboolean only_counts; /* it has no output */
   gboolean per_cell; /* there are that many for each of settings[0]^3 cells */
 };
@@ -167,9 +168,9 @@ derive_convolve (
 }
 
 static const GstClShipped shipped[] = {
-  { "invert", GST_CL_KERNEL_INVERT, GST_CL_KERNEL_POINTS },
+  { "invert", GST_CL_KERNEL_INVERT, GST_CL_KERNEL_POINTS, .by_pixel = TRUE },
   { "threshold", GST_CL_KERNEL_THRESHOLD, GST_CL_KERNEL_POINTS, NULL,
-      { { "level", 128, 0, 255 } } },
+      { { "level", 128, 0, 255 } }, .by_pixel = TRUE },
   { "sobel", GST_CL_KERNEL_SOBEL, GST_CL_KERNEL_POINTS },
   { "blur", GST_CL_KERNEL_BLUR, GST_CL_KERNEL_SEPARABLE, count_separable,
       { { "radius", 2, 0, 100 } } },
@@ -193,9 +194,9 @@ static const GstClShipped shipped[] = {
   { "convolve", GST_CL_KERNEL_CONVOLVE, GST_CL_KERNEL_WINDOWS, derive_convolve,
       { { "divisor", 0, -1e9, 1e9, TRUE }, { "bias", 0, -255, 255 } } },
   { "motion", GST_CL_KERNEL_MOTION, GST_CL_KERNEL_POINTS, NULL,
-      { { "level", 16, 0, 255 } }, .results = 1 },
-  { "blend", GST_CL_KERNEL_BLEND, NULL, NULL,
-      { { "amount", 0.5, 0, 1, TRUE } } },
+      { { "level", 16, 0, 255 } }, .results = 1, .by_pixel = TRUE },
+  { "blend", GST_CL_KERNEL_BLEND, NULL, NULL, { { "amount", 0.5, 0, 1, TRUE } },
+      .by_pixel = TRUE },
 };
 
 const GstClShipped *
@@ -219,6 +220,12 @@ gboolean
 gst_cl_shipped_has_output (const GstClShipped *self)
 {
   return !self->only_counts;
+}
+
+gboolean
+gst_cl_shipped_mixes_rows (const GstClShipped *self)
+{
+  return !self->by_pixel && !self->only_counts;
 }
 
 gboolean

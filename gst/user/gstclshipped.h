@@ -17,6 +17,7 @@ const GstClShipped *gst_cl_shipped_find (const gchar *name);
 void gst_cl_shipped_list (GString *text);
 
 gboolean gst_cl_shipped_has_output (const GstClShipped *self);
+gboolean gst_cl_shipped_mixes_rows (const GstClShipped *self);
 gboolean gst_cl_shipped_is_tuned (const GstClShipped *self);
 gboolean gst_cl_shipped_takes (
     const GstClShipped *self, const gchar *parameter);

@@ -10,6 +10,7 @@
 #include "gstcltotals.h"
 #include "gstcluserkernel.h"
 #include "os/gstclsystem.h"
+#include "gstcladvice.h"
 
 #define GST_CL_MAX_RESULTS_SIZE 67108864
 #define GST_CL_USER_KERNEL_KEY g_quark_from_static_string ("gst-cl-user-kernel")
@@ -43,7 +44,7 @@ typedef struct
 
   /* Streaming thread. */
   GstClHistory history;
-  GstClInputAdvice advice;
+  GstClAdvice advice;
   GstClCall *candidate; /* of the kernel that waits, or NULL */
   GstClKernelSource *introduced; /* the last that has had a frame, or NULL */
 } GstClUserKernel;

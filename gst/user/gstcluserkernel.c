@@ -66,7 +66,7 @@ stop (GstElement *element)
 
   set_started (self, FALSE);
   flush (element);
-  self->advice = (GstClInputAdvice){ 0 };
+  self->advice = (GstClAdvice){ 0 };
   g_clear_pointer (&self->candidate, gst_cl_call_unref);
   g_clear_pointer (&self->introduced, gst_cl_kernel_source_unref);
   gst_cl_kernel_switch_stop (self->kernels);

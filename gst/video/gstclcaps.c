@@ -14,16 +14,17 @@ parse_formats (GValue *list, const gchar *formats)
 
 static void
 add_template (GstElementClass *klass, const gchar *name,
-    GstPadDirection direction, const gchar *formats)
+    GstPadDirection direction, const gchar *formats, gboolean foreign)
 {
   g_autofree gchar *text = g_strdup_printf (
       GST_CL_CAPS ("%s") "; video/x-raw(" GST_CAPS_FEATURE_FORMAT_INTERLACED
                          "), format = (string) { %s }, interlace-mode = "
-                         "(string) alternate, " GST_CL_SIZES "%s",
+                         "(string) alternate, " GST_CL_SIZES "%s%s",
       formats, formats,
       direction == GST_PAD_SINK ? "; video/x-bayer, format = (string) { bggr, "
                                   "rggb, grbg, gbrg }, " GST_CL_SIZES
-                                : "");
+                                : "",
+      foreign ? "; video/x-raw(ANY)" : "");
   g_autoptr (GstCaps) caps = gst_caps_from_string (text);
 
   GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
@@ -32,7 +33,8 @@ add_template (GstElementClass *klass, const gchar *name,
 }
 
 void
-gst_cl_add_open_templates (GstElementClass *klass, const gchar *preferred)
+gst_cl_add_open_templates (
+    GstElementClass *klass, const gchar *preferred, gboolean foreign)
 {
   g_auto (GStrv) first = g_regex_split_simple (", *", preferred, 0, 0);
   g_autoptr (GString) names = g_string_new (preferred);
@@ -45,8 +47,37 @@ gst_cl_add_open_templates (GstElementClass *klass, const gchar *preferred)
     if (!g_strv_contains ((const gchar *const *) first, name))
       g_string_append_printf (names, ", %s", name);
   }
-  add_template (klass, "sink", GST_PAD_SINK, names->str);
-  add_template (klass, "src", GST_PAD_SRC, names->str);
+  add_template (klass, "sink", GST_PAD_SINK, names->str, foreign);
+  add_template (klass, "src", GST_PAD_SRC, names->str, foreign);
+}
+
+gboolean
+gst_cl_features_are_foreign (const GstCapsFeatures *features)
+{
+  if (gst_caps_features_is_any (features))
+    return TRUE;
+
+  for (guint i = 0; i < gst_caps_features_get_size (features); i++) {
+    const gchar *name = gst_caps_features_get_nth (features, i);
+
+    if (!g_str_equal (name, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY) &&
+        !g_str_equal (name, GST_CAPS_FEATURE_FORMAT_INTERLACED))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+GstCaps *
+gst_cl_caps_select (GstCaps *caps, gboolean foreign)
+{
+  GstCaps *selected = gst_caps_new_empty ();
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    if (gst_cl_features_are_foreign (gst_caps_get_features (caps, i)) ==
+        foreign)
+      gst_caps_append (selected, gst_caps_copy_nth (caps, i));
+  }
+  return selected;
 }
 
 gboolean

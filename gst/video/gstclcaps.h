@@ -17,8 +17,16 @@
 
 /* Adds templates with every format that the installed GStreamer can convert,
  * alternate fields, and Bayer input. The source template starts with the
- * formats in @preferred, which are comma-separated. */
-void gst_cl_add_open_templates (GstElementClass *klass, const gchar *preferred);
+ * formats in @preferred, which are comma-separated. With @foreign both end with
+ * any caps features. */
+void gst_cl_add_open_templates (
+    GstElementClass *klass, const gchar *preferred, gboolean foreign);
+
+/* Whether they may be of frames that no device of ours can be given. */
+gboolean gst_cl_features_are_foreign (const GstCapsFeatures *features);
+
+/* The structures of @caps whose features are @foreign, or are not. */
+GstCaps *gst_cl_caps_select (GstCaps *caps, gboolean foreign);
 
 /* Narrows @fields, whose format is fixed, to the size and colorimetry that come
  * nearest to @in. */

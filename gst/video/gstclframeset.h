@@ -8,6 +8,7 @@
 
 #include "gstclhold.h"
 #include "model/gstcljob.h"
+#include "gstclmetas.h"
 
 typedef struct
 {
@@ -24,6 +25,7 @@ typedef struct
   GstClHold hold; /* who will hold the inputs of its job */
 
   /* Set when it is bound. */
+  GstClPlacement placement; /* of the first picture */
   gboolean cropped; /* the first picture's crop meta has been applied */
   gpointer values; /* what the element's properties were then, or NULL */
   GDestroyNotify free_values;

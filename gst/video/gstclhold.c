@@ -107,6 +107,6 @@ gst_cl_picture_hold (
       get_pool (self->loans, self->info.size), error);
   if (!copy)
     return NULL;
-  gst_cl_metas_copy (copy, &self->info, self->buffer, &self->info);
+  gst_cl_metas_copy (copy, self->buffer, NULL);
   return gst_cl_picture_new_like (self, copy, &self->info);
 }

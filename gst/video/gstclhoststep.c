@@ -14,15 +14,58 @@ struct _GstClHostStep
   GstBufferPool *pool;
 };
 
+static gboolean
+has_same_samples (const GstVideoFormatInfo *a, const GstVideoFormatInfo *b)
+{
+  return GST_VIDEO_FORMAT_INFO_IS_YUV (a) && GST_VIDEO_FORMAT_INFO_IS_YUV (b) &&
+      a->n_components == b->n_components && a->depth[0] == b->depth[0] &&
+      a->w_sub[1] == b->w_sub[1] && a->h_sub[1] == b->h_sub[1];
+}
+
+/* GStreamer's unpacked formats have chroma for each pixel, and stretch deep
+ * samples over 16 bits. That would show in an @other that has subsampled or
+ * deep ones itself. */
+static GstVideoFormat
+choose_unpacked (
+    const GstVideoFormatInfo *format, const GstVideoFormatInfo *other)
+{
+  static const GstVideoFormat planar[] = { GST_VIDEO_FORMAT_I420,
+    GST_VIDEO_FORMAT_Y42B, GST_VIDEO_FORMAT_Y41B, GST_VIDEO_FORMAT_I420_10LE,
+    GST_VIDEO_FORMAT_I422_10LE, GST_VIDEO_FORMAT_Y444_10LE,
+    GST_VIDEO_FORMAT_A444_10LE };
+  const gboolean shows = GST_VIDEO_FORMAT_INFO_IS_YUV (other) &&
+      ((format->w_sub[1] > 0 && other->w_sub[1] > 0) ||
+          (format->depth[0] > 8 && other->depth[0] > 8));
+
+  for (guint i = 0; shows && i < G_N_ELEMENTS (planar); i++) {
+    if (has_same_samples (format, gst_video_format_get_info (planar[i])))
+      return planar[i];
+  }
+  return GST_VIDEO_FORMAT_INFO_IS_GRAY (format) ? GST_VIDEO_FORMAT_GRAY16_LE
+                                                : format->unpack_format;
+}
+
 GstVideoInfo
-gst_cl_host_get_unpacked (const GstVideoInfo *info)
+gst_cl_host_get_unpacked (const GstVideoInfo *info, const GstVideoInfo *other)
 {
   if (gst_cl_format_get (info->finfo)->has_accessor)
     return *info;
-  return gst_cl_info_change (info,
-      GST_VIDEO_INFO_IS_GRAY (info) ? GST_VIDEO_FORMAT_GRAY16_LE
-                                    : info->finfo->unpack_format,
+  return gst_cl_info_change (info, choose_unpacked (info->finfo, other->finfo),
       info->width, info->height);
+}
+
+/* NULL for the usual ones. */
+static GstStructure *
+get_options (const GstVideoInfo *from, const GstVideoInfo *to)
+{
+  if (!has_same_samples (from->finfo, to->finfo) || from->width != to->width ||
+      from->height != to->height ||
+      !gst_video_colorimetry_is_equal (&from->colorimetry, &to->colorimetry))
+    return NULL;
+  return gst_structure_new ("GstVideoConverter",
+      GST_VIDEO_CONVERTER_OPT_CHROMA_MODE, GST_TYPE_VIDEO_CHROMA_MODE,
+      GST_VIDEO_CHROMA_MODE_NONE, GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
+      GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, NULL);
 }
 
 /* A GstVideoConverter changes neither the rate nor the interlacing. */
@@ -46,7 +89,8 @@ gst_cl_host_step_new (
   self->from = *from;
   self->to = get_target (from, to);
   if (!gst_video_info_is_equal (from, &self->to))
-    self->converter = gst_video_converter_new (from, &self->to, NULL);
+    self->converter =
+        gst_video_converter_new (from, &self->to, get_options (from, to));
   self->pool = pool ? gst_object_ref (pool) : gst_cl_pool_new (to->size, NULL);
   return self;
 }

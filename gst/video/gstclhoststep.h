@@ -25,7 +25,8 @@ GstBuffer *gst_cl_host_step_run (
     GstClHostStep *self, GstBuffer *buffer, GError **error);
 
 /* @info itself if its format has an accessor, else the same picture in a format
- * that has one and loses nothing. */
-GstVideoInfo gst_cl_host_get_unpacked (const GstVideoInfo *info);
+ * that has one and loses nothing on its way to or from @other. */
+GstVideoInfo gst_cl_host_get_unpacked (
+    const GstVideoInfo *info, const GstVideoInfo *other);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClHostStep, gst_cl_host_step_free)

@@ -4,6 +4,7 @@
 
 #include "model/gstcllayout.h"
 #include "os/gstclerror.h"
+#include <string.h>
 
 gboolean
 gst_cl_metas_get_crop (GstBuffer *buffer, const GstVideoInfo *info,
@@ -55,30 +56,134 @@ gst_cl_meta_stays_true (GType api)
   return TRUE;
 }
 
-void
-gst_cl_metas_copy (GstBuffer *output, const GstVideoInfo *out, GstBuffer *input,
-    const GstVideoInfo *in)
+GstClPlacement
+gst_cl_placement_fill (const GstVideoInfo *in, const GstVideoInfo *out)
 {
-  const gboolean scaled = in->width != out->width || in->height != out->height;
-  GstVideoMetaTransform scale = { (GstVideoInfo *) in, (GstVideoInfo *) out };
-  GstMetaTransformCopy whole = { FALSE, 0, -1 };
+  return (GstClPlacement){ { 0, 0, in->width, in->height },
+    { 0, 0, out->width, out->height } };
+}
+
+void
+gst_cl_placement_map_back (const GstClPlacement *self, gdouble *x, gdouble *y)
+{
+  *x = self->from.x + (*x - self->to.x) * self->from.w / self->to.w;
+  *y = self->from.y + (*y - self->to.y) * self->from.h / self->to.h;
+}
+
+/* Rounded down, as GStreamer scales its metas. */
+static GstVideoRectangle
+map_area (const GstClPlacement *self, GstVideoRectangle area)
+{
+  const GstVideoRectangle *from = &self->from, *to = &self->to;
+
+  return (GstVideoRectangle){ to->x +
+        (gint) ((gint64) (area.x - from->x) * to->w / from->w),
+    to->y + (gint) ((gint64) (area.y - from->y) * to->h / from->h),
+    (gint) ((gint64) area.w * to->w / from->w),
+    (gint) ((gint64) area.h * to->h / from->h) };
+}
+
+static void
+copy_meta (GstBuffer *output, GstBuffer *input, GstMeta *meta)
+{
+  meta->info->transform_func (output, meta, input,
+      g_quark_from_static_string ("gst-copy"),
+      &(GstMetaTransformCopy){ FALSE, 0, -1 });
+}
+
+/* It is cut to the part that is shown. */
+static void
+place_region (GstBuffer *output, const GstVideoRegionOfInterestMeta *region,
+    const GstClPlacement *placement)
+{
+  const GstVideoRectangle *from = &placement->from;
+  const gint64 left = MAX ((gint64) region->x, from->x),
+               right = MIN ((gint64) region->x + region->w, from->x + from->w);
+  const gint64 top = MAX ((gint64) region->y, from->y),
+               bottom = MIN ((gint64) region->y + region->h, from->y + from->h);
+
+  if (right - left < (region->w > 0) || bottom - top < (region->h > 0))
+    return;
+
+  const GstVideoRectangle area = map_area (placement,
+      (GstVideoRectangle){ (gint) left, (gint) top, (gint) (right - left),
+          (gint) (bottom - top) });
+  GstVideoRegionOfInterestMeta *placed =
+      gst_buffer_add_video_region_of_interest_meta_id (
+          output, region->roi_type, area.x, area.y, area.w, area.h);
+  placed->id = region->id;
+  placed->parent_id = region->parent_id;
+  for (GList *link = region->params; link; link = link->next)
+    gst_video_region_of_interest_meta_add_param (
+        placed, gst_structure_copy (link->data));
+}
+
+static void
+place_overlay (GstBuffer *output, const GstVideoOverlayCompositionMeta *meta,
+    const GstClPlacement *placement)
+{
+  g_autoptr (GstVideoOverlayComposition) overlay =
+      gst_video_overlay_composition_copy (meta->overlay);
+
+  for (guint i = 0; i < gst_video_overlay_composition_n_rectangles (overlay);
+       i++) {
+    GstVideoOverlayRectangle *rectangle =
+        gst_video_overlay_composition_get_rectangle (overlay, i);
+    GstVideoRectangle area;
+
+    gst_video_overlay_rectangle_get_render_rectangle (
+        rectangle, &area.x, &area.y, (guint *) &area.w, (guint *) &area.h);
+    area = map_area (placement, area);
+    gst_video_overlay_rectangle_set_render_rectangle (
+        rectangle, area.x, area.y, MAX (area.w, 1), MAX (area.h, 1));
+  }
+  gst_buffer_add_video_overlay_composition_meta (output, overlay);
+}
+
+/* Any other meta can only be told of a change of size. */
+static void
+scale_meta (GstBuffer *output, GstBuffer *input, GstMeta *meta,
+    const GstClPlacement *placement)
+{
+  const GstVideoRectangle *from = &placement->from, *to = &placement->to;
+  GstVideoInfo in, out;
+
+  if (from->x != 0 || from->y != 0 || to->x != 0 || to->y != 0)
+    return;
+  gst_video_info_set_format (&in, GST_VIDEO_FORMAT_GRAY8, from->w, from->h);
+  gst_video_info_set_format (&out, GST_VIDEO_FORMAT_GRAY8, to->w, to->h);
+  meta->info->transform_func (output, meta, input,
+      gst_video_meta_transform_scale_get_quark (),
+      &(GstVideoMetaTransform){ &in, &out });
+}
+
+void
+gst_cl_metas_copy (
+    GstBuffer *output, GstBuffer *input, const GstClPlacement *placement)
+{
+  const gboolean moves = placement &&
+      memcmp (&placement->from, &placement->to, sizeof placement->to) != 0;
   gpointer state = NULL;
   GstMeta *meta;
 
   gst_buffer_copy_into (
       output, input, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   while ((meta = gst_buffer_iterate_meta (input, &state))) {
-    if (!meta->info->transform_func ||
-        !gst_cl_meta_stays_true (meta->info->api))
+    const GType api = meta->info->api;
+
+    if (!meta->info->transform_func || !gst_cl_meta_stays_true (api))
       continue;
 
-    if (scaled &&
-        gst_meta_api_type_has_tag (meta->info->api,
-            g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR)))
-      meta->info->transform_func (output, meta, input,
-          gst_video_meta_transform_scale_get_quark (), &scale);
+    if (moves && api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
+      place_region (output, (GstVideoRegionOfInterestMeta *) meta, placement);
+    else if (moves && api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
+      place_overlay (
+          output, (GstVideoOverlayCompositionMeta *) meta, placement);
+    else if (moves &&
+        gst_meta_api_type_has_tag (
+            api, g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR)))
+      scale_meta (output, input, meta, placement);
     else
-      meta->info->transform_func (
-          output, meta, input, g_quark_from_static_string ("gst-copy"), &whole);
+      copy_meta (output, input, meta);
   }
 }

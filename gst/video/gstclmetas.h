@@ -20,7 +20,22 @@ gboolean gst_cl_metas_get_crop (GstBuffer *buffer, const GstVideoInfo *info,
 /* Whether a change of the pixels' values leaves a meta true. */
 gboolean gst_cl_meta_stays_true (GType api);
 
-/* Copies times, offsets, flags and such metas. Those that depend on the size
- * are scaled, or left out if they cannot be. */
-void gst_cl_metas_copy (GstBuffer *output, const GstVideoInfo *out,
-    GstBuffer *input, const GstVideoInfo *in);
+/* Which part of an input has gone where in its output. */
+typedef struct
+{
+  GstVideoRectangle from, to;
+} GstClPlacement;
+
+/* All of @in to all of @out. */
+GstClPlacement gst_cl_placement_fill (
+    const GstVideoInfo *in, const GstVideoInfo *out);
+
+/* Turns a point of the output into that of the input. */
+void gst_cl_placement_map_back (
+    const GstClPlacement *self, gdouble *x, gdouble *y);
+
+/* Copies times, offsets, flags and such metas. Those that hold coordinates go
+ * where their pixels went, or are left out if they cannot. @placement is NULL
+ * if the output has the input's size. */
+void gst_cl_metas_copy (
+    GstBuffer *output, GstBuffer *input, const GstClPlacement *placement);

@@ -6,6 +6,7 @@
 #include "model/gstclformat.h"
 
 #define MAX_REPEATS 8
+#define SCALING_QUERY "GstClClaimsScaling"
 
 static gboolean
 keeps_caps (GstClNegotiator *self)
@@ -33,6 +34,8 @@ get_pad_caps (GstClNegotiator *self, GstPadDirection direction)
       ? gst_pad_template_get_caps (self->sink_template)
       : gst_pad_get_pad_template_caps (self->srcpad);
 
+  if (self->rules->passes_foreign)
+    gst_caps_take (&caps, gst_cl_caps_select (caps, FALSE));
   if (self->rules->get_formats) {
     g_autofree gchar *formats =
         self->rules->get_formats (self->element, direction);
@@ -43,20 +46,26 @@ get_pad_caps (GstClNegotiator *self, GstPadDirection direction)
   return caps;
 }
 
-/* An application may change a capsfilter from the output task, in the middle of
- * another thread's query. That comes back empty, as half of it saw the old
- * caps, and the reconfigure event may be later still. */
+/* An application may change a capsfilter from the output thread, in the middle
+ * of another thread's query. That comes back empty, as half of it saw the old
+ * caps, and the reconfigure event may be later still. Only the first of our
+ * elements asks again, or a chain would double the queries with each. */
 static GstCaps *
 query_peer (GstClNegotiator *self, GstPad *pad, GstCaps *filter)
 {
+  static _Thread_local guint depth;
+
   for (guint asked = 0;; asked++) {
     const gint before = g_atomic_int_get (&self->reconfigures);
-    GstCaps *answer = gst_pad_peer_query_caps (pad, filter);
 
-    if (!gst_caps_is_empty (answer) || GST_PAD_IS_SINK (pad) ||
-        asked == MAX_REPEATS ||
-        (asked > 0 && before == g_atomic_int_get (&self->reconfigures)) ||
-        !gst_pad_has_current_caps (pad))
+    depth++;
+    GstCaps *answer = gst_pad_peer_query_caps (pad, filter);
+    depth--;
+
+    const gboolean settled = asked == MAX_REPEATS ||
+        (asked > 0 && before == g_atomic_int_get (&self->reconfigures));
+    if (!gst_caps_is_empty (answer) || depth > 0 || settled ||
+        GST_PAD_IS_SINK (pad) || !gst_pad_has_current_caps (pad))
       return answer;
     gst_caps_unref (answer);
   }
@@ -99,8 +108,8 @@ transform_caps (GstClNegotiator *self, GstPadDirection direction,
   return made;
 }
 
-GstCaps *
-gst_cl_negotiator_query (GstClNegotiator *self, GstPad *other, GstCaps *filter)
+static GstCaps *
+query_own_caps (GstClNegotiator *self, GstPad *other, GstCaps *filter)
 {
   const GstPadDirection own = get_opposite_side (other);
   const gboolean insists =
@@ -127,6 +136,42 @@ gst_cl_negotiator_query (GstClNegotiator *self, GstPad *other, GstCaps *filter)
   return result;
 }
 
+/* Upstream elements pick what they like from a longer list. So foreign caps are
+ * offered only where nothing else would do, and to a link that is being tried.
+ */
+GstCaps *
+gst_cl_negotiator_query (GstClNegotiator *self, GstPad *other, GstCaps *filter)
+{
+  GstCaps *caps = query_own_caps (self, other, filter);
+
+  if (!self->rules->passes_foreign)
+    return caps;
+
+  g_autoptr (GstPad) own = gst_element_get_static_pad (
+      self->element, GST_PAD_IS_SRC (other) ? "sink" : "src");
+  g_autoptr (GstCaps) template = get_pad_caps (self, GST_PAD_DIRECTION (own));
+  if (filter ? gst_caps_can_intersect (filter, template)
+             : !gst_caps_is_empty (caps) && gst_pad_is_linked (own))
+    return caps;
+
+  g_autoptr (GstCaps) any = gst_caps_from_string ("video/x-raw(ANY)");
+  g_autoptr (GstCaps) wanted = filter
+      ? gst_caps_intersect_full (filter, any, GST_CAPS_INTERSECT_FIRST)
+      : gst_caps_ref (any);
+  g_autoptr (GstCaps) peer = query_peer (self, other, wanted);
+  return gst_caps_merge (caps, gst_cl_caps_select (peer, TRUE));
+}
+
+static gboolean
+accepts_foreign (GstClNegotiator *self, GstPad *other, GstCaps *caps)
+{
+  return self->rules->passes_foreign &&
+      gst_cl_features_are_foreign (gst_caps_get_features (caps, 0)) &&
+      gst_structure_has_name (
+          gst_caps_get_structure (caps, 0), "video/x-raw") &&
+      gst_pad_peer_query_accept_caps (other, caps);
+}
+
 /* Caps are accepted as GstBaseTransform does it: by the template alone, and not
  * asking for fields that they leave out. */
 void
@@ -143,8 +188,9 @@ gst_cl_negotiator_answer (GstClNegotiator *self, GstPad *other, GstQuery *query)
         get_pad_caps (self, get_opposite_side (other));
 
     gst_query_parse_accept_caps (query, &given);
-    gst_query_set_accept_caps_result (
-        query, gst_caps_can_intersect (given, template));
+    gst_query_set_accept_caps_result (query,
+        gst_caps_can_intersect (given, template) ||
+            accepts_foreign (self, other, given));
   }
 }
 
@@ -215,10 +261,40 @@ choose_among (GstClNegotiator *self, const GstVideoInfo *in, GstCaps *offers,
   return best;
 }
 
+gboolean
+gst_cl_negotiator_answer_own (GstClNegotiator *self, GstQuery *query)
+{
+  const GstStructure *fields = GST_QUERY_TYPE (query) == GST_QUERY_CUSTOM
+      ? gst_query_get_structure (query)
+      : NULL;
+
+  return fields && gst_structure_has_name (fields, SCALING_QUERY) &&
+      self->rules->claims_scaling &&
+      self->rules->claims_scaling (self->element);
+}
+
+/* The @offers that have the size of @in, if there are such and a kernel
+ * downstream is to do the scaling. Else all. Takes them. */
+static GstCaps *
+leave_scaling_to_kernel (
+    GstClNegotiator *self, const GstVideoInfo *in, GstCaps *offers)
+{
+  g_autoptr (GstQuery) query = gst_query_new_custom (
+      GST_QUERY_CUSTOM, gst_structure_new_empty (SCALING_QUERY));
+  g_autoptr (GstCaps) size = gst_caps_new_simple ("video/x-raw", "width",
+      G_TYPE_INT, in->width, "height", G_TYPE_INT, in->height, NULL);
+  g_autoptr (GstCaps) all = offers;
+
+  if (self->rules->claims_scaling || !gst_caps_can_intersect (all, size) ||
+      !gst_pad_peer_query (self->srcpad, query))
+    return g_steal_pointer (&all);
+  return gst_caps_intersect_full (all, size, GST_CAPS_INTERSECT_FIRST);
+}
+
 GstClVideo *
 gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
 {
-  if (keeps_caps (self))
+  if (keeps_caps (self) || in->foreign)
     return gst_cl_negotiator_downstream_takes (self, in->caps)
         ? gst_cl_video_ref (in)
         : NULL;
@@ -229,8 +305,11 @@ gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
     g_autoptr (GstCaps) theirs = query_peer (self, self->srcpad, ours);
     g_autoptr (GstCaps) common =
         gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
-    g_autoptr (GstCaps) chosen = choose_among (self, &in->info, common, choice);
 
+    if (choice == GST_CL_CHOICE_SECOND)
+      common = leave_scaling_to_kernel (self, &in->info, common);
+
+    g_autoptr (GstCaps) chosen = choose_among (self, &in->info, common, choice);
     if (chosen)
       return gst_cl_video_new (chosen);
   }

@@ -39,6 +39,14 @@ typedef struct
    * other. A converter there would rather pass its own through, in whatever
    * order the answer is. */
   gboolean insists_on_first;
+
+  /* Optional. TRUE if the element is there to change the size, so that none of
+   * ours before it should. */
+  gboolean (*claims_scaling) (GstElement *element);
+
+  /* Whether frames in other memory, or with other caps features, pass through.
+   */
+  gboolean passes_foreign;
 } GstClCapsRules;
 
 /* All of it is borrowed. */
@@ -60,6 +68,10 @@ GstCaps *gst_cl_negotiator_query (
 /* Answers a caps or accept-caps @query in that way. */
 void gst_cl_negotiator_answer (
     GstClNegotiator *self, GstPad *other, GstQuery *query);
+
+/* TRUE if @query is one that our elements ask each other, and this one has
+ * answered it. */
+gboolean gst_cl_negotiator_answer_own (GstClNegotiator *self, GstQuery *query);
 
 gboolean gst_cl_negotiator_downstream_takes (
     GstClNegotiator *self, GstCaps *caps);

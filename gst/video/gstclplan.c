@@ -14,7 +14,8 @@ gst_cl_plan_new (GstClStream *stream, GstClVideo *in, GstClVideo *out,
 
   self->in = gst_cl_video_ref (in);
   self->out = gst_cl_video_ref (out);
-  self->dst = gst_cl_host_get_unpacked (&out->info);
+  self->dst = out->foreign ? out->info
+                           : gst_cl_host_get_unpacked (&out->info, &in->info);
   self->stream = gst_cl_stream_ref (stream);
   self->params = *params;
 

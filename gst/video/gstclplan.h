@@ -37,6 +37,11 @@ typedef struct
       const GPtrArray *results, GstBuffer *buffer, GError **error);
 
   GDestroyNotify free_data;
+
+  /* Optional, in the output thread. FALSE if @result shows that the job rested
+   * on a wrong guess. The frame is then bound again. */
+  gboolean (*confirm) (
+      GstClPlan *plan, const GstClFrameSet *frames, const GstClResult *result);
 } GstClPlanFuncs;
 
 struct _GstClPlan

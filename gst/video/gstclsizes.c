@@ -37,7 +37,7 @@ fixate_par (
 
   if (gst_structure_has_field (fields, PAR))
     gst_structure_fixate_field_nearest_fraction (fields, PAR, n, d);
-  else if (n != d)
+  else if (n != d || in->par_n != in->par_d)
     gst_structure_set (fields, PAR, GST_TYPE_FRACTION, n, d, NULL);
   gst_structure_get_fraction (fields, PAR, &n, &d);
   return (gdouble) n / d;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclvideo.h"
+#include "gstclcaps.h"
 
 #include <string.h>
 
@@ -27,19 +28,27 @@ gst_cl_video_new (GstCaps *caps)
   g_autoptr (GstCaps) raw = gst_caps_copy (caps);
   GstStructure *fields = gst_caps_get_structure (raw, 0);
   GstVideoColorimetry colorimetry;
-  GstClVideo video = { caps };
+  GstClVideo video = { caps,
+    .foreign = gst_cl_features_are_foreign (gst_caps_get_features (caps, 0)) };
 
   if (gst_structure_has_name (fields, "video/x-bayer")) {
     video.bayer = g_intern_string (gst_structure_get_string (fields, "format"));
     gst_structure_set_name (fields, "video/x-raw");
     gst_structure_set (fields, "format", G_TYPE_STRING, "RGB", NULL);
   }
-  if (!gst_video_info_from_caps (&video.info, raw) || video.info.size == 0)
+  if (!gst_video_info_from_caps (&video.info, raw) ||
+      (video.info.size == 0 && !video.foreign))
     return NULL;
 
   const gchar *written = gst_structure_get_string (fields, "colorimetry");
   if (written && gst_video_colorimetry_from_string (&colorimetry, written))
     video.info.colorimetry = colorimetry;
+
+  /* GStreamer forgets this in caps that have no colorimetry. */
+  const gchar *site = gst_structure_get_string (fields, "chroma-site");
+  if (site && GST_VIDEO_INFO_IS_YUV (&video.info) &&
+      gst_video_chroma_site_from_string (site))
+    video.info.chroma_site = gst_video_chroma_site_from_string (site);
 
   video.stored = video.bayer
       ? gst_cl_info_change (&video.info, GST_VIDEO_FORMAT_GRAY8,

@@ -14,6 +14,7 @@ typedef struct
   GstVideoInfo info;
   const gchar *bayer; /* the order of a mosaic, such as "bggr", or NULL */
   GstVideoInfo stored; /* what a buffer holds: @info, or gray for a mosaic */
+  gboolean foreign; /* its buffers can only be passed on */
 } GstClVideo;
 
 /* NULL if @caps describe no video. */

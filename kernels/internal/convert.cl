@@ -172,6 +172,67 @@ sample (PARAMS, int f, int c, const Rows *rows, Index x)
   return cut_off (NORMALISE (sum, SCALE), c);
 }
 
+#if BY_ALPHA
+/* Runs the statement for each tap of a sample that has a weight, with its
+ * column, row, weight and alpha. */
+#define FOR_EACH_TAP(f, x, y, ...) \
+  { \
+    global const int *down = vertical_entry (geometry, f, y); \
+    global const int *across = \
+        geometry + GEOMETRY (f, H_TABLE) + x * (1 + GEOMETRY (f, H_COUNT)); \
+    for (int t = 0; t < GEOMETRY (f, V_COUNT); t++) { \
+      const int row = \
+          LIMIT (down[0] + t * GEOMETRY (f, ROW_STEP), 0, down[1]); \
+      for (int u = 0; down[2 + t] && u < GEOMETRY (f, H_COUNT); u++) { \
+        const int column = GEOMETRY (f, LEFT) + \
+            LIMIT (across[0] + u, 0, GEOMETRY (f, COLUMNS) - 1); \
+        const int alpha = read ( \
+            ARGS, 3, column << (f % 2 * CHROMA_X), row << (f % 2 * CHROMA_Y)); \
+        const int weight = \
+            (long) down[2 + t] * across[1 + u] >> (WIDE ? 32 : 0); \
+        if (weight) { \
+          __VA_ARGS__; \
+        } \
+      } \
+    } \
+  }
+
+INLINE bool
+has_even_alpha (PARAMS, int f, int x, int y)
+{
+  int any = 0, all = -1;
+
+  FOR_EACH_TAP (f, x, y, any |= alpha; all &= alpha);
+  return any == all;
+}
+
+/* Replaces the @values of a filter's colours with their means by alpha, so that
+ * the colour of a transparent pixel does not show. */
+INLINE void
+weigh_by_alpha (PARAMS, int f, int x, int y, int *values)
+{
+  long sums[3] = { 0 }, total = 0;
+
+  if (!(COMPONENTS[f] & 7) || has_even_alpha (ARGS, f, x, y))
+    return;
+
+  FOR_EACH_TAP (
+      f, x, y, total += (long) weight * alpha; EACH (c, 3) {
+        if (HAS (COMPONENTS[f], c))
+          sums[c] += (long) weight * alpha * read (ARGS, c, column, row);
+      });
+  EACH (c, 3) {
+    if (!HAS (COMPONENTS[f], c) || total <= 0)
+      continue;
+
+    /* In two steps, so that nothing overflows. */
+    const long sum = LIMIT (sums[c], 0, total * ((1 << SRC_DEPTH[c]) - 1));
+    values[c] = ((sum / total << 16) + (sum % total << 16) / total) << SCALE >>
+        (16 + SRC_DEPTH[c]);
+  }
+}
+#endif
+
 INLINE int
 mix_components (const int *values, int c)
 {
@@ -230,6 +291,13 @@ convert_cell (
         else
           values[c] = cut_off (filter_column (ARGS, f, c, &rows[f], x), c);
       }
+
+#if BY_ALPHA
+      if (!lines) {
+        weigh_by_alpha (ARGS, 2 * lattice, x, y, values);
+        weigh_by_alpha (ARGS, 2 * lattice + 1, x, y, values);
+      }
+#endif
 
       const bool border = BORDERS &&
           ((x < GEOMETRY (2 * lattice, PICTURE_LEFT)) |
@@ -390,6 +458,50 @@ filter_line (global const int *geometry, int f, int c, Value *in, Value *out)
   }
 }
 
+/* Whether the alpha differs anywhere in the rows that make this one. */
+INLINE bool
+is_uneven (PARAMS, int group, int y)
+{
+  int any = 0, all = -1;
+
+#if BY_ALPHA
+  EACH (f, 4) {
+    if (!IS_USED (f, group))
+      continue;
+
+    global const int *down = vertical_entry (geometry, f, y);
+    const int left = GEOMETRY (f, LEFT) << (f % 2 * CHROMA_X),
+              count = ((GEOMETRY (f, COLUMNS) - 1) << (f % 2 * CHROMA_X)) + 1;
+    for (int t = 0; t < GEOMETRY (f, V_COUNT); t++) {
+      const int row = LIMIT (down[0] + t * GEOMETRY (f, ROW_STEP), 0, down[1])
+          << (f % 2 * CHROMA_Y);
+
+      for (Index x = 0; x < count; x++) {
+        const int alpha = read (ARGS, 3, left + x, row);
+
+        any |= alpha;
+        all &= alpha;
+      }
+    }
+  }
+#endif
+  return BY_ALPHA && any != all;
+}
+
+INLINE bool
+cell_is_uneven (PARAMS, int group, int cell, int y)
+{
+  bool even = true;
+
+#if BY_ALPHA
+  EACH (f, 4) {
+    for (int i = 0; IS_USED (f, group) && i < SAMPLES[group][f / 2]; i++)
+      even &= has_even_alpha (ARGS, f, cell * SAMPLES[group][f / 2] + i, y);
+  }
+#endif
+  return !even;
+}
+
 INLINE void
 convert_row (PARAMS, Value *columns, Value *lines, int group, int y)
 {
@@ -420,8 +532,15 @@ convert_row (PARAMS, Value *columns, Value *lines, int group, int y)
   VECTORISE
   for (Index cell = 0; cell < width / samples; cell++)
     convert_cell (ARGS, lines, rows, group, cell, y);
-  if (width % samples)
-    convert_cell (ARGS, 0, rows, group, width / samples, y);
+
+  /* The last cell may be a part of one. Cells with uneven alpha are made again.
+   */
+  const int cells = (width + samples - 1) / samples;
+  for (int cell = is_uneven (ARGS, group, y) ? 0 : width / samples;
+       cell < cells; cell++) {
+    if (cell >= width / samples || cell_is_uneven (ARGS, group, cell, y))
+      convert_cell (ARGS, 0, rows, group, cell, y);
+  }
 }
 
 kernel __attribute__ ((min_vector_width (512))) void

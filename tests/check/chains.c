@@ -340,194 +340,93 @@ GST_START_TEST (test_last_element_answers_for_the_chain)
 }
 GST_END_TEST;
 
-/* Random chains. A ? stands for the value of fuse. */
-
-#define STEPS 40
-
-static const gchar *const links[] = {
-  INVERT "fuse=? !",
-  "clfilter fuse=? kernel=sobel !",
-  "clfilter fuse=? kernel=histogram !",
-  "clfilter fuse=? kernel=threshold name=live# !",
-  "clfilter fuse=? kernel=blur name=live# !",
-  "clfilter fuse=? " MINE ("") " !",
-  "clgrayscale fuse=? ! video/x-raw,format=GRAY8 !",
-  "clconvert fuse=? !",
-  "clconvert fuse=? ! video/x-raw,format=NV12 ! clconvert fuse=? ! "
-  "video/x-raw,format=RGB !",
-  "queue !",
-  "identity name=probed# !",
-  "tee name=t# t#. ! queue ! fakesink async=false t#. !",
-  "tee name=t# t#. ! queue ! " INVERT "! fakesink async=false t#. !",
-};
-
-static gchar *
-make_line (GRand *dice, gboolean fuse)
-{
-  GString *line = g_string_new (NULL);
-
-  for (gint i = g_rand_int_range (dice, 3, 8); i >= 0; i--) {
-    g_string_append_printf (
-        line, "%s ", links[g_rand_int_range (dice, 0, G_N_ELEMENTS (links))]);
-    g_strdelimit (line->str, "#", (gchar) ('0' + i));
-  }
-  g_string_append (line, "identity");
-  return g_strdelimit (g_string_free (line, FALSE), "?", "01"[fuse]);
-}
-
 static GstPadProbeReturn
-change_parameters (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+count_caps_queries (GstPad *pad, GstPadProbeInfo *info, gpointer count)
 {
-  g_autofree gchar *kernel = NULL;
-
-  g_object_get (GST_PAD_PARENT (pad), "kernel", &kernel, NULL);
-  g_autofree gchar *value = g_strdup_printf (
-      g_str_equal (kernel, "blur") ? "p,radius=%u" : "p,level=1%u0",
-      (guint) GST_BUFFER_OFFSET (info->data) / 5 % 4);
-  gst_util_set_object_arg (
-      G_OBJECT (GST_PAD_PARENT (pad)), "parameters", value);
+  g_atomic_int_add (
+      (gint *) count, GST_QUERY_TYPE (info->data) == GST_QUERY_CAPS);
   return GST_PAD_PROBE_OK;
 }
 
-/* Some frames are read, and leave with their first bytes in a meta. */
-static GstPadProbeReturn
-peek (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+GST_START_TEST (test_caps_queries_grow_with_the_square_of_the_length_at_most)
 {
-  guint16 first;
+  const gint length = 12;
+  g_autoptr (GString) line = g_string_new (NULL);
+  gint queries = 0;
 
-  if (GST_BUFFER_OFFSET (info->data) % 7 == 0 &&
-      gst_buffer_extract (info->data, 0, &first, sizeof first))
-    gst_buffer_add_video_region_of_interest_meta (
-        info->data = gst_buffer_make_writable (info->data), "seen", first, 0, 1,
-        1);
-  return GST_PAD_PROBE_OK;
+  for (gint i = 0; i < length; i++)
+    g_string_append (line, INVERT "! ");
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = start_chain (
+      g_string_append (line, "capsfilter name=last")->str, reference_same);
+  GstElement *last = child_of (rig->h->element, "last");
+  rig_pass (rig, 2);
+
+  gst_pad_add_probe (last->sinkpads->data,
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PUSH,
+      count_caps_queries, &queries, NULL);
+  gst_util_set_object_arg (G_OBJECT (last), "caps", "video/x-raw,width=32");
+  rig_push (rig, 1);
+  gst_buffer_unref (gst_harness_pull (rig->h));
+  rig->pulled++;
+  rig_set_input (rig, "RGB", 32, 48);
+  rig_pass (rig, 2);
+  fail_unless (g_atomic_int_get (&queries) <= 2 * length * length, "%d queries",
+      queries);
 }
+GST_END_TEST;
 
-static void
-add_probes (GstElement *bin)
+/* If a wait outlasted them, recovery-timeout would end it with an error. */
+GST_START_TEST (test_seek_and_stop_end_the_wait_of_a_map)
 {
-  for (GList *link = GST_BIN_CHILDREN (bin); link; link = link->next) {
-    const gboolean live =
-        g_str_has_prefix (GST_OBJECT_NAME (link->data), "live");
+  use_pocl (1, "");
+  g_autoptr (GstElement) pipeline =
+      launch ("videotestsrc ! video/x-raw,format=RGB ! " INVERT
+              "stall-timeout=100 recovery-timeout=20000 ! %s"
+              "videobalance saturation=0.5 ! " INVERT
+              "name=last stall-timeout=0 ! fakesink async=false",
+          __i__ / 2 ? "queue ! " : "");
+  g_autoptr (Log) log = log_new (pipeline);
 
-    if (live || g_str_has_prefix (GST_OBJECT_NAME (link->data), "probed"))
-      gst_pad_add_probe (GST_ELEMENT (link->data)->sinkpads->data,
-          GST_PAD_PROBE_TYPE_BUFFER, live ? change_parameters : peek, NULL,
-          NULL);
-  }
-}
-
-static gchar *
-describe (GstBuffer *buffer)
-{
-  GString *text = g_string_new (NULL);
-  gpointer state = NULL;
-  GstMapInfo map;
-  GstMeta *meta;
-
-  fail_unless (gst_buffer_map (buffer, &map, GST_MAP_READ));
-  g_autofree gchar *sum =
-      g_compute_checksum_for_data (G_CHECKSUM_MD5, map.data, map.size);
-  gst_buffer_unmap (buffer, &map);
-  g_string_printf (text, "%s %" GST_TIME_FORMAT " %" GST_TIME_FORMAT, sum,
-      GST_TIME_ARGS (GST_BUFFER_PTS (buffer)),
-      GST_TIME_ARGS (GST_BUFFER_DURATION (buffer)));
-
-  while ((meta = gst_buffer_iterate_meta (buffer, &state))) {
-    if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
-      g_string_append_printf (
-          text, " region %u", ((GstVideoRegionOfInterestMeta *) meta)->x);
-    else if (gst_meta_info_is_custom (meta->info))
-      g_string_append_printf (text, " results %x",
-          g_bytes_hash (g_value_get_boxed (gst_structure_get_value (
-              gst_custom_meta_get_structure ((GstCustomMeta *) meta),
-              "data"))));
-  }
-  return g_string_free (text, FALSE);
-}
-
-static void
-push_with_meta (Rig *rig, GstBufferPool *pool)
-{
-  g_autoptr (GstBuffer) content = make_frame (&rig->in, rig->pushed++);
-  GstBuffer *buffer;
-  GstMapInfo map;
-
+  faults_add ("call=clEnqueueNDRangeKernel nth=3 count=0 fault=late");
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  log_expect (log, GST_MESSAGE_WARNING, "has stalled", NULL);
+  if (__i__ % 2)
+    fail_unless (gst_element_seek_simple (
+        pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0));
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  gst_bus_set_sync_handler (GST_ELEMENT_BUS (pipeline), NULL, NULL, NULL);
   fail_unless_equals_int (
-      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
-  fail_unless (gst_buffer_map (buffer, &map, GST_MAP_WRITE));
-  gst_buffer_extract (content, 0, map.data, map.size);
-  gst_buffer_unmap (buffer, &map);
-  gst_buffer_copy_into (buffer, content, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
-  gst_buffer_add_video_region_of_interest_meta (
-      buffer, "given", rig->pushed, 0, 1, 1);
-  fail_unless_equals_int (gst_harness_push (rig->h, buffer), GST_FLOW_OK);
-}
-
-/* Describes each frame that is pushed after the last flush before it, and is
- * not caught by the next. */
-static void
-take_frames (Rig *rig, guint until, GPtrArray *frames)
-{
-  for (; rig->pulled < until; rig->pulled++) {
-    g_autoptr (GstBuffer) output = gst_harness_pull (rig->h);
-
-    fail_unless (output && GST_BUFFER_OFFSET (output) == rig->pulled);
-    g_ptr_array_add (frames, describe (output));
-  }
-}
-
-static GPtrArray *
-play_script (guint seed, gboolean fuse, gchar **line)
-{
-  static const gchar *const faults[] = {
-    "call=clEnqueueNDRangeKernel nth=2 fault=status",
-    "call=clEnqueueReadBuffer fault=error",
-    "call=clEnqueueNDRangeKernel nth=3 fault=late ms=60"
-  };
-  g_autoptr (GRand) dice = g_rand_new_with_seed (seed);
-  g_autoptr (Rig) rig = rig_new_bin (*line = make_line (dice, fuse));
-  GPtrArray *frames = g_ptr_array_new_with_free_func (g_free);
-
-  add_probes (rig->h->element);
-  for (guint step = 0; step < STEPS; step += 10) {
-    rig_set_input (rig, "RGB", 2 * g_rand_int_range (dice, 4, 50),
-        2 * g_rand_int_range (dice, 4, 20));
-    g_autoptr (GstBufferPool) pool =
-        make_pool (&rig->in, g_rand_int_range (dice, 2, 6));
-
-    for (guint i = 0; i < 10; i++) {
-      push_with_meta (rig, pool);
-      if (step == 10 && i == 3 && fuse)
-        faults_add (faults[seed % G_N_ELEMENTS (faults)]);
-    }
-    if (g_rand_boolean (dice)) {
-      take_frames (rig, rig->pushed - 3, frames);
-      rig_flush (rig);
-    }
-    gst_buffer_pool_set_active (pool, FALSE);
-  }
-  take_frames (rig, rig->pushed, frames);
+      log_count (log, GST_MESSAGE_ERROR, "recovery-timeout"), 0);
   faults_clear ();
-  fail_unless_equals_int (log_count (rig->log, GST_MESSAGE_ERROR, ""), 0);
-  return frames;
 }
+GST_END_TEST;
 
-GST_START_TEST (test_random_chain_gives_the_same_fused_and_apart)
+GST_START_TEST (test_kernel_that_needs_pixels_tells_upstream)
 {
-  const guint seed = from_environment ("CL_TEST_SEED", 1) * 1000 + __i__;
-  g_autofree gchar *line = NULL;
-  g_autofree gchar *fused_line = NULL;
+  use_pocl (1, "");
+  g_autoptr (Rig) rig =
+      start_chain (INVERT "name=first ! " INVERT "name=last", reference_same);
+  g_autoptr (GPtrArray) kept = keep_outputs (rig, "first");
 
-  use_path (__i__ % N_PATHS, 2, "");
-  g_autoptr (GPtrArray) apart = play_script (seed, FALSE, &line);
-  g_autoptr (GPtrArray) fused = play_script (seed, TRUE, &fused_line);
+  rig_pass (rig, 2);
+  g_object_set (child_of (rig->h->element, "last"), "kernel", "motion", NULL);
+  for (gboolean switched = FALSE; !switched;) {
+    g_autoptr (GstBuffer) output =
+        gst_harness_push_and_pull (rig->h, make_frame (&rig->in, 0));
 
-  fail_unless (apart->len == fused->len && apart->len > STEPS / 2);
-  for (guint i = 0; i < apart->len; i++)
-    fail_unless (g_str_equal (apart->pdata[i], fused->pdata[i]),
-        "%s: frame %u is %s, but %s apart", fused_line, i,
-        (gchar *) fused->pdata[i], (gchar *) apart->pdata[i]);
+    switched = gst_buffer_get_custom_meta (output, "GstClResultsMeta") != NULL;
+  }
+
+  /* That is too soon for the first element to tell from the maps. */
+  for (guint i = 0; i < 3; i++)
+    gst_buffer_unref (
+        gst_harness_push_and_pull (rig->h, make_frame (&rig->in, 0)));
+  fail_if (gst_memory_is_type (
+      gst_buffer_peek_memory (kept->pdata[0], 0), GST_ALLOCATOR_SYSMEM));
+  fail_unless (gst_memory_is_type (
+      gst_buffer_peek_memory (kept->pdata[kept->len - 1], 0),
+      GST_ALLOCATOR_SYSMEM));
 }
 GST_END_TEST;
 
@@ -552,8 +451,11 @@ chains_suite (void)
   tcase_add_loop_test (
       tc, test_queue_in_a_chain_does_not_starve_a_camera, 0, 2);
   add_shared_test (tc, test_last_element_answers_for_the_chain, 1);
-  tcase_add_loop_test (tc, test_random_chain_gives_the_same_fused_and_apart, 0,
-      (gint) from_environment ("CL_TEST_PIPELINES", 8));
+
+  add_shared_test (
+      tc, test_caps_queries_grow_with_the_square_of_the_length_at_most, 1);
+  tcase_add_loop_test (tc, test_seek_and_stop_end_the_wait_of_a_map, 0, 4);
+  add_shared_test (tc, test_kernel_that_needs_pixels_tells_upstream, 1);
   return suite;
 }
 

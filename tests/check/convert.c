@@ -9,6 +9,12 @@ info_of (const gchar *caps)
   GstVideoInfo info;
 
   fail_unless (gst_video_info_from_caps (&info, parsed), "%s", caps);
+
+  /* GStreamer forgets this in caps that have no colorimetry. */
+  const gchar *site = gst_structure_get_string (
+      gst_caps_get_structure (parsed, 0), "chroma-site");
+  if (site)
+    info.chroma_site = gst_video_chroma_site_from_string (site);
   return info;
 }
 
@@ -45,9 +51,9 @@ get_error (Conversion conversion, GstBuffer *input, GstSample *sample)
 {
   GstBuffer *output = gst_sample_get_buffer (sample);
   GstMapInfo from, to;
-  GstVideoInfo out;
+  g_autofree gchar *caps = gst_caps_to_string (gst_sample_get_caps (sample));
+  const GstVideoInfo out = info_of (caps);
 
-  fail_unless (gst_video_info_from_caps (&out, gst_sample_get_caps (sample)));
   fail_unless (gst_buffer_map (input, &from, GST_MAP_READ));
   fail_unless (gst_buffer_map (output, &to, GST_MAP_READ));
   fail_unless (to.size >= out.size);

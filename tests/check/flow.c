@@ -526,6 +526,28 @@ GST_START_TEST (test_query_that_meets_a_change_is_asked_again)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_eos_that_downstream_says_once_is_kept)
+{
+  use_pocl (1, "");
+  for (guint round = 0; round < 30; round++) {
+    g_autoptr (GstElement) pipeline =
+        launch ("videotestsrc num-buffers=300 ! clgrayscale ! identity "
+                "eos-after=5 ! fakesink name=sink");
+    g_autoptr (GstStructure) stats = NULL;
+    g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
+    guint64 rendered = 0;
+
+    gst_element_set_state (pipeline, GST_STATE_PLAYING);
+    gst_message_unref (gst_bus_timed_pop_filtered (
+        bus, PATIENCE * GST_USECOND, GST_MESSAGE_EOS));
+    g_object_get (child_of (pipeline, "sink"), "stats", &stats, NULL);
+    gst_element_set_state (pipeline, GST_STATE_NULL);
+    gst_structure_get_uint64 (stats, "rendered", &rendered);
+    fail_unless_equals_uint64 (rendered, 4);
+  }
+}
+GST_END_TEST;
+
 static Suite *
 flow_suite (void)
 {
@@ -555,6 +577,7 @@ flow_suite (void)
   tcase_add_test (tc, test_caps_with_no_frame_rate_are_accepted);
   tcase_add_test (tc, test_flush_sends_no_sticky_event_again);
   tcase_add_test (tc, test_query_that_meets_a_change_is_asked_again);
+  tcase_add_test (tc, test_eos_that_downstream_says_once_is_kept);
   return suite;
 }
 

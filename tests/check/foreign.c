@@ -157,6 +157,10 @@ GST_START_TEST (test_habit_works_inside_a_chain)
 
   rig->reference = reference_invert;
   rig_set_input (rig, "GRAY8", 331, 70);
+
+  /* A kernel with no stride ends the chain until its first output is seen. */
+  rig_pass (rig, 1);
+  faults_reset_counts ();
   rig_pass (rig, 3);
   fail_unless_equals_int (faults_get_counts ().uploads, 3);
 }
@@ -422,6 +426,45 @@ GST_START_TEST (test_guarded_headers_that_include_each_other_stay_small)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_includes_are_read_as_the_compiler_reads_them)
+{
+  static const gchar *const heads[] = {
+    "#ifdef NEVER\n#define FILE \"absent.h\"\n#else\n#define FILE "
+    "\"a.h\"\n#endif\n#include FILE\n",
+    "#include \"twice.h\"\n",
+    "#include \"long.h\"\n",
+  };
+  g_autofree gchar *home = g_dir_make_tmp ("my kernels-XXXXXX", NULL);
+  g_autofree gchar *text = g_strconcat (heads[__i__],
+      "kernel void k (" FRAMES SIZES ") {" XY
+      "b[y * width + x] = FLIP - a[y * width + x]; }",
+      NULL);
+  g_autoptr (GString) comments =
+      g_string_new ("#ifndef FLIP\n#define FLIP 255\n");
+
+  /* A scan whose time grows with the square of these would never end. */
+  for (guint i = 0; i < 200000; i++)
+    g_string_append (comments, "// a comment\r\n");
+  gchar *paths[] = { save (home, "main.cl", text),
+    save (home, "a.h", "#define FLIP 255\n"),
+    save (home, "twice.h",
+        "#ifndef TWICE\n#define TWICE\n#include \"twice.h\"\n#else\n#define "
+        "FLIP 255\n#endif\n"),
+    save (home, "long.h", g_string_append (comments, "#endif\n")->str) };
+
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new ("clfilter location=\"%s\"", paths[0]);
+  rig->reference = reference_invert;
+  rig_set_input (rig, "GRAY8", 68, 5);
+  rig_pass (rig, 1);
+  for (guint i = 0; i < G_N_ELEMENTS (paths); i++) {
+    fail_if (g_remove (paths[i]));
+    g_free (paths[i]);
+  }
+  fail_if (g_remove (home));
+}
+GST_END_TEST;
+
 static Suite *
 foreign_suite (void)
 {
@@ -448,6 +491,7 @@ foreign_suite (void)
   add_shared_test (tc, test_grid_is_not_rounded_up_by_the_size_of_the_input, 1);
   add_shared_test (
       tc, test_guarded_headers_that_include_each_other_stay_small, 1);
+  add_shared_test (tc, test_includes_are_read_as_the_compiler_reads_them, 3);
   return suite;
 }
 

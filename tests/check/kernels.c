@@ -38,6 +38,11 @@ static const gchar *const mistakes[][4] = {
   { "typedef struct { int a; } S; kernel void k (" FRAMES ", S s) {}", "",
       "has the type S" },
   { INVERT, "build-options=-no-such-option", "-no-such-option" },
+  { "kernel void k (" FRAMES
+    ") { local uchar t[1 << 28]; t[get_local_id (0)] = *src; barrier "
+    "(CLK_LOCAL_MEM_FENCE); *dst = t[*src]; }",
+      "", "268435456 bytes", "CL_DEVICE_LOCAL_MEM_SIZE" },
+  { "kernel void k (" FRAMES ", size_t count) {}", "", "an int or a ulong" },
 };
 
 GST_START_TEST (test_mistake_is_caught_before_it_runs)

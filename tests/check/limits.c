@@ -138,6 +138,56 @@ GST_START_TEST (test_no_driver_is_loaded_without_threads_to_spare)
 }
 GST_END_TEST;
 
+static void
+note_release (gpointer released)
+{
+  g_atomic_int_set ((gint *) released, TRUE);
+}
+
+GST_START_TEST (test_table_is_given_back_with_its_element)
+{
+  static const guint8 table[256];
+  static gint released;
+
+  use_pocl (1, "discrete");
+  Rig *rig = rig_new_filter (
+      "kernel void k (global const uchar *src, global uchar *dst, global const "
+      "uchar *table) { *dst = table[*src]; }",
+      "", "GRAY8");
+  GBytes *bytes =
+      g_bytes_new_with_free_func (table, sizeof table, note_release, &released);
+  GstStructure *parameters =
+      gst_structure_new ("p", "table", G_TYPE_BYTES, bytes, NULL);
+
+  g_object_set (rig->h->element, "parameters", parameters, NULL);
+  gst_structure_free (parameters);
+  g_bytes_unref (bytes);
+  gst_buffer_unref (
+      gst_harness_push_and_pull (rig->h, make_frame (&rig->in, 0)));
+  rig_free (rig);
+  WAIT_UNTIL (g_atomic_int_get (&released));
+}
+GST_END_TEST;
+
+/* Its scratch image has more than 2^32 bytes. No page of the input is touched.
+ */
+GST_START_TEST (test_huge_scratch_image_is_refused_with_its_size)
+{
+  use_pocl (1, "max-alloc=2000000000");
+  g_autoptr (Rig) rig = rig_new ("clconvert method=lanczos");
+
+  gst_harness_set_sink_caps_str (
+      rig->h, "video/x-raw,format=I420,width=16384,height=12000");
+  rig_set_input (rig, "RGB", 16384, 16384);
+  fail_unless_equals_int (
+      gst_harness_push (
+          rig->h, gst_buffer_new_allocate (NULL, rig->in.size, NULL)),
+      GST_FLOW_ERROR);
+  log_expect (rig->log, GST_MESSAGE_ERROR, "too large for every device",
+      "4718592000 bytes", NULL);
+}
+GST_END_TEST;
+
 static Suite *
 limits_suite (void)
 {
@@ -150,6 +200,8 @@ limits_suite (void)
       tc, test_memory_that_runs_out_for_a_frame_is_an_error, 0, 2);
   tcase_add_test (tc, test_fork_is_named_at_once);
   tcase_add_test (tc, test_no_driver_is_loaded_without_threads_to_spare);
+  tcase_add_test (tc, test_table_is_given_back_with_its_element);
+  tcase_add_test (tc, test_huge_scratch_image_is_refused_with_its_size);
   return suite;
 }
 

@@ -305,6 +305,104 @@ GST_START_TEST (test_gray_in_other_formats_has_no_colour)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_same_samples_survive_the_host)
+{
+  static const gchar *const pairs[][2] = {
+    { RAW (I420, 64, 32), RAW (NV12_4L4, 64, 32) },
+    { RAW (I420_10LE, 64, 32), RAW (NV12_10LE40, 64, 32) },
+    { RAW (Y444_10LE, 64, 32), RAW (Y410, 64, 32) },
+  };
+  const gchar *plain = pairs[__i__][0], *packed = pairs[__i__][1];
+  g_autoptr (GstBuffer) input = make_noise (plain);
+  GstMapInfo map;
+
+  fail_unless (gst_buffer_map (input, &map, GST_MAP_WRITE));
+  for (gsize i = 1; __i__ > 0 && i < map.size; i += 2)
+    map.data[i] &= 3;
+  gst_buffer_unmap (input, &map);
+
+  use_pocl (1, "");
+  g_autoptr (GstSample) there =
+      convert_buffer ("clconvert", plain, packed, input);
+  g_autoptr (GstSample) back = convert_buffer (
+      "clconvert", packed, plain, gst_sample_get_buffer (there));
+  fail_unless (have_same_bytes (input, gst_sample_get_buffer (back)));
+}
+GST_END_TEST;
+
+GST_START_TEST (test_colour_of_transparent_pixels_does_not_show)
+{
+  guint32 pixels[64][64] = { 0 };
+
+  for (guint y = 0; y < 64; y++)
+    memset (pixels[y], 255, 33 * sizeof (guint32));
+  use_two_vendors ();
+  g_autoptr (GstBuffer) input = gst_buffer_new_memdup (pixels, sizeof pixels);
+  g_autoptr (GstSample) output = convert_on_both (
+      "clconvert", RAW (RGBA, 64, 64), RAW (RGBA, 32, 32), input);
+
+  fail_if (gst_buffer_memcmp (gst_sample_get_buffer (output),
+      15 * sizeof (guint32), "\377\377\377\377\377\377\377\200\0\0\0\0", 12));
+}
+GST_END_TEST;
+
+GST_START_TEST (test_square_pixels_are_stated)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new ("clconvert");
+
+  gst_harness_set_caps_str (rig->h,
+      RAW (AYUV, 720, 576) ",pixel-aspect-ratio=16/15", RAW (AYUV, 768, 576));
+  WAIT_UNTIL (gst_pad_has_current_caps (rig->h->sinkpad));
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->h->sinkpad);
+  g_autoptr (GstCaps) square = gst_caps_from_string ("video/x-raw" SQUARE);
+  fail_unless (gst_caps_is_subset (caps, square));
+}
+GST_END_TEST;
+
+GST_START_TEST (test_other_caps_features_pass_through)
+{
+  static const gchar *const features[] = { "memory:GLMemory", "memory:DMABuf",
+    "memory:SystemMemory,meta:GstVideoOverlayComposition" };
+  g_autofree gchar *caps = g_strdup_printf (
+      "video/x-raw(%s),format=RGBA,width=8,height=8,framerate=25/1",
+      features[__i__]);
+
+  use_pocl (1, "");
+  g_autoptr (GstElement) pipeline =
+      launch ("fakesrc num-buffers=3 format=time ! %s ! clconvert name=cl ! %s "
+              "! fakesink",
+          caps, caps);
+  run_to_eos (pipeline);
+  fail_unless_equals_uint64 (
+      get_stat (child_of (pipeline, "cl"), "frames-out"), 3);
+
+  /* An upstream that has system memory too is not tempted. */
+  g_autofree gchar *text = g_strconcat (caps, "; video/x-raw", NULL);
+  g_autoptr (GstCaps) both = gst_caps_from_string (text);
+  g_autoptr (Rig) rig = rig_new ("clconvert");
+  g_autoptr (GstCaps) offered = gst_pad_peer_query_caps (rig->h->srcpad, both);
+  g_autoptr (GstCaps) other = gst_caps_from_string (caps);
+  fail_if (
+      gst_caps_is_empty (offered) || gst_caps_can_intersect (offered, other));
+}
+GST_END_TEST;
+
+GST_START_TEST (test_chroma_site_counts_without_a_colorimetry)
+{
+  g_autoptr (GstBuffer) input = make_noise (RAW (I420, 64, 16));
+
+  use_pocl (1, "");
+  g_autoptr (GstSample) bare = convert_buffer ("clconvert",
+      RAW (I420, 64, 16) ",chroma-site=mpeg2", RAW (GBR, 64, 16), input);
+  g_autoptr (GstSample) stated = convert_buffer ("clconvert",
+      RAW (I420, 64, 16) ",chroma-site=mpeg2,colorimetry=bt601",
+      RAW (GBR, 64, 16), input);
+  fail_unless (have_same_bytes (
+      gst_sample_get_buffer (bare), gst_sample_get_buffer (stated)));
+}
+GST_END_TEST;
+
 static Suite *
 scaling_suite (void)
 {
@@ -322,6 +420,11 @@ scaling_suite (void)
   add_shared_test (tc, test_fields_scale_alike_however_they_come, 1);
   add_shared_test (tc, test_mosaic_gives_the_picture_back, 4);
   add_shared_test (tc, test_gray_in_other_formats_has_no_colour, 3);
+  add_shared_test (tc, test_same_samples_survive_the_host, 3);
+  add_shared_test (tc, test_colour_of_transparent_pixels_does_not_show, 1);
+  add_shared_test (tc, test_square_pixels_are_stated, 1);
+  add_shared_test (tc, test_other_caps_features_pass_through, 3);
+  add_shared_test (tc, test_chroma_site_counts_without_a_colorimetry, 1);
   return suite;
 }
 

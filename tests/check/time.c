@@ -390,6 +390,60 @@ GST_START_TEST (test_totals_count_a_frame_that_ran_twice_once)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_late_frame_does_not_clear_the_earlier_ones)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_rgb ("clfilter kernel=motion");
+
+  gst_buffer_unref (
+      gst_harness_push_and_pull (rig->h, make_frame (&rig->in, 0)));
+  gst_harness_push_upstream_event (rig->h,
+      gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 2, FRAME_TIME, FRAME_TIME));
+  fail_unless_equals_int (
+      gst_harness_push (rig->h, make_frame (&rig->in, 1)), GST_FLOW_OK);
+
+  g_autoptr (GstBuffer) output =
+      gst_harness_push_and_pull (rig->h, make_frame (&rig->in, 2));
+  fail_unless (
+      GST_BUFFER_OFFSET (output) == 2 && GST_BUFFER_IS_DISCONT (output));
+  fail_unless (
+      *(const guint32 *) g_bytes_get_data (get_results (output), NULL) > 0);
+}
+GST_END_TEST;
+
+static gpointer
+start_element (gpointer element)
+{
+  gst_element_set_state (element, GST_STATE_PAUSED);
+  return NULL;
+}
+
+/* The start has read the properties when it opens the pipe, and waits there. */
+GST_START_TEST (test_kernel_that_is_set_during_the_start_is_used)
+{
+  g_autofree gchar *folder = g_dir_make_tmp ("start-XXXXXX", NULL);
+  g_autofree gchar *path = g_build_filename (folder, "pipe.cl", NULL);
+
+  use_pocl (1, "");
+  fail_if (mkfifo (path, 0600));
+  g_autoptr (GstElement) element = launch ("clfilter location=%s", path);
+  GThread *starter = g_thread_new ("starter", start_element, element);
+  FILE *pipe = g_fopen (path, "w");
+
+  g_object_set (element, "location", NULL, "kernel", "invert", NULL);
+  fail_if (!pipe ||
+      fputs ("kernel void k (" FRAMES ") {" AT "dst[i] = 0; }", pipe) < 0 ||
+      fclose (pipe));
+  g_thread_join (starter);
+  fail_if (g_remove (path) || g_remove (folder));
+
+  g_autoptr (Rig) rig = rig_new_for (element);
+  rig->reference = reference_invert;
+  rig_set_input (rig, "RGB", 64, 48);
+  rig_pass (rig, 1);
+}
+GST_END_TEST;
+
 static Suite *
 time_suite (void)
 {
@@ -408,6 +462,8 @@ time_suite (void)
   tcase_add_test (tc, test_old_kernel_plays_while_the_new_one_builds);
   add_shared_test (tc, test_table_comes_from_a_file, 1);
   tcase_add_test (tc, test_totals_count_a_frame_that_ran_twice_once);
+  add_shared_test (tc, test_late_frame_does_not_clear_the_earlier_ones, 1);
+  add_shared_test (tc, test_kernel_that_is_set_during_the_start_is_used, 1);
   return suite;
 }
 

@@ -120,6 +120,11 @@ gst_cl_worker_discard (GstClWorker *self, GstClProgram *program)
 }
 
 void
+gst_cl_worker_tidy (GstClWorker *self)
+{
+}
+
+void
 gst_cl_worker_note_memory (GstClWorker *self, GstMemory *memory)
 {
 }

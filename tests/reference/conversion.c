@@ -179,6 +179,55 @@ is_inside (Axis axis, gint index)
       index * axis.pixels < axis.start + axis.length;
 }
 
+/* The rows of @in that make row @y of the output's component @c. */
+static gdouble *
+resample_rows (
+    const Conversion *self, const Component *in, guint i, guint c, gint y)
+{
+  gdouble *row = g_new (gdouble, in->width);
+
+  for (gint x = 0; x < in->width; x++)
+    row[x] = resample (self->method, get_axis (self->in, self->from, i, TRUE),
+        get_axis (self->out, self->to, c, TRUE), self->fields, y, in->codes + x,
+        in->width);
+  return row;
+}
+
+/* After the input's components come its colours times its alpha, and that alpha
+ * at their samples. Their width is 0 where alpha is no weight. */
+#define WEIGHTED 4
+#define ALPHAS 8
+#define N_PARTS 12
+
+static void
+weigh_by_alpha (const Conversion *self, Component *in)
+{
+  const Axis across = get_axis (self->in, self->from, 0, FALSE),
+             down = get_axis (self->in, self->from, 0, TRUE);
+  const gboolean scales =
+      across.length != get_axis (self->out, self->to, 0, FALSE).length ||
+      down.length != get_axis (self->out, self->to, 0, TRUE).length;
+
+  for (guint i = 0; scales && GST_VIDEO_INFO_HAS_ALPHA (self->in) &&
+       GST_VIDEO_INFO_HAS_ALPHA (self->out) && i < 3;
+       i++) {
+    const gint width = in[i].width, count = width * in[i].height;
+
+    in[WEIGHTED + i] =
+        (Component){ width, in[i].height, g_new (gdouble, count) };
+    in[ALPHAS + i] = (Component){ width, in[i].height, g_new (gdouble, count) };
+    for (gint n = 0; n < count; n++) {
+      const gint x = n % width << self->in->finfo->w_sub[i],
+                 y = n / width << self->in->finfo->h_sub[i];
+
+      in[ALPHAS + i].codes[n] = in[3].codes[y * in[3].width + x] /
+          ((1 << self->in->finfo->depth[3]) - 1);
+      in[WEIGHTED + i].codes[n] = in[ALPHAS + i].codes[n] * in[i].codes[n];
+    }
+  }
+}
+
+/* The error in a colour counts by its alpha, where that is a weight. */
 static gdouble
 get_row_error (const Conversion *self, const Component *in,
     const Component *out, guint c, gint y)
@@ -186,25 +235,27 @@ get_row_error (const Conversion *self, const Component *in,
   const Axis across = get_axis (self->out, self->to, c, FALSE),
              down = get_axis (self->out, self->to, c, TRUE);
   const guint n_in = GST_VIDEO_INFO_N_COMPONENTS (self->in);
-  gdouble *rows = g_new0 (gdouble, 4 * (gsize) in->width);
+  gdouble *rows[N_PARTS] = { NULL };
   gdouble worst = 0, black, span;
 
-  for (guint i = 0; i < n_in; i++) {
-    for (gint x = 0; x < in[i].width; x++)
-      rows[i * in->width + x] =
-          resample (self->method, get_axis (self->in, self->from, i, TRUE),
-              down, self->fields, y, in[i].codes + x, in[i].width);
-  }
+  for (guint i = 0; i < N_PARTS; i++)
+    rows[i] = in[i].width ? resample_rows (self, &in[i], i % 4, c, y) : NULL;
 
   for (gint x = 0; x < out->width; x++) {
-    gdouble signals[4] = { 0, 0, 0, 1 };
+    gdouble signals[4] = { 0, 0, 0, 1 }, visible = 1;
 
     for (guint i = 0; i < n_in && is_inside (across, x) && is_inside (down, y);
          i++) {
-      const gdouble code =
-          resample (self->method, get_axis (self->in, self->from, i, FALSE),
-              across, FALSE, x, rows + (gsize) i * in->width, 1);
+      const Axis from = get_axis (self->in, self->from, i, FALSE);
+      const gdouble alpha = rows[ALPHAS + i]
+          ? resample (self->method, from, across, FALSE, x, rows[ALPHAS + i], 1)
+          : 0;
+      const gdouble code = resample (self->method, from, across, FALSE, x,
+                               rows[alpha > 0 ? WEIGHTED + i : i], 1) /
+          (alpha > 0 ? alpha : 1);
 
+      if (rows[ALPHAS + i] && c < 3)
+        visible = CLAMP (alpha, 0, visible);
       get_range (self->in, i, &black, &span);
       signals[i] =
           (CLAMP (code, 0, (1 << self->in->finfo->depth[i]) - 1) - black) /
@@ -214,10 +265,12 @@ get_row_error (const Conversion *self, const Component *in,
     get_range (self->out, c, &black, &span);
     const gdouble wanted = black + span * mix (self, signals, c);
     worst = MAX (worst,
-        fabs (CLAMP (wanted, 0, (1 << self->out->finfo->depth[c]) - 1) -
-            out->codes[y * out->width + x]));
+        visible *
+            fabs (CLAMP (wanted, 0, (1 << self->out->finfo->depth[c]) - 1) -
+                out->codes[y * out->width + x]));
   }
-  g_free (rows);
+  for (guint i = 0; i < N_PARTS; i++)
+    g_free (rows[i]);
   return worst;
 }
 
@@ -225,19 +278,20 @@ gdouble
 conversion_get_error (
     const Conversion *self, const guint8 *input, const guint8 *output)
 {
-  Component in[4] = { 0 }, out[4] = { 0 };
+  Component in[N_PARTS] = { 0 }, out[4] = { 0 };
   gdouble worst = 0;
 
   unpack (self->in, input, in);
   unpack (self->out, output, out);
+  weigh_by_alpha (self, in);
   for (guint c = 0; c < 4; c++) {
     for (gint y = 0; y < out[c].height; y++)
       worst = fmax (worst, get_row_error (self, in, &out[c], c, y));
   }
 
-  for (guint c = 0; c < 4; c++) {
+  for (guint c = 0; c < N_PARTS; c++)
     g_free (in[c].codes);
+  for (guint c = 0; c < 4; c++)
     g_free (out[c].codes);
-  }
   return worst;
 }
