@@ -150,7 +150,8 @@ start (const Scene *scene, guint devices, const gchar *rule)
   Rig *rig = scene->gray ? rig_new ("clgrayscale " SHORT_PATIENCE)
       : scene->mixes     ? rig_new_mixer (SHORT_PATIENCE)
                          : rig_new_filter (kernel, SETTINGS, "GRAY8");
-  rig->reference = scene->gray ? reference_gray : reference_invert;
+  if (!scene->gray && !scene->mixes)
+    rig->reference = reference_invert;
 
   /* Large enough to be pinned, and with an edge beside whole work groups. */
   rig_set_input (
