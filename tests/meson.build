@@ -6,6 +6,14 @@ reference_dep = declare_dependency(
   include_directories : 'reference',
   dependencies : [video_dep, cc.find_library('m')])
 
+# For those that call the plugin's functions themselves.
+internals = static_library('internals', objects : plugin.extract_all_objects(recursive : false),
+  build_by_default : false)
+
+if get_option('fuzzers')
+  subdir('fuzz')
+endif
+
 check_dep = dependency('gstreamer-check-1.0', version : gst_version, required : get_option('tests'))
 json_dep = dependency('json-glib-1.0', required : get_option('tests'))
 allocators_dep = dependency('gstreamer-allocators-1.0', version : gst_version, required : get_option('tests'))

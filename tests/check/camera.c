@@ -11,8 +11,8 @@ G_DECLARE_FINAL_TYPE (Camera, camera, TEST, CAMERA, GstPushSrc)
 struct _Camera
 {
   GstPushSrc parent;
-  guint spare;
-  gboolean hidden, plain;
+  guint spare, frames, padding;
+  gboolean hidden, plain, noise, crop, region;
   GstVideoInfo info;
   guint frame;
   guint buffers;
@@ -55,6 +55,8 @@ camera_decide_allocation (GstBaseSrc *src, GstQuery *query)
 
   gst_query_parse_allocation (query, &caps, NULL);
   fail_unless (gst_video_info_from_caps (&self->info, caps));
+  fail_unless (gst_video_info_align (
+      &self->info, &(GstVideoAlignment){ .padding_right = self->padding }));
   if (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_parse_nth_allocation_pool (query, 0, NULL, NULL, &least, NULL);
   while (gst_query_get_n_allocation_pools (query) > 0)
@@ -84,6 +86,35 @@ frame_free (gpointer data)
   gst_buffer_unref (frame->token);
 }
 
+static void
+fill_frame (Camera *self, GstBuffer *buffer)
+{
+  GstVideoInfo *info = &self->info;
+  const guint width = info->width, height = info->height;
+  GstMapInfo map;
+
+  fail_unless (gst_buffer_map (buffer, &map, GST_MAP_WRITE));
+  if (self->noise)
+    fill_random (map.data, map.size, self->frame);
+  else
+    memset (map.data, (guint8) self->frame, map.size);
+  gst_buffer_unmap (buffer, &map);
+
+  if (self->padding)
+    gst_buffer_add_video_meta_full (buffer, 0, GST_VIDEO_INFO_FORMAT (info),
+        width, height, GST_VIDEO_INFO_N_PLANES (info), info->offset,
+        info->stride);
+  if (self->region)
+    gst_buffer_add_video_region_of_interest_meta (
+        buffer, "face", width / 3, height / 3, width / 2, height / 2);
+  if (self->crop) {
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (buffer);
+
+    *crop = (GstVideoCropMeta){ crop->meta, (self->frame + 1) % (width / 4 + 1),
+      height / 16 * 4, width - width / 4, height - height / 16 * 4 };
+  }
+}
+
 /* Like a driver's, its memory cannot be replaced while anyone holds it. */
 static GstFlowReturn
 camera_create (GstPushSrc *src, GstBuffer **buffer)
@@ -93,6 +124,8 @@ camera_create (GstPushSrc *src, GstBuffer **buffer)
       gst_base_src_get_buffer_pool (GST_BASE_SRC (src));
   const gsize size = self->info.size;
 
+  if (self->frames && self->frame >= self->frames)
+    return GST_FLOW_EOS;
   if (!await_at_most (self, self->buffers - 1))
     return GST_FLOW_FLUSHING;
 
@@ -112,7 +145,7 @@ camera_create (GstPushSrc *src, GstBuffer **buffer)
         gst_memory_new_wrapped (
             0, frame->data, size, 0, size, frame, frame_free));
   }
-  gst_buffer_memset (*buffer, 0, (guint8) self->frame, size);
+  fill_frame (self, *buffer);
   GST_BUFFER_PTS (*buffer) = self->frame * FRAME_TIME;
   GST_BUFFER_DURATION (*buffer) = FRAME_TIME;
   self->frame++;
@@ -147,16 +180,14 @@ camera_unlock_stop (GstBaseSrc *src)
   return TRUE;
 }
 
+/* A property's id is the offset of its member. */
 static void
 camera_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  if (G_VALUE_HOLDS_UINT (value))
-    TEST_CAMERA (object)->spare = g_value_get_uint (value);
-  else if (g_str_equal (pspec->name, "plain"))
-    TEST_CAMERA (object)->plain = g_value_get_boolean (value);
-  else
-    TEST_CAMERA (object)->hidden = g_value_get_boolean (value);
+  G_STRUCT_MEMBER (guint, object, id) = G_VALUE_HOLDS_UINT (value)
+      ? g_value_get_uint (value)
+      : (guint) g_value_get_boolean (value);
 }
 
 static void
@@ -173,27 +204,33 @@ camera_init (Camera *self)
   gst_base_src_set_format (GST_BASE_SRC (self), GST_FORMAT_TIME);
 }
 
+#define INSTALL(name, type, ...) \
+  g_object_class_install_property (object_class, \
+      G_STRUCT_OFFSET (Camera, name), \
+      g_param_spec_##type (#name, NULL, NULL, __VA_ARGS__, \
+          G_PARAM_WRITABLE | G_PARAM_CONSTRUCT))
+
 static void
 camera_class_init (CameraClass *klass)
 {
-  static GstStaticPadTemplate template =
-      GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
-          GST_STATIC_CAPS (
-              "video/x-raw, format = { NV12, RGB, GRAY8, YUY2 }, width = [ 1, "
-              "4096 ], height = [ 1, 4096 ], framerate = 25/1"));
+  static GstStaticPadTemplate template = GST_STATIC_PAD_TEMPLATE ("src",
+      GST_PAD_SRC, GST_PAD_ALWAYS,
+      GST_STATIC_CAPS ("video/x-raw, format = { NV12, RGB, GRAY8, YUY2, I420, "
+                       "A420, P010_10LE, RGBA, BGRx, ARGB64 }, width = [ 1, "
+                       "4096 ], height = [ 1, 4096 ], framerate = 25/1"));
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseSrcClass *src_class = GST_BASE_SRC_CLASS (klass);
 
   object_class->set_property = camera_set_property;
   object_class->finalize = camera_finalize;
-  g_object_class_install_property (object_class, 1,
-      g_param_spec_uint (
-          "spare", NULL, NULL, 1, 64, 4, G_PARAM_WRITABLE | G_PARAM_CONSTRUCT));
-  g_object_class_install_property (object_class, 2,
-      g_param_spec_boolean ("hidden", NULL, NULL, FALSE, G_PARAM_WRITABLE));
-  g_object_class_install_property (object_class, 3,
-      g_param_spec_boolean ("plain", NULL, NULL, FALSE, G_PARAM_WRITABLE));
-
+  INSTALL (spare, uint, 1, 64, 4);
+  INSTALL (frames, uint, 0, G_MAXUINT, 0);
+  INSTALL (padding, uint, 0, 64, 0);
+  INSTALL (hidden, boolean, FALSE);
+  INSTALL (plain, boolean, FALSE);
+  INSTALL (noise, boolean, FALSE);
+  INSTALL (crop, boolean, FALSE);
+  INSTALL (region, boolean, FALSE);
   gst_element_class_add_static_pad_template (
       GST_ELEMENT_CLASS (klass), &template);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),

@@ -4,7 +4,9 @@
  * has. It makes as many as the allocation query's minimum and its property
  * "spare" more, and waits for all of them before it renegotiates. With "hidden"
  * its buffers name no pool, as those of a camera's SDK. With "plain" they have
- * memory that their pool can replace. It can seek. */
+ * memory that their pool can replace. It can seek, and ends after "frames" if
+ * that is set. With "noise" its pixels are seeded noise. "padding" widens its
+ * rows, and "crop" and "region" add such metas. */
 
 #pragma once
 

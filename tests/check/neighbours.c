@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Beside cameras, encoders, queues and caps that change: wherever videoconvert
- * delivers every frame, so do our elements. */
+ * delivers every frame, so do our elements. And whatever happens to a random
+ * pipeline, its frames are those that it makes with no chain and no fault. */
 
 #include "camera.h"
 #include "rig.h"
+#include "player.h"
 
 #define SIZES \
   "video/x-raw,width=160,height=120", "video/x-raw,width=80,height=60"
@@ -322,6 +324,71 @@ GST_START_TEST (test_frame_that_cannot_be_made_again_is_counted_and_no_error)
 }
 GST_END_TEST;
 
+static guint compared_frames, compared_conversions;
+
+/* NULL if all is as it should be. */
+static gchar *
+find_fault (const Scenario *scenario)
+{
+  g_autoptr (Record) plain = record_scenario (scenario, TRUE);
+
+  if (plain->fault)
+    return g_strconcat ("with fuse=false on one device, ", plain->fault, NULL);
+
+  g_autoptr (Record) record = record_scenario (scenario, FALSE);
+  compared_conversions += plain->conversions;
+  for (guint i = 0; !record->fault && i < SCENARIO_FRAMES; i++) {
+    const Arrival *wanted = &plain->arrivals[i], *got = &record->arrivals[i];
+
+    if (!got->trail || got->trail != wanted->trail)
+      continue;
+    compared_frames++;
+    if (!g_str_equal (got->content, wanted->content))
+      return g_strdup_printf (
+          "frame %u is %s, but with fuse=false on one device %s", i,
+          got->content, wanted->content);
+  }
+  return g_strdup (record->fault);
+}
+
+static gboolean
+fails (const Scenario *scenario)
+{
+  g_autofree gchar *fault = find_fault (scenario);
+
+  return fault != NULL;
+}
+
+GST_START_TEST (test_random_scenarios_are_exact)
+{
+  const guint first = from_environment ("CL_TEST_SEED", 1),
+              seeds = from_environment ("CL_TEST_SCENARIOS", 30);
+
+  use_pocl (2, "device=1 discrete");
+  camera_register ();
+  for (guint seed = first; seed < first + seeds; seed++) {
+    g_autoptr (Scenario) scenario = scenario_draw (seed);
+    g_autofree gchar *whole = scenario_describe (scenario);
+
+    /* For a crash or a deadlock. */
+    g_print ("seed %u: %s\n", seed, whole);
+
+    g_autofree gchar *fault = find_fault (scenario);
+    if (!fault)
+      continue;
+
+    g_print ("seed %u fails: %s\n", seed, fault);
+    scenario_shrink (scenario, fails);
+    g_autofree gchar *least = scenario_describe (scenario);
+    fail ("seed %u: %s. This is enough for it: %s", seed, fault, least);
+  }
+  g_print ("%u frames and %u conversions were compared, and %u faults struck\n",
+      compared_frames, compared_conversions, faults_get_counts ().struck);
+  fail_unless (seeds < 10 ||
+      (compared_frames > 4 * seeds && compared_conversions > seeds / 2));
+}
+GST_END_TEST;
+
 static Suite *
 neighbours_suite (void)
 {
@@ -334,6 +401,7 @@ neighbours_suite (void)
   tcase_add_test (tc, test_random_pipelines_deliver_what_videoconvert_does);
   tcase_add_test (
       tc, test_frame_that_cannot_be_made_again_is_counted_and_no_error);
+  tcase_add_test (tc, test_random_scenarios_are_exact);
   return suite;
 }
 

@@ -66,7 +66,7 @@ add_case (Suite *suite)
   if (!tracers)
     tracers = g_list_concat (
         gst_tracing_get_active_tracers (), gst_tracer_factory_get_list ());
-  tcase_set_timeout (tc, 300);
+  tcase_set_timeout (tc, g_getenv ("CL_TEST_SCENARIOS") ? 0 : 300);
   tcase_add_checked_fixture (tc, NULL, check_for_leaks);
   suite_add_tcase (suite, tc);
   return tc;
