@@ -10,9 +10,7 @@ reference_dep = declare_dependency(
 internals = static_library('internals', objects : plugin.extract_all_objects(recursive : false),
   build_by_default : false)
 
-if get_option('fuzzers')
-  subdir('fuzz')
-endif
+subdir('fuzz')
 
 check_dep = dependency('gstreamer-check-1.0', version : gst_version, required : get_option('tests'))
 json_dep = dependency('json-glib-1.0', required : get_option('tests'))

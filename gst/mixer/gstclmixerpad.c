@@ -154,7 +154,7 @@ void
 gst_cl_mixer_pad_update (GstClMixerPad *self)
 {
   const gboolean ended = gst_aggregator_pad_is_eos (GST_AGGREGATOR_PAD (self));
-  g_autoptr (GstClPicture) old = NULL;
+  GstClPicture *old = NULL;
 
   GST_OBJECT_LOCK (self);
   GstBuffer *selected = self->clearing
@@ -171,6 +171,7 @@ gst_cl_mixer_pad_update (GstClMixerPad *self)
     self->selected = picture;
   }
   GST_OBJECT_UNLOCK (self);
+  gst_cl_picture_unref (old);
 
   /* Before the end, only max-last-buffer-repeat takes the selection away. */
   if (!selected && !ended)
@@ -180,7 +181,7 @@ gst_cl_mixer_pad_update (GstClMixerPad *self)
 GstClPicture *
 gst_cl_mixer_pad_use_picture (GstClMixerPad *self, gboolean *discont)
 {
-  g_autoptr (GstClPicture) old = NULL;
+  GstClPicture *old = NULL;
 
   GST_OBJECT_LOCK (self);
   *discont = self->selected && GST_BUFFER_IS_DISCONT (self->selected->buffer);
@@ -189,6 +190,7 @@ gst_cl_mixer_pad_use_picture (GstClMixerPad *self, gboolean *discont)
     self->used = g_steal_pointer (&self->selected);
   }
   GST_OBJECT_UNLOCK (self);
+  gst_cl_picture_unref (old);
   return gst_cl_mixer_pad_get_picture (self);
 }
 
@@ -201,7 +203,7 @@ let_go (GstClMixerPad *self, GstClPicture **place)
                                                    : NULL;
   GST_OBJECT_UNLOCK (self);
 
-  g_autoptr (GstClPicture) other = picture
+  GstClPicture *other = picture
       ? gst_cl_picture_hold (
             picture, GST_CL_HOLD_ELEMENT, GST_CL_ALL_PLANES, NULL)
       : NULL;
@@ -211,6 +213,7 @@ let_go (GstClMixerPad *self, GstClPicture **place)
     other = picture;
   }
   GST_OBJECT_UNLOCK (self);
+  gst_cl_picture_unref (other);
 }
 
 void

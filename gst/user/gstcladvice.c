@@ -34,7 +34,6 @@ is_opaque (const GstClPicture *picture, gint first_row, gint rows)
   const GstVideoFormatInfo *format = picture->info.finfo;
   const gsize size = format->bits > 8 ? 2 : 1, width = picture->info.width;
   const guint opaque = (1 << (8 * size)) - 1;
-  g_autofree guint8 *pixels = g_malloc (4 * size * width);
   gboolean all = TRUE;
   GstVideoFrame frame;
 
@@ -43,6 +42,8 @@ is_opaque (const GstClPicture *picture, gint first_row, gint rows)
       !gst_video_frame_map (
           &frame, &picture->info, picture->buffer, GST_MAP_READ))
     return TRUE;
+
+  g_autofree guint8 *pixels = g_malloc (4 * size * width);
   for (gint y = first_row; all && y < first_row + rows; y++) {
     format->unpack_func (format, GST_VIDEO_PACK_FLAG_NONE, pixels, frame.data,
         frame.info.stride, 0, y, (gint) width);

@@ -65,7 +65,7 @@ gst_cl_decode_source (GString *text, const gchar *origin, GError **error)
   gsize length = 0;
   for (const gchar *c = text->str; *c; c++) {
     if (c[0] != '\r' || c[1] != '\n')
-      text->str[length++] = *c == '\r' ? '\n' : *c;
+      text->str[length++] = (gchar) (*c == '\r' ? '\n' : *c);
   }
   g_string_truncate (text, length);
   return TRUE;

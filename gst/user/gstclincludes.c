@@ -205,9 +205,11 @@ follow_macro (Expander *self, const GstClMark *mark)
   if (!files && mark->file)
     g_hash_table_insert (
         self->file_macros, mark->name, files = g_ptr_array_new ());
-  if (files)
-    g_string_append_printf (
-        self->result->text, "#undef GST_FILE_%s\n", mark->name->text);
+  if (!files)
+    return;
+
+  g_string_append_printf (
+      self->result->text, "#undef GST_FILE_%s\n", mark->name->text);
   if (mark->file) {
     g_ptr_array_add (files, mark->file);
     g_string_append_printf (self->result->text, "#define GST_FILE_%s %u\n",

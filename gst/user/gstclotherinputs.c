@@ -49,20 +49,19 @@ gst_cl_other_input_bind (GstClOtherInput *self, GstClPlan *plan,
   GstClPicture *picture =
       gst_cl_frame_set_get (frames, role - GST_CL_ROLE_OTHER + 1);
   const GstVideoInfo wanted = gst_cl_call_get_info (call, role);
-  g_autoptr (GstClPicture) converted = NULL;
 
   if (!picture)
     picture = gst_cl_frame_set_get (frames, 0);
-  else if (picture->info.finfo != wanted.finfo)
-    picture = converted =
-        gst_cl_picture_convert (picture, &wanted, &self->step, error);
-  else if (!gst_cl_color_is_alike (&picture->info, &wanted))
+  else if (picture->info.finfo == wanted.finfo &&
+      !gst_cl_color_is_alike (&picture->info, &wanted))
     return convert_colours (
         self, plan, frames, picture, call->images[role], job, error);
 
-  return picture &&
-          gst_cl_frame_set_map (
-              frames, picture, *job, call->images[role], error)
+  g_autoptr (GstClPicture) input = picture->info.finfo == wanted.finfo
+      ? gst_cl_picture_ref (picture)
+      : gst_cl_picture_convert (picture, &wanted, &self->step, error);
+  return input &&
+          gst_cl_frame_set_map (frames, input, *job, call->images[role], error)
       ? GST_FLOW_OK
       : GST_FLOW_ERROR;
 }

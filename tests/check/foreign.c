@@ -429,8 +429,8 @@ GST_END_TEST;
 GST_START_TEST (test_includes_are_read_as_the_compiler_reads_them)
 {
   static const gchar *const heads[] = {
-    "#ifdef NEVER\n#define FILE \"absent.h\"\n#else\n#define FILE "
-    "\"a.h\"\n#endif\n#include FILE\n",
+    ("#ifdef NEVER\n#define FILE \"absent.h\"\n#else\n#define FILE "
+     "\"a.h\"\n#endif\n#include FILE\n"),
     "#include \"twice.h\"\n",
     "#include \"long.h\"\n",
   };

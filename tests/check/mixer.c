@@ -383,7 +383,7 @@ GST_START_TEST (test_black_stands_in_for_a_live_first_input)
   g_autoptr (GstPad) first =
       (__i__ ? gst_element_get_static_pad : gst_element_request_pad_simple) (
           mixer, "sink_0");
-  g_auto (Show) show = play (pipeline);
+  G_GNUC_UNUSED g_auto (Show) show = play (pipeline);
 
   if (__i__ == 1) {
     WAIT_UNTIL (pull_mixed (pipeline, &got) && got.first > 230);

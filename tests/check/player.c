@@ -6,6 +6,7 @@
 
 #include "rig.h"
 #include "taps.h"
+#include "os/gstclsystem.h"
 
 #define NUMBER(buffer) ((guint) (GST_BUFFER_PTS (buffer) / FRAME_TIME))
 #define DROPPED_EVERY 5
@@ -60,7 +61,7 @@ static const gchar *
 take_incident (Player *self, IncidentKind kind, gint number)
 {
   const Incident *incident = &self->scenario->incidents[kind];
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GST_CL_LOCKED (&self->lock);
 
   if (self->happened[kind] || number < (gint) incident->at ||
       (self->plain && kind >= INCIDENT_FAULT))
@@ -115,7 +116,7 @@ enter_filter (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   const guint number = NUMBER (info->data);
   apply_change (self, number);
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->player->lock);
+  GST_CL_LOCKED (&self->player->lock);
   const guint64 trail =
       extend_trail (get_trail (self, number, caps), self->changed);
 
@@ -143,7 +144,7 @@ enter_mixer (GstAggregator *mixer, GstSegment *segment, GstClockTime pts,
     g_autoptr (GstSample) sample = pad
         ? gst_aggregator_peek_next_sample (mixer, GST_AGGREGATOR_PAD (pad))
         : NULL;
-    g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->player->lock);
+    GST_CL_LOCKED (&self->player->lock);
 
     if (sample) {
       const guint64 own = get_trail (i ? &(Station){ 0 } : self,
@@ -187,7 +188,7 @@ note_arrival (Player *self, GstPad *pad, GstBuffer *buffer)
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
   gchar *content = describe_frame (buffer, caps);
   const gint number = (gint) MIN (NUMBER (buffer), SCENARIO_FRAMES - 1);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GST_CL_LOCKED (&self->lock);
 
   if (number <= self->last)
     complain (self, "frame %d follows frame %d", number, self->last);
@@ -205,7 +206,7 @@ reach_sink (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   Player *self = data;
 
   if (GST_IS_EVENT (info->data)) {
-    g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+    GST_CL_LOCKED (&self->lock);
 
     if (GST_EVENT_TYPE (info->data) == GST_EVENT_FLUSH_STOP) {
       self->last = -1;
@@ -311,7 +312,7 @@ add_probes (Player *self)
 static void
 set_changing (Player *self, gboolean changing)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GST_CL_LOCKED (&self->lock);
 
   self->mixer->changing = changing;
   self->mixer->trails[self->mixer->last_number] = 0;
@@ -398,7 +399,7 @@ play (Player *self)
     g_usleep (200);
   }
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GST_CL_LOCKED (&self->lock);
   g_autoptr (GError) error = NULL;
   if (log_count (self->log, GST_MESSAGE_ERROR, ""))
     gst_message_parse_error (

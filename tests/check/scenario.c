@@ -97,7 +97,7 @@ append_drawn (Drawing *self, const gchar *pattern, GString *text)
 {
   for (const gchar *at = pattern; !strchr ("|]", *at); at++) {
     if (*at == '[') {
-      const gchar *chosen = NULL;
+      const gchar *chosen = at + 1;
 
       for (gint count = 1; count == 1 || *at != ']'; count++) {
         chosen = g_rand_int_range (self->dice, 0, count) == 0 ? at + 1 : chosen;
