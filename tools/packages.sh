@@ -12,7 +12,7 @@ test_packages=("${media_packages[@]}" gstreamer1.0-plugins-base-apps
   python3-numpy python3-pil gir1.2-gstreamer-1.0)
 bench_packages=(libyuv-dev libswscale-dev python3-opencv ffmpeg)
 lint_packages=(clang-format clang-tidy shellcheck python3-flake8 python3-mypy libyuv-dev
-  clang intel-opencl-icd)
+  clang libclang-rt-dev intel-opencl-icd)
 
 install_packages() {
   local package missing=() as_root=()

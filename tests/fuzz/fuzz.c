@@ -27,9 +27,10 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   g_autoptr (GString) text = g_string_new (NULL);
   const gchar *given = (const gchar *) data;
   const guint hash = g_bytes_hash (bytes);
+  const gboolean stretched = size > 0 && hash % STRETCHED_ONE_IN == 0;
   gsize done = 0;
 
-  if (size > 0 && hash % STRETCHED_ONE_IN == 0) {
+  if (stretched) {
     const gsize start = hash / STRETCHED_ONE_IN % size,
                 length =
                     MIN (1 + hash / STRETCHED_ONE_IN / size % 64, size - start);
@@ -39,5 +40,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
       g_string_append_len (text, given + start, (gssize) length);
   }
   fuzz (g_string_append_len (text, given + done, (gssize) (size - done)));
-  return 0;
+  /* A stretched input stays out of the corpus, where it would take all the
+   * time. */
+  return stretched ? -1 : 0;
 }

@@ -9,6 +9,8 @@
 #include "user/gstclshipped.h"
 #include "user/gstclvalues.h"
 
+#include <sanitizer/lsan_interface.h>
+
 /* GStreamer's own parser gets no more than a launch line would hold. */
 #define MAX_STRUCTURE 4096
 
@@ -58,12 +60,15 @@ fuzz (GString *text)
   if (!g_utf8_validate (text->str, -1, NULL))
     return;
 
-  /* That parser has CRITICALs of its own. */
+  /* That parser has CRITICALs of its own, and GLib leaks as it interns names.
+   */
+  __lsan_disable ();
   const GLogLevelFlags fatal = g_log_set_always_fatal (G_LOG_LEVEL_ERROR);
   g_autoptr (GstStructure) parameters = text->len <= MAX_STRUCTURE
       ? gst_structure_new_from_string (text->str)
       : NULL;
   g_log_set_always_fatal (fatal);
+  __lsan_enable ();
   if (!parameters)
     parameters =
         gst_structure_new ("p", "radius", G_TYPE_STRING, text->str, NULL);
