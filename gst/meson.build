@@ -5,6 +5,7 @@ gst_inc = include_directories('.')
 system_sources = files(
   'device/gstclbuffercache.c',
   'device/gstclbuffers.c',
+  'device/gstclcache.c',
   'device/gstclcommands.c',
   'device/gstclcompiler.c',
   'device/gstclcontext.c',
@@ -40,6 +41,7 @@ model_sources = files(
   'model/gstclowner.c',
   'model/gstclsignature.c',
   'model/gstclsource.c',
+  'model/gstcltag.c',
   'model/gstcltask.c',
 )
 
@@ -98,10 +100,12 @@ video_sources = files(
 convert_sources = files(
   'convert/gstclaccessors.c',
   'convert/gstclcolor.c',
-  'convert/gstclconversion.c',
   'convert/gstclconverter.c',
   'convert/gstclgeometry.c',
   'convert/gstclgray.c',
+  'convert/gstclpasses.c',
+  'convert/gstclprogramtext.c',
+  'convert/gstclsetup.c',
   'convert/gstcltaps.c',
 )
 

@@ -1,5 +1,12 @@
 kernel_files = files(
-  'internal/convert.cl',
+  'internal/convert/alpha.cl',
+  'internal/convert/blocks.cl',
+  'internal/convert/cells.cl',
+  'internal/convert/input.cl',
+  'internal/convert/lines.cl',
+  'internal/convert/samples.cl',
+  'internal/convert/setup.h',
+  'internal/convert/vectors.cl',
   'internal/grayscale.cl',
   'internal/pairs.cl',
   'internal/repack.cl',

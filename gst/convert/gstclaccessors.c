@@ -8,101 +8,15 @@
 
 #define SWAP "(ushort) (word << 8 | word >> 8)"
 
-/* A CPU's compiler vectorises only with indices as wide as a pointer, and best
- * with whole words, which it may load from any address. */
-static const gchar preamble[] =
-    "#ifdef GST_CL_ROWS\n"
-    "typedef ptrdiff_t Index;\n"
-    "typedef struct __attribute__ ((packed)) { ushort value; } Loose2;\n"
-    "typedef struct __attribute__ ((packed)) { uint value; } Loose4;\n"
-    "#define PART(type, row, x, step, offset) (type) (((global const "
-    "Loose##step *) (row))[x].value >> 8 * offset)\n"
-    "#else\n"
-    "typedef int Index;\n"
-    "#define PART(type, row, x, step, offset) *(global const type *) (row + x "
-    "* step + offset)\n"
-    "#endif\n";
-
 /* v210 has three samples in each 32-bit word, in the order of UYVY. */
-static const gchar read_v210[] =
-    "  int i = c ? 4 * x + 2 * (c - 1) : 2 * x + 1;\n"
-    "  return ((global const uint *) (src0 + (size_t) y * src_stride0))[i / 3] "
-    ">> i % 3 * 10 & 1023;\n";
-
 static const gchar write_v210[] =
-    "  global uint *words = (global uint *) (dst0 + (size_t) y * dst_stride0) "
+    "  global uint *words = (global uint *) (job->dst[0] + (size_t) y * "
+    "job->dst_stride[0]) "
     "+ 4 * cell;\n"
     "  words[0] = out[1][0] | out[0][0] << 10 | out[2][0] << 20;\n"
     "  words[1] = out[0][1] | out[1][1] << 10 | out[0][2] << 20;\n"
     "  words[2] = out[2][1] | out[0][3] << 10 | out[1][2] << 20;\n"
     "  words[3] = out[0][4] | out[2][2] << 10 | out[0][5] << 20;\n";
-
-/* The mean of the nearest samples of that colour, times four. At the frame's
- * edge the neighbour on the other side stands in, which has the same colour. */
-static const gchar read_bayer[] =
-    "  int left = x > 0 ? x - 1 : src_width > 1, right = x + 1 < src_width ? x "
-    "+ 1 : left;\n"
-    "  int up = y > 0 ? y - 1 : src_height > 1, down = y + 1 < src_height ? y "
-    "+ 1 : up;\n"
-    "  global const uchar *above = src0 + (size_t) up * src_stride0, *row = "
-    "src0 + (size_t) y * src_stride0,\n"
-    "      *below = src0 + (size_t) down * src_stride0;\n"
-    "  int beside = row[left] + row[right], upright = above[x] + below[x];\n"
-    "  int off_x = (x ^ RED_X ^ c / 2) & 1, off_y = (y ^ RED_Y ^ c / 2) & 1;\n"
-    "  if (c == 1) return off_x != off_y ? 4 * row[x] : beside + upright;\n"
-    "  if (off_y) return off_x ? above[left] + above[right] + below[left] + "
-    "below[right] : 2 * upright;\n"
-    "  return off_x ? 2 * beside : 4 * row[x];\n";
-
-static void
-append_read_of (GString *text, const GstClComponent *component, guint index)
-{
-  const gchar *type = component->size == 2 ? "ushort" : "uchar";
-
-  g_string_append_printf (text,
-      "  if (c == %u) {\n    global const uchar *row = src%u + (size_t) y * "
-      "src_stride%u;\n",
-      index, component->plane, component->plane);
-  if (component->step == 2 || component->step == 4)
-    g_string_append_printf (text, "    int word = PART (%s, row, x, %u, %u);\n",
-        type, component->step, component->offset);
-  else
-    g_string_append_printf (text,
-        "    int word = *(global const %s *) (row + x * %u + %u);\n", type,
-        component->step, component->offset);
-  g_string_append_printf (text, "    return %s >> %u & %u;\n  }\n",
-      component->big_endian ? SWAP : "word", component->shift,
-      (1U << component->depth) - 1);
-}
-
-void
-gst_cl_accessors_append_read (GString *text, const GstVideoFormatInfo *format,
-    const gchar *bayer, guint used)
-{
-  const GstClFormat *layout = gst_cl_format_get (format);
-
-  g_string_append (text, preamble);
-  if (bayer) {
-    const guint red = strcspn (bayer, "r");
-
-    g_string_append_printf (
-        text, "#define RED_X %u\n#define RED_Y %u\n", red % 2, red / 2);
-  }
-  g_string_append (text, "INLINE int read (PARAMS, int c, Index x, int y) {\n");
-
-  if (bayer) {
-    g_string_append (text, read_bayer);
-  } else if (layout->plain) {
-    for (guint i = 0; i < format->n_components; i++) {
-      if (used >> i & 1)
-        append_read_of (text, &layout->components[i], i);
-    }
-    g_string_append (text, "  return 0;\n");
-  } else {
-    g_string_append (text, read_v210);
-  }
-  g_string_append (text, "}\n");
-}
 
 guint
 gst_cl_cell_get_samples (const GstVideoFormatInfo *format, guint component)
@@ -112,6 +26,12 @@ gst_cl_cell_get_samples (const GstVideoFormatInfo *format, guint component)
   return (format->format == GST_VIDEO_FORMAT_v210 ? 6
                                                   : 1U << format->w_sub[1]) >>
       format->w_sub[component];
+}
+
+guint
+gst_cl_cell_get_width (const GstVideoFormatInfo *format)
+{
+  return MAX (gst_cl_cell_get_samples (format, 0), 1U << format->w_sub[1]);
 }
 
 /* A cell of two or four bytes is gathered in `whole`, and stored at once. */
@@ -155,8 +75,8 @@ append_write_of (GString *text, const GstVideoFormatInfo *format,
     const guint samples = gst_cl_cell_get_samples (format, c);
     if (!last)
       g_string_append_printf (text,
-          "  if (group == %d) {\n    global uchar *row = dst%u + (size_t) y * "
-          "dst_stride%u;\n    uint whole = 0;\n",
+          "  if (group == %d) {\n    global uchar *row = job->dst[%u] + "
+          "(size_t) y * job->dst_stride[%u];\n    uint whole = 0;\n",
           format->h_sub[c] > 0, plane, plane);
     last = &components[c];
     cell_size = samples * last->step;
@@ -187,7 +107,8 @@ gst_cl_accessors_append_write (
   const GstClFormat *layout = gst_cl_format_get (format);
 
   g_string_append (text,
-      "INLINE void write_cell (PARAMS, int group, Index cell, int y, int "
+      "INLINE void write_cell (const Job *job, int group, Index cell, int y, "
+      "int "
       "out[4][6]) {\n");
   g_string_append (text, layout->plain ? "  int word;\n" : write_v210);
   for (guint plane = 0; layout->plain && plane < format->n_planes; plane++) {

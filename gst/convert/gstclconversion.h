@@ -1,17 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-
-/* Converts between any two formats that have accessors, and any two sizes, with
- * the kernel kernels/internal/convert.cl. Keeps no state. */
+/* What is converted into what. A plain value. */
 
 #pragma once
 
+#include <gst/video/video.h>
+
 #include "gstcltaps.h"
-#include "model/gstclargs.h"
-#include "model/gstcltask.h"
 
 typedef struct
 {
-  const GstVideoInfo *in, *out;
+  const GstVideoInfo *in, *out; /* in formats that have accessors */
   const gchar *bayer; /* the order, if @in is GRAY8 that holds such a mosaic */
   GstVideoRectangle from; /* the part of the input that is used */
   GstVideoRectangle to; /* where it goes; the rest is black */
@@ -20,8 +18,31 @@ typedef struct
   GstVideoColorMatrix gray_weights;
 } GstClConversion;
 
-/* Adds the passes from the input of @task to its output. They all
- * take args[0], or args[1] for an interlaced frame among progressive ones and
- * for the bottom one of alternate fields. */
-void gst_cl_conversion_add_passes (const GstClConversion *self, GstClTask *task,
-    GstClOwner *owner, GstClArgs *args[2]);
+/* Of the input, as the kernel reads it. A mosaic gives sums of four samples. */
+static inline gint
+gst_cl_conversion_get_depth (const GstClConversion *self)
+{
+  return (gint) GST_VIDEO_INFO_COMP_DEPTH (self->in, 0) + (self->bayer ? 2 : 0);
+}
+
+/* kernels/internal/convert/samples.cl describes the kinds of arithmetic. */
+static inline gboolean
+gst_cl_conversion_is_wide (const GstClConversion *self)
+{
+  return GST_VIDEO_INFO_COMP_DEPTH (self->out, 0) > 10;
+}
+
+static inline gboolean
+gst_cl_conversion_may_be_short (const GstClConversion *self)
+{
+  return GST_VIDEO_INFO_COMP_DEPTH (self->out, 0) == 8 &&
+      gst_cl_conversion_get_depth (self) <= 10;
+}
+
+/* 1 if @component of @format has fewer samples than there are pixels, else 0.
+ */
+static inline gint
+gst_cl_lattice_of (const GstVideoFormatInfo *format, guint component)
+{
+  return format->w_sub[component] + format->h_sub[component] > 0;
+}

@@ -16,15 +16,14 @@ struct _GstClConverter
   GstClConverterSettings settings;
   GstClHostStep *unpack; /* NULL until it is needed */
 
-  /* The task, and what it was built for. NULL before the first picture. */
-  GstClTask *task;
-  GstClArgs *args[2];
-  gboolean prepared;
-  GstClVideo *video;
-  GstClCrop crop;
-  GstClPlacement placement;
+  /* What the last picture was like. */
+  GstClVideo *video; /* NULL before the first */
   GstVideoInfo frame; /* all that a buffer holds, before it is cropped */
   GstVideoInfo src; /* the same, in a format that has an accessor */
+  GstClPlacement placement;
+
+  GstClPasses passes;
+  GstClTask *prepared; /* the last task that a device was ready for, or NULL */
 };
 
 GstClConverter *
@@ -37,20 +36,12 @@ gst_cl_converter_new (const GstClPlan *plan, const GstVideoInfo *out,
   return self;
 }
 
-static void
-forget_task (GstClConverter *self)
-{
-  g_clear_pointer (&self->task, gst_cl_task_unref);
-  g_clear_pointer (&self->args[0], gst_cl_args_unref);
-  g_clear_pointer (&self->args[1], gst_cl_args_unref);
-  g_clear_pointer (&self->video, gst_cl_video_unref);
-  self->prepared = FALSE;
-}
-
 void
 gst_cl_converter_free (GstClConverter *self)
 {
-  forget_task (self);
+  gst_cl_passes_clear (&self->passes);
+  g_clear_pointer (&self->prepared, gst_cl_task_unref);
+  g_clear_pointer (&self->video, gst_cl_video_unref);
   g_clear_pointer (&self->unpack, gst_cl_host_step_free);
   g_free (self);
 }
@@ -77,36 +68,52 @@ place (
 }
 
 static void
-build_task (GstClConverter *self, GstClVideo *video, const GstClCrop *crop)
+follow_input (GstClConverter *self, GstClVideo *video, const GstClCrop *crop)
+{
+  const gint width = crop->width ? (gint) crop->width : video->info.width,
+             height = crop->width ? (gint) crop->height : video->info.height;
+
+  if (gst_cl_video_equal (self->video, video) && self->frame.width == width &&
+      self->frame.height == height)
+    return;
+
+  gst_cl_passes_clear (&self->passes);
+  g_clear_pointer (&self->video, gst_cl_video_unref);
+  self->video = gst_cl_video_ref (video);
+  self->frame = gst_cl_info_change (
+      &video->stored, GST_VIDEO_INFO_FORMAT (&video->stored), width, height);
+  self->src = gst_cl_host_get_unpacked (&self->frame, &self->plan->out->info);
+}
+
+static gint
+get_field (const GstClPicture *picture)
+{
+  if (picture->info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
+    return GST_VIDEO_BUFFER_IS_BOTTOM_FIELD (picture->buffer);
+  return GST_BUFFER_FLAG_IS_SET (
+      picture->buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+}
+
+static void
+update_passes (
+    GstClConverter *self, const GstClPicture *picture, const GstClCrop *crop)
 {
   GstClOwner *owner = gst_cl_stream_get_owner (self->plan->stream);
-  GstClConversion conversion = place (self, &video->info, crop);
+  GstClConversion conversion = place (self, &picture->video->info, crop);
 
-  forget_task (self);
-  self->video = gst_cl_video_ref (video);
-  self->crop = *crop;
+  follow_input (self, picture->video, crop);
   self->placement = (GstClPlacement){ conversion.from, conversion.to };
-  self->frame = crop->width
-      ? gst_cl_info_change (&video->stored,
-            GST_VIDEO_INFO_FORMAT (&video->stored), crop->width, crop->height)
-      : video->stored;
-  self->src = gst_cl_host_get_unpacked (&self->frame, &self->plan->out->info);
-
-  self->task = gst_cl_task_new ();
-  self->task->pool = gst_object_ref (self->plan->pool);
-  gst_cl_task_add_image (self->task, GST_CL_IMAGE_INPUT, &self->src);
-  gst_cl_task_add_image (self->task, GST_CL_IMAGE_OUTPUT, &self->out);
-
   conversion.in = &self->src;
   conversion.out = &self->out;
-  conversion.bayer = video->bayer;
+  conversion.bayer = picture->video->bayer;
   conversion.method = self->settings.method;
   conversion.gray = self->settings.gray;
   conversion.gray_weights = self->settings.gray_weights;
   if (self->settings.by_gray_kernel)
-    gst_cl_gray_add_pass (&conversion, self->task, owner, self->args);
+    gst_cl_gray_update (&self->passes, &conversion, owner, self->plan->pool);
   else
-    gst_cl_conversion_add_passes (&conversion, self->task, owner, self->args);
+    gst_cl_passes_update (&self->passes, &conversion, get_field (picture),
+        owner, self->plan->pool);
 }
 
 /* Maps the input, unless it is @picture as it is. */
@@ -126,35 +133,27 @@ map_changed_input (GstClConverter *self, const GstClFrameSet *frames,
       gst_cl_frame_set_map (frames, input, job, GST_CL_INPUT, error);
 }
 
-static gboolean
-takes_second_args (const GstClPicture *picture)
-{
-  if (picture->info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
-    return GST_VIDEO_BUFFER_IS_BOTTOM_FIELD (picture->buffer);
-  return GST_BUFFER_FLAG_IS_SET (
-      picture->buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
-}
-
 static GstFlowReturn
 bind_cropped (GstClConverter *self, GstClFrameSet *frames,
     GstClPicture *picture, const GstClCrop *crop, GstClJob **result,
     GError **error)
 {
-  if (!gst_cl_video_equal (self->video, picture->video) ||
-      memcmp (&self->crop, crop, sizeof *crop) != 0)
-    build_task (self, picture->video, crop);
+  update_passes (self, picture, crop);
 
-  const GstFlowReturn flow = self->prepared
-      ? GST_FLOW_OK
-      : gst_cl_stream_prepare (self->plan->stream, self->task, NULL);
-  if (flow != GST_FLOW_OK)
-    return flow;
-  self->prepared = TRUE;
+  GstClTask *task = self->passes.task;
+  if (task != self->prepared) {
+    const GstFlowReturn flow =
+        gst_cl_stream_prepare (self->plan->stream, task, NULL);
 
-  g_autoptr (GstClJob) job =
-      gst_cl_job_new (self->task, frames->number, frames->pts);
-  for (guint i = 0; i < self->task->n_passes; i++)
-    job->args[i] = gst_cl_args_ref (self->args[takes_second_args (picture)]);
+    if (flow != GST_FLOW_OK)
+      return flow;
+    g_clear_pointer (&self->prepared, gst_cl_task_unref);
+    self->prepared = gst_cl_task_ref (task);
+  }
+
+  g_autoptr (GstClJob) job = gst_cl_job_new (task, frames->number, frames->pts);
+  for (guint i = 0; i < task->n_passes; i++)
+    job->args[i] = gst_cl_args_ref (self->passes.args[i]);
   if (!map_changed_input (self, frames, picture, job, error))
     return GST_FLOW_ERROR;
   *result = g_steal_pointer (&job);

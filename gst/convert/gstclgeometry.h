@@ -1,50 +1,54 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-
-/* Which samples of a conversion's input make each of its output's, as the table
- * and the constants that kernels/internal/convert.cl takes. For the kernel
- * layer. */
+/* Which samples of a conversion's input make each of its output's, and with
+ * what weights. Keeps no state. */
 
 #pragma once
 
 #include "gstclconversion.h"
 
-/* Up to these, taps and periods are constants of the kernel. So a few kernels
- * serve all sizes. */
-#define GST_CL_MAX_TAPS 16
-#define GST_CL_MAX_PERIOD 4
+/* More taps than these are too many for short arithmetic. */
+#define GST_CL_MAX_SHORT_TAPS 16
 
-#define GST_CL_N_FILTERS 4
-
-/* The table starts with these for each filter. */
-#define GST_CL_GEOMETRY_FIELDS \
-  LEFT, COLUMNS, WIDTH, HEIGHT, H_COUNT, H_TABLE, V_COUNT, V_TABLE, ROW_STEP, \
-      PICTURE_LEFT, PICTURE_RIGHT, PICTURE_TOP, PICTURE_BOTTOM, UNIT, N_FIELDS
-
+/* What makes one sample. */
 typedef struct
 {
-  gint components[GST_CL_N_FILTERS]; /* given: the set of the input's that each
-                                        filters */
-  gboolean wide; /* given: weights have 30 bits, not 14 */
+  gint first, count;
+  guint offset; /* of its weights */
+} GstClSpanOfTaps;
 
-  gint v_taps[GST_CL_N_FILTERS], h_taps[GST_CL_N_FILTERS];
-  gint v_zeros[GST_CL_N_FILTERS]; /* low bits that are 0 in every vertical
-                                     weight: 0, 7 or 9 */
-  gint period[GST_CL_N_FILTERS]; /* outputs after which weights repeat, or 0 */
-  gint step[GST_CL_N_FILTERS]; /* inputs for that many */
-  gint phases[GST_CL_N_FILTERS][GST_CL_MAX_PERIOD][1 + GST_CL_MAX_TAPS];
-  gboolean overshoots;
-  gint most_columns;
-  gdouble work; /* in taps */
-  GBytes *tables[2]; /* owned; as the arguments of a conversion */
+/* What makes each sample in one direction. */
+typedef struct
+{
+  GArray *spans; /* of GstClSpanOfTaps */
+  GArray
+      *weights; /* of gint, which add up to 2^14, or to 2^30 if they are wide */
+  gint taps; /* no span has more, and short arithmetic rounds for that many */
+  gint bits; /* those that any weight has; negative if one overshoots */
+  gint stride; /* from one tap to the next */
+
+  /* After that many samples the weights repeat, @advance columns further on.
+   * Spans then reach past the edges. Both are 0 if they don't repeat. */
+  gint period, advance;
+} GstClTaps;
+
+/* From one lattice of the input to one of the output. */
+typedef struct
+{
+  gint left,
+      columns; /* those that are used; the spans across count from there */
+  GstClTaps across;
+
+  /* The second is for an interlaced frame among progressive ones, and for a
+   * bottom field. It is all zeros where there are none. */
+  GstClTaps down[2];
 } GstClGeometry;
 
-void gst_cl_geometry_init (
-    GstClGeometry *self, const GstClConversion *conversion);
+void gst_cl_geometry_init (GstClGeometry *self,
+    const GstClConversion *conversion, guint from, guint to);
 
-/* 1 if @component of @format has fewer samples than there are pixels, else 0.
- */
-static inline gint
-gst_cl_lattice_of (const GstVideoFormatInfo *format, guint component)
-{
-  return format->w_sub[component] + format->h_sub[component] > 0;
-}
+/* It may be all zeros. */
+void gst_cl_geometry_clear (GstClGeometry *self);
+
+/* The samples of the output's @lattice that are no border. */
+GstVideoRectangle gst_cl_geometry_get_picture (
+    const GstClConversion *conversion, guint lattice);

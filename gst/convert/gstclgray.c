@@ -33,27 +33,30 @@ gst_cl_gray_suits (const GstClVideo *in, const GstVideoInfo *out)
 }
 
 void
-gst_cl_gray_add_pass (const GstClConversion *conversion, GstClTask *task,
-    GstClOwner *owner, GstClArgs *args[2])
+gst_cl_gray_update (GstClPasses *passes, const GstClConversion *conversion,
+    GstClOwner *owner, GstBufferPool *pool)
 {
+  if (passes->task)
+    return;
+
   const GstClLuma luma = gst_cl_color_get_luma (
       conversion->in, conversion->out, conversion->gray_weights);
+  const gint32 weights[4] = { luma.red, luma.green, luma.blue, luma.bias };
   g_autoptr (GString) text = g_string_new (NULL);
 
   gst_cl_accessors_define_pixels (text, conversion->in, conversion->out);
-  g_string_append_printf (text,
-      "#define WEIGHT_R %d\n#define WEIGHT_G %d\n#define WEIGHT_B %d\n"
-      "#define BIAS (%d)\n#define NEEDS_CLAMP %d\n%s",
-      luma.red, luma.green, luma.blue, luma.bias, luma.bias < 0,
-      GST_CL_KERNEL_GRAYSCALE);
+  g_string_append (text, GST_CL_KERNEL_GRAYSCALE);
 
   const GstClSource source = { .text = text->str,
     .origin = "the grayscale kernel",
     .shape = GST_CL_LAUNCH_OWN_ENTRIES };
+  GstClTask *task = passes->task =
+      gst_cl_task_new_between (conversion->in, conversion->out, pool);
   gst_cl_task_add_pass (task, owner, &source, GST_CL_OUTPUT)->trusted = TRUE;
   gst_cl_task_read (task, GST_CL_INPUT, GST_CL_PLANE_BIT (0));
   gst_cl_task_write (task, GST_CL_OUTPUT, GST_CL_PLANE_BIT (0));
 
-  args[0] = gst_cl_args_new_for_planes ();
-  args[1] = gst_cl_args_ref (args[0]);
+  passes->args[0] = gst_cl_args_new_for_planes (1);
+  passes->args[0]->args[4] = (GstClArg){ GST_CL_ARG_VALUE,
+    .bytes = g_bytes_new (weights, sizeof weights), .costs_nothing = TRUE };
 }

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "gstclconversion.h"
+#include "gstclpasses.h"
 #include "video/gstclvideo.h"
 
 /* It makes any of these outputs of any of these inputs and of 8-bit RGB, and
@@ -16,6 +16,6 @@
 /* Whether the kernel can do a conversion to gray from @in to @out. */
 gboolean gst_cl_gray_suits (const GstClVideo *in, const GstVideoInfo *out);
 
-/* As gst_cl_conversion_add_passes(). */
-void gst_cl_gray_add_pass (const GstClConversion *conversion, GstClTask *task,
-    GstClOwner *owner, GstClArgs *args[2]);
+/* As gst_cl_passes_update(), for a conversion that it suits. */
+void gst_cl_gray_update (GstClPasses *passes, const GstClConversion *conversion,
+    GstClOwner *owner, GstBufferPool *pool);

@@ -6,11 +6,20 @@
 #include "gstclcopy.h"
 #include "os/gstclsystem.h"
 
+/* An entry of the device's cache that the run has taken. */
+typedef struct
+{
+  GstClKept *kept;
+  gboolean to_publish;
+  guint image, plane; /* unless it is a table */
+} Taken;
+
 struct _GstClBuffers
 {
   GstClContext *context;
   GstClPins *pins;
   GstClBufferCache on_device, staging;
+  GstClWaitEstimate upload_wait;
 
   /* The current run. */
   GstClRun *run;
@@ -18,7 +27,8 @@ struct _GstClBuffers
 
   GArray *planes; /* GST_CL_MAX_PLANES of GstClDevicePlane for each image */
   GArray *results; /* a cl_mem for each pass */
-  GArray *borrowed; /* of cl_mem: wrappers and tables */
+  GArray *borrowed; /* of cl_mem: wrappers, and tables that are not kept */
+  GArray *taken; /* of Taken */
   GPtrArray *held; /* of GstClPin */
   GstMapInfo output;
   guint8 *
@@ -41,6 +51,7 @@ gst_cl_buffers_new (GstClContext *context, GstClPins *pins)
   self->planes = g_array_new (FALSE, TRUE, sizeof (GstClDevicePlane));
   self->results = g_array_new (FALSE, TRUE, sizeof (cl_mem));
   self->borrowed = g_array_new (FALSE, FALSE, sizeof (cl_mem));
+  self->taken = g_array_new (FALSE, FALSE, sizeof (Taken));
   self->held =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_pin_release);
   return self;
@@ -54,6 +65,7 @@ gst_cl_buffers_free (GstClBuffers *self)
   g_array_unref (self->planes);
   g_array_unref (self->results);
   g_array_unref (self->borrowed);
+  g_array_unref (self->taken);
   g_ptr_array_unref (self->held);
   g_free (self);
 }
@@ -138,36 +150,121 @@ get_device_plane (const GstClImage *image, guint index)
   return plane;
 }
 
+/* Into the buffer of an input's plane, or else into one of the slot's. */
 static gboolean
-upload_plane (GstClBuffers *self, const GstClImage *image,
-    const GstClPlane *plane, const GstClInputPlane *input,
-    GstClDevicePlane *target, GError **error)
+write_plane (GstClBuffers *self, guint number, guint index, GError **error)
 {
-  const gsize span = gst_cl_plane_get_span (plane, input->stride);
-
-  if (suits_the_kernels (self, image, plane, input) &&
-      (target->handle = try_wrap (self, FALSE, input->data, span, TRUE))) {
-    target->stride = input->stride;
-    return TRUE;
-  }
-
+  const GstClJob *job = self->run->job;
+  const GstClPlane plane = get_device_plane (&job->task->images[number], index);
+  const GstClInputPlane *input = &job->inputs[number]->planes[index];
+  GstClDevicePlane *target = PLANE (self, number, index);
   guint8 *staged;
-  if (!(target->handle = reserve_plane (self, plane, error)) ||
-      !prepare_copy (self, plane, input->data, span, &staged, error))
+
+  if (!target->handle &&
+      !(target->handle = reserve_plane (self, &plane, error)))
+    return FALSE;
+  if (!prepare_copy (self, &plane, input->data,
+          gst_cl_plane_get_span (&plane, input->stride), &staged, error))
     return FALSE;
 
   if (staged)
-    gst_cl_copy_rows (plane, staged, plane->stride, input->data, input->stride);
-  if (staged || input->stride == plane->stride)
+    gst_cl_copy_rows (&plane, staged, plane.stride, input->data, input->stride);
+  if (staged || input->stride == plane.stride)
     return GST_CL_ENQUEUE (self->commands, error, clEnqueueWriteBuffer,
         target->handle, CL_FALSE, 0,
-        gst_cl_plane_get_span (plane, plane->stride),
+        gst_cl_plane_get_span (&plane, plane.stride),
         staged ? staged : input->data);
 
-  const size_t origin[3] = { 0 }, region[3] = { plane->row, plane->rows, 1 };
+  const size_t origin[3] = { 0 }, region[3] = { plane.row, plane.rows, 1 };
   return GST_CL_ENQUEUE (self->commands, error, clEnqueueWriteBufferRect,
-      target->handle, CL_FALSE, origin, origin, region, plane->stride, 0,
+      target->handle, CL_FALSE, origin, origin, region, plane.stride, 0,
       input->stride, 0, input->data);
+}
+
+/* Looks for an input's plane in the device's cache. TRUE if it is there, or
+ * another run is sending it. If not, the plane may have got a buffer of the
+ * cache to be written to. */
+static gboolean
+find_kept (
+    GstClBuffers *self, guint number, guint index, const GstClPlane *plane)
+{
+  const GstClTask *task = self->run->job->task;
+  const GstClCacheKey key = { self->run->job->inputs[number]->tag, index,
+    plane->stride, gst_cl_plane_get_room (plane) };
+  GstClCache *cache = self->context->cache;
+  Taken taken = { .image = number, .plane = index };
+
+  if (!key.tag || task->images[number].exposed)
+    return FALSE;
+  self->run->activity.call = "clReleaseMemObject";
+  taken.kept = gst_cl_cache_take (
+      cache, &key, task->passes[task->n_passes - 1].owner, &taken.to_publish);
+  if (!taken.kept)
+    return FALSE;
+
+  if (taken.to_publish && !taken.kept->handle &&
+      !GST_CL_CREATE (&self->run->activity, NULL, taken.kept->handle,
+          clCreateBuffer, self->context->handle, CL_MEM_READ_WRITE, key.size,
+          NULL)) {
+    /* The device is full. */
+    gst_cl_cache_publish (cache, taken.kept, FALSE);
+    gst_cl_cache_give_back (cache, taken.kept);
+    gst_cl_cache_tidy (cache, TRUE);
+    return FALSE;
+  }
+  if (taken.to_publish)
+    PLANE (self, number, index)->handle = taken.kept->handle;
+  g_array_append_val (self->taken, taken);
+  return !taken.to_publish;
+}
+
+static gboolean
+upload_plane (GstClBuffers *self, guint number, guint index,
+    const GstClPlane *plane, GError **error)
+{
+  const GstClJob *job = self->run->job;
+  const GstClInputPlane *input = &job->inputs[number]->planes[index];
+  GstClDevicePlane *target = PLANE (self, number, index);
+
+  if (suits_the_kernels (self, &job->task->images[number], plane, input) &&
+      (target->handle = try_wrap (self, FALSE, input->data,
+           gst_cl_plane_get_span (plane, input->stride), TRUE))) {
+    target->stride = input->stride;
+    return TRUE;
+  }
+  return find_kept (self, number, index, plane) ||
+      write_plane (self, number, index, error);
+}
+
+/* Other runs may take the planes that this one has written to the cache, once
+ * they have arrived. Unless all is @ok, they send their own. */
+static gboolean
+publish_planes (GstClBuffers *self, gboolean ok, GError **error)
+{
+  for (guint i = 0; i < self->taken->len; i++) {
+    const Taken *taken = &g_array_index (self->taken, Taken, i);
+
+    if (!taken->to_publish)
+      continue;
+    ok = ok && gst_cl_commands_wait (self->commands, &self->upload_wait, error);
+    gst_cl_cache_publish (self->context->cache, taken->kept, ok);
+  }
+  return ok;
+}
+
+static gboolean
+await_planes (GstClBuffers *self, GError **error)
+{
+  for (guint i = 0; i < self->taken->len; i++) {
+    const Taken *taken = &g_array_index (self->taken, Taken, i);
+
+    self->run->activity.call = "clEnqueueWriteBuffer";
+    if (gst_cl_cache_await (self->context->cache, taken->kept))
+      PLANE (self, taken->image, taken->plane)->handle = taken->kept->handle;
+    else if (!write_plane (self, taken->image, taken->plane, error))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static gboolean
@@ -181,10 +278,9 @@ prepare_plane (GstClBuffers *self, guint number, guint index, GError **error)
   const gboolean is_output = image->role == GST_CL_IMAGE_OUTPUT;
   GstClDevicePlane *target = PLANE (self, number, index);
 
-  target->stride = plane.stride;
+  *target = (GstClDevicePlane){ NULL, plane.stride };
   if (image->role == GST_CL_IMAGE_INPUT)
-    return upload_plane (self, image, &plane,
-        &job->inputs[number]->planes[index], target, error);
+    return upload_plane (self, number, index, &plane, error);
 
   /* A wrap must not reach into the next plane. */
   target->handle = is_output && plane.stride == host->stride
@@ -243,6 +339,21 @@ prepare_results (GstClBuffers *self, guint pass, GError **error)
           &zero, sizeof zero, 0, size);
 }
 
+static gboolean
+prepare_planes (GstClBuffers *self, GError **error)
+{
+  const GstClTask *task = self->run->job->task;
+
+  for (guint i = 0; i < task->n_images; i++) {
+    for (guint j = 0; j < GST_CL_MAX_PLANES; j++) {
+      if (task->images[i].planes & GST_CL_PLANE_BIT (j) &&
+          !prepare_plane (self, i, j, error))
+        return FALSE;
+    }
+  }
+  return TRUE;
+}
+
 gboolean
 gst_cl_buffers_upload (
     GstClBuffers *self, GstClRun *run, GstClCommands *commands, GError **error)
@@ -255,16 +366,11 @@ gst_cl_buffers_upload (
   gst_cl_buffer_cache_begin (&self->staging);
   g_array_set_size (self->planes, task->n_images * GST_CL_MAX_PLANES);
   g_array_set_size (self->results, task->n_passes);
-  if (!acquire_output (self, error))
+  if (!acquire_output (self, error) ||
+      !publish_planes (self, prepare_planes (self, error), error) ||
+      !await_planes (self, error))
     return FALSE;
 
-  for (guint i = 0; i < task->n_images; i++) {
-    for (guint j = 0; j < GST_CL_MAX_PLANES; j++) {
-      if (task->images[i].planes & GST_CL_PLANE_BIT (j) &&
-          !prepare_plane (self, i, j, error))
-        return FALSE;
-    }
-  }
   for (guint i = 0; i < task->n_passes; i++) {
     if (!prepare_results (self, i, error))
       return FALSE;
@@ -285,16 +391,46 @@ gst_cl_buffers_get_results (GstClBuffers *self, guint pass)
   return g_array_index (self->results, cl_mem, pass);
 }
 
+static cl_mem
+create_table (GstClBuffers *self, GBytes *bytes, GError **error)
+{
+  cl_mem handle;
+
+  return GST_CL_CREATE (&self->run->activity, error, handle, clCreateBuffer,
+             self->context->handle, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+             g_bytes_get_size (bytes),
+             (gpointer) g_bytes_get_data (bytes, NULL))
+      ? handle
+      : NULL;
+}
+
 cl_mem
 gst_cl_buffers_get_table (
-    GstClBuffers *self, guint pass, GBytes *bytes, GError **error)
+    GstClBuffers *self, guint pass, const GstClArg *arg, GError **error)
 {
-  cl_mem table = gst_cl_context_get_table (self->context, bytes,
-      self->run->job->task->passes[pass].owner, &self->run->activity, error);
+  const GstClCacheKey key = { arg->tag, .size = g_bytes_get_size (arg->bytes) };
+  GstClCache *cache = self->context->cache;
+  Taken taken = { 0 };
 
-  if (table)
-    g_array_append_val (self->borrowed, table);
-  return table;
+  self->run->activity.call = "clReleaseMemObject";
+  taken.kept = gst_cl_cache_take (
+      cache, &key, self->run->job->task->passes[pass].owner, &taken.to_publish);
+  if (taken.kept)
+    g_array_append_val (self->taken, taken);
+  if (taken.kept && taken.to_publish) {
+    taken.kept->handle = create_table (self, arg->bytes, error);
+    gst_cl_cache_publish (cache, taken.kept, taken.kept->handle != NULL);
+    return taken.kept->handle;
+  }
+
+  self->run->activity.call = "clCreateBuffer";
+  if (taken.kept && gst_cl_cache_await (cache, taken.kept))
+    return taken.kept->handle;
+
+  cl_mem own = create_table (self, arg->bytes, error);
+  if (own)
+    g_array_append_val (self->borrowed, own);
+  return own;
 }
 
 /* A driver may keep a copy of wrapped memory too. OpenCL allows reading a
@@ -370,6 +506,10 @@ gst_cl_buffers_release (GstClBuffers *self)
     GST_CL_CLEAR (&self->run->activity,
         g_array_index (self->borrowed, cl_mem, i), clReleaseMemObject);
   g_array_set_size (self->borrowed, 0);
+  for (guint i = 0; i < self->taken->len; i++)
+    gst_cl_cache_give_back (
+        self->context->cache, g_array_index (self->taken, Taken, i).kept);
+  g_array_set_size (self->taken, 0);
   g_ptr_array_set_size (self->held, 0);
 
   if (self->output.data)

@@ -23,7 +23,7 @@ GstClBuffers *gst_cl_buffers_new (GstClContext *context, GstClPins *pins);
 void gst_cl_buffers_free (GstClBuffers *self);
 
 /* Starts a run: finds room for all that its passes use, and enqueues the
- * uploads. */
+ * uploads of what the device does not have yet. */
 gboolean gst_cl_buffers_upload (
     GstClBuffers *self, GstClRun *run, GstClCommands *commands, GError **error);
 
@@ -31,7 +31,7 @@ const GstClDevicePlane *gst_cl_buffers_get_plane (
     GstClBuffers *self, guint image, guint plane);
 cl_mem gst_cl_buffers_get_results (GstClBuffers *self, guint pass);
 cl_mem gst_cl_buffers_get_table (
-    GstClBuffers *self, guint pass, GBytes *bytes, GError **error);
+    GstClBuffers *self, guint pass, const GstClArg *arg, GError **error);
 
 /* Enqueues the downloads. */
 gboolean gst_cl_buffers_download (GstClBuffers *self, GError **error);

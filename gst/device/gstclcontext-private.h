@@ -4,8 +4,8 @@
 
 #include <CL/cl.h>
 
+#include "gstclcache.h"
 #include "gstclcontext.h"
-#include "model/gstclowner.h"
 
 struct _GstClContext
 {
@@ -13,16 +13,8 @@ struct _GstClContext
   cl_context handle;
   GRecMutex turn;
 
-  GMutex tables_lock;
-  GQueue tables; /* most recently used first */
-  gsize tables_size;
-  gint has_tables; /* atomic */
+  GstClCache *cache;
 };
-
-/* A buffer that holds @bytes, uploaded only if this GBytes is new to the
- * context. The caller releases it. */
-cl_mem gst_cl_context_get_table (GstClContext *self, GBytes *bytes,
-    GstClOwner *owner, GstClActivity *activity, GError **error);
 
 /* Held while anything is built or launched. NULL for all but a device that
  * takes turns.

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* One device's OpenCL context, with the tables that were uploaded to it.
+/* One device's OpenCL context, with its cache.
  * Reference counted and thread-safe. Every function but _ref() may call the
  * driver, and so block for ever. */
 
@@ -17,7 +17,7 @@ GstClContext *gst_cl_context_ref (GstClContext *self);
 void gst_cl_context_unref (GstClContext *self);
 
 /* Calls no driver. */
-gboolean gst_cl_context_has_tables (GstClContext *self);
+gboolean gst_cl_context_keeps_anything (GstClContext *self);
 
-/* Drops the tables whose owners are closed. */
+/* Drops what its cache has kept for owners that are closed. */
 void gst_cl_context_tidy (GstClContext *self);

@@ -179,8 +179,7 @@ bind_arg (GstClSlot *self, guint pass, guint index, GError **error)
           error);
     case GST_CL_ARG_TABLE:
     case GST_CL_ARG_CONSTANT_TABLE:
-      buffer =
-          gst_cl_buffers_get_table (self->buffers, pass, arg->bytes, error);
+      buffer = gst_cl_buffers_get_table (self->buffers, pass, arg, error);
       break;
     case GST_CL_ARG_RESULTS:
       buffer = gst_cl_buffers_get_results (self->buffers, pass);

@@ -103,7 +103,7 @@ gst_cl_task_state_get_profile (const GstClTaskState *self, const GstClJob *job)
     for (guint j = 0; j < job->args[i]->n_args; j++) {
       const GstClArg *arg = &job->args[i]->args[j];
 
-      if (arg->bytes)
+      if (arg->bytes && !arg->costs_nothing)
         values = gst_cl_profile_extend_key (values,
             arg->kind == GST_CL_ARG_VALUE ? g_bytes_hash (arg->bytes)
                                           : g_bytes_get_size (arg->bytes));

@@ -331,7 +331,7 @@ gst_cl_worker_tidy (GstClWorker *self)
 {
   Thread *thread = g_queue_peek_tail (&self->idle);
 
-  self->untidy = self->context && gst_cl_context_has_tables (self->context);
+  self->untidy = self->context && gst_cl_context_keeps_anything (self->context);
   if (thread && self->untidy)
     gst_cl_wake (&thread->cond);
 }

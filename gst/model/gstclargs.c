@@ -14,11 +14,11 @@ gst_cl_args_new (guint n_args)
 }
 
 GstClArgs *
-gst_cl_args_new_for_planes (void)
+gst_cl_args_new_for_planes (guint more)
 {
-  GstClArgs *self = gst_cl_args_new (4);
+  GstClArgs *self = gst_cl_args_new (4 + more);
 
-  for (guint i = 0; i < self->n_args; i++)
+  for (guint i = 0; i < 4; i++)
     self->args[i] =
         (GstClArg){ i < 2 ? GST_CL_ARG_PLANE : GST_CL_ARG_STRIDE, i % 2 };
   return self;
@@ -35,8 +35,10 @@ args_clear (gpointer data)
 {
   GstClArgs *self = data;
 
-  for (guint i = 0; i < self->n_args; i++)
+  for (guint i = 0; i < self->n_args; i++) {
     g_clear_pointer (&self->args[i].bytes, g_bytes_unref);
+    g_clear_pointer (&self->args[i].tag, gst_cl_tag_unref);
+  }
 }
 
 void

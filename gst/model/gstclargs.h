@@ -6,6 +6,7 @@
 #pragma once
 
 #include <glib.h>
+#include "gstcltag.h"
 
 typedef enum
 {
@@ -32,6 +33,8 @@ typedef struct
   guint plane;
   GBytes *bytes; /* owned: of a value or a table */
   gsize size; /* of local memory */
+  GstClTag *tag; /* owned: of a table */
+  gboolean costs_nothing; /* the kernel takes as long with any value */
 } GstClArg;
 
 typedef struct
@@ -48,8 +51,8 @@ typedef struct
 
 GstClArgs *gst_cl_args_new (guint n_args);
 /* For (src, dst, src_stride, dst_stride), of the first planes of a pass's first
- * two images. */
-GstClArgs *gst_cl_args_new_for_planes (void);
+ * two images. The caller fills in @more after those. */
+GstClArgs *gst_cl_args_new_for_planes (guint more);
 GstClArgs *gst_cl_args_ref (GstClArgs *self);
 void gst_cl_args_unref (GstClArgs *self);
 

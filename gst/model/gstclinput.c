@@ -42,6 +42,7 @@ input_clear (gpointer data)
     }
   }
 
+  g_clear_pointer (&self->tag, gst_cl_tag_unref);
   g_clear_pointer (&self->loans, gst_cl_loans_give_back);
   /* The buffer goes last, so that its pool finds the memory free. */
   gst_clear_buffer (&self->buffer);

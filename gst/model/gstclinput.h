@@ -6,6 +6,7 @@
 
 #include "gstcllayout.h"
 #include "gstclloans.h"
+#include "gstcltag.h"
 
 typedef struct
 {
@@ -19,6 +20,7 @@ typedef struct
 {
   GstBuffer *buffer; /* NULL once detached */
   GstClLoans *loans; /* a loan that it gives back at its end, or NULL */
+  GstClTag *tag; /* owned, if devices are to keep the planes; or NULL */
   GstClInputPlane planes[GST_CL_MAX_PLANES];
 } GstClInput;
 

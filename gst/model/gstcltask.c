@@ -53,6 +53,18 @@ gst_cl_task_add_image (
   return self->n_images++;
 }
 
+GstClTask *
+gst_cl_task_new_between (
+    const GstVideoInfo *in, const GstVideoInfo *out, GstBufferPool *pool)
+{
+  GstClTask *self = gst_cl_task_new ();
+
+  gst_cl_task_add_image (self, GST_CL_IMAGE_INPUT, in);
+  gst_cl_task_add_image (self, GST_CL_IMAGE_OUTPUT, out);
+  self->pool = gst_object_ref (pool);
+  return self;
+}
+
 guint
 gst_cl_task_add_scratch (GstClTask *self, gsize row, guint rows)
 {

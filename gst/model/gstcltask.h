@@ -74,6 +74,10 @@ typedef struct
 } GstClTask;
 
 GstClTask *gst_cl_task_new (void);
+
+/* With the two images that an element's task starts with. */
+GstClTask *gst_cl_task_new_between (
+    const GstVideoInfo *in, const GstVideoInfo *out, GstBufferPool *pool);
 GstClTask *gst_cl_task_ref (GstClTask *self);
 void gst_cl_task_unref (GstClTask *self);
 

@@ -98,8 +98,8 @@ bind_parameter (const GstClBinding *binding, guint index, const GValue *value,
     GstClArg *arg, GError **error)
 {
   const GstClParam *param = &binding->signature->params[index];
-  GBytes *previous =
-      binding->previous ? binding->previous->args[index].bytes : NULL;
+  const GstClArg *previous =
+      binding->previous ? &binding->previous->args[index] : NULL;
 
   if (param->is_pointer && !param->is_const)
     return GST_CL_REFUSE (error, ARGUMENT,
@@ -113,17 +113,20 @@ bind_parameter (const GstClBinding *binding, guint index, const GValue *value,
     return FALSE;
   }
 
-  /* Devices know a table that they have by its address. */
-  if (previous && previous != arg->bytes &&
-      g_bytes_equal (previous, arg->bytes)) {
-    g_bytes_unref (arg->bytes);
-    arg->bytes = g_bytes_ref (previous);
-  }
+  if (!param->is_pointer)
+    return TRUE;
 
-  if (param->is_pointer)
-    arg->kind = param->space == GST_CL_SPACE_CONSTANT
-        ? GST_CL_ARG_CONSTANT_TABLE
-        : GST_CL_ARG_TABLE;
+  arg->kind = param->space == GST_CL_SPACE_CONSTANT ? GST_CL_ARG_CONSTANT_TABLE
+                                                    : GST_CL_ARG_TABLE;
+  if (previous && previous->tag &&
+      (previous->bytes == arg->bytes ||
+          g_bytes_equal (previous->bytes, arg->bytes))) {
+    g_bytes_unref (arg->bytes);
+    arg->bytes = g_bytes_ref (previous->bytes);
+    arg->tag = gst_cl_tag_ref (previous->tag);
+  } else {
+    arg->tag = gst_cl_tag_new ();
+  }
   return TRUE;
 }
 

@@ -150,17 +150,6 @@ add_kernel_pass (const GstClCall *self, GstClTask *task, const GstClGrid *grid,
   return pass;
 }
 
-static GstClTask *
-begin_task (const GstClSite *site)
-{
-  GstClTask *task = gst_cl_task_new ();
-
-  gst_cl_task_add_image (task, GST_CL_IMAGE_INPUT, &site->in);
-  gst_cl_task_add_image (task, GST_CL_IMAGE_OUTPUT, &site->out);
-  task->pool = gst_object_ref (site->pool);
-  return task;
-}
-
 GstClCall *
 gst_cl_call_new (GstClKernelSource *source, const GstClSite *site)
 {
@@ -169,7 +158,7 @@ gst_cl_call_new (GstClKernelSource *source, const GstClSite *site)
   self->source = gst_cl_kernel_source_ref (source);
   self->site = *site;
   self->warnings = g_ptr_array_new_with_free_func (g_free);
-  self->draft = begin_task (site);
+  self->draft = gst_cl_task_new_between (&site->in, &site->out, site->pool);
   add_kernel_pass (self, self->draft, NULL, "");
   gst_cl_task_read (self->draft, 0, GST_CL_PLANE_BIT (0));
   return self;
@@ -573,7 +562,8 @@ design (GstClCall *self, const GstStructure *parameters, GError **error)
             self->frame_args.frames[GST_CL_ROLE_OUTPUT]->name));
 
   const GstClRows rows = choose_rows (self);
-  self->task = begin_task (&self->site);
+  self->task = gst_cl_task_new_between (
+      &self->site.in, &self->site.out, self->site.pool);
   self->task->images[GST_CL_ROLE_INPUT].exposed = self->frame_args.unsure;
   self->n_passes = GST_VIDEO_INFO_N_PLANES (&self->site.out);
   for (guint role = 0; role < GST_CL_N_ROLES; role++) {
@@ -648,7 +638,7 @@ gst_cl_call_bind (const GstClCall *self, const GstStructure *given,
   for (guint pass = 0; pass < self->task->n_passes; pass++) {
     const gboolean is_kernel = pass - self->first_pass < self->n_passes;
     GstClArgs *args = is_kernel ? gst_cl_bind (&binding, &reason)
-                                : gst_cl_args_new_for_planes ();
+                                : gst_cl_args_new_for_planes (0);
 
     if (!args) {
       refuse_call (self, reason, error);

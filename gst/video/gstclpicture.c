@@ -57,6 +57,7 @@ picture_clear (gpointer data)
   if (self->lent)
     gst_cl_loans_give_back (self->loans);
   g_clear_pointer (&self->loans, gst_cl_loans_unref);
+  g_clear_pointer (&self->tag, gst_cl_tag_unref);
   gst_cl_video_unref (self->video);
   gst_buffer_unref (self->buffer);
 }
@@ -66,6 +67,64 @@ gst_cl_picture_unref (GstClPicture *self)
 {
   if (self)
     g_atomic_rc_box_release_full (self, picture_clear);
+}
+
+/* Takes @tag. */
+static void
+offer_tag (GstClPicture *self, GstClTag *tag)
+{
+  if (!g_atomic_pointer_compare_and_exchange (&self->tag, NULL, tag))
+    gst_cl_tag_unref (tag);
+}
+
+static GstClTag *
+get_tag (const GstClPicture *self)
+{
+  GstClTag *tag = g_atomic_pointer_get ((GstClTag **) &self->tag);
+
+  return tag ? gst_cl_tag_ref (tag) : NULL;
+}
+
+void
+gst_cl_picture_expect_again (GstClPicture *self)
+{
+  offer_tag (self, gst_cl_tag_new ());
+}
+
+void
+gst_cl_picture_share_tag (GstClPicture *self, const GstClPicture *other)
+{
+  GstClTag *tag = get_tag (other);
+
+  if (tag)
+    offer_tag (self, tag);
+}
+
+gboolean
+gst_cl_picture_repeats (const GstClPicture *self, const GstClPicture *other)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (self->buffer),
+                     *other_meta = gst_buffer_get_video_meta (other->buffer);
+  const guint count = gst_buffer_n_memory (self->buffer);
+
+  if (self->video != other->video ||
+      count != gst_buffer_n_memory (other->buffer))
+    return FALSE;
+  for (guint i = 0; i < count; i++) {
+    if (gst_buffer_peek_memory (self->buffer, i) !=
+        gst_buffer_peek_memory (other->buffer, i))
+      return FALSE;
+  }
+  if (!meta || !other_meta)
+    return !meta && !other_meta;
+
+  /* A meta can make several pictures of one memory. */
+  for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (&self->info); i++) {
+    if (meta->offset[i] != other_meta->offset[i] ||
+        meta->stride[i] != other_meta->stride[i])
+      return FALSE;
+  }
+  return TRUE;
 }
 
 GstClPicture *
@@ -84,6 +143,8 @@ gst_cl_picture_map (const GstClPicture *self, guint planes, GError **error)
   GstClInput *input =
       gst_cl_planes_map (self->buffer, &self->info, planes, error);
 
+  if (input)
+    input->tag = get_tag (self);
   if (input && self->lent)
     input->loans = gst_cl_loans_lend (self->loans);
   return input;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* One input frame, with the caps that it came in. Immutable and reference
- * counted. */
+/* One input frame, with the caps that it came in. Reference counted, and
+ * immutable except that it may get a tag. */
 
 #pragma once
 
@@ -16,6 +16,7 @@ typedef struct
   GstClLoans
       *loans; /* of the pad that it came from; NULL for a buffer of ours */
   gboolean lent; /* it counts among those */
+  GstClTag *tag; /* atomic, and set once; NULL unless jobs will name it again */
 } GstClPicture;
 
 /* Takes @buffer. @loans may be NULL. */
@@ -33,6 +34,16 @@ GstClPicture *gst_cl_picture_ref (GstClPicture *self);
 
 /* @self may be NULL. */
 void gst_cl_picture_unref (GstClPicture *self);
+
+/* Has devices keep it for later jobs, as long as it lives. Any thread. */
+void gst_cl_picture_expect_again (GstClPicture *self);
+
+/* Says that it has the pixels of @other, which devices may have. */
+void gst_cl_picture_share_tag (GstClPicture *self, const GstClPicture *other);
+
+/* Whether both are the same memory, which neither lets anyone write. */
+gboolean gst_cl_picture_repeats (
+    const GstClPicture *self, const GstClPicture *other);
 
 /* The same picture in the form @info, made on the host by *@step, which is kept
  * for the next. It has no metas. */

@@ -1,20 +1,20 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* clgrayscale. The element defines the layout (SRC_PIXEL_SIZE, SRC_R and so
- * on), and the weights and bias in units of 1/32768. For luma input all the
- * weight is on SRC_G, which then names the luma byte.
+ * on). The weights are those of red, green and blue, and the bias, in units of
+ * 1/32768. For luma input all the weight is on SRC_G, which then names the luma
+ * byte.
  *
  * The arithmetic is integer, so that every device gives the same bytes. */
 
 static inline void
-convert (global const uchar *in, global uchar *out)
+convert (int4 weights, global const uchar *in, global uchar *out)
 {
-  int sum = WEIGHT_R * in[SRC_R] + WEIGHT_G * in[SRC_G] + WEIGHT_B * in[SRC_B];
-  int gray = (sum + BIAS) >> 15;
+  int sum =
+      weights.x * in[SRC_R] + weights.y * in[SRC_G] + weights.z * in[SRC_B];
+  int gray = (sum + weights.w) >> 15;
 
-#if NEEDS_CLAMP
   gray = gray < 0 ? 0 : gray > 255 ? 255 : gray;
-#endif
 
 #if DST_PIXEL_SIZE == 1
   out[0] = gray;
@@ -32,13 +32,13 @@ convert (global const uchar *in, global uchar *out)
 /* For GPUs. */
 kernel void
 gst_cl_pixels (global const uchar *restrict src, global uchar *restrict dst,
-    int src_stride, int dst_stride, int width, int top)
+    int src_stride, int dst_stride, int4 weights, int width, int top)
 {
   int x = get_global_id (0);
   size_t y = get_global_id (1) + top;
 
   if (x < width)
-    convert (src + y * src_stride + x * SRC_PIXEL_SIZE,
+    convert (weights, src + y * src_stride + x * SRC_PIXEL_SIZE,
         dst + y * dst_stride + x * DST_PIXEL_SIZE);
 }
 
@@ -69,32 +69,32 @@ typedef struct __attribute__ ((packed))
       PAIR ((at) + 3 * SRC_PIXEL_SIZE, a, b)
 #define PAIRS(a, b) \
   (Bytes) { FOUR_PAIRS (0, a, b), FOUR_PAIRS (16 - 4 * SRC_PIXEL_SIZE, a, b) }
-#define WEIGH(bytes, a, b, weights) \
+#define WEIGH(bytes, a, b, pair) \
   __builtin_ia32_pmaddwd256 ( \
       (Words) __builtin_ia32_pshufb256 (bytes, PAIRS (a, b)), \
-      __builtin_astype ((int8) (weights), Words))
+      __builtin_astype ((int8) (pair), Words))
 
 static inline int8
-convert_eight (global const uchar *in)
+convert_eight (int4 weights, global const uchar *in)
 {
   int8 both = (int8) (((global const Loose16 *) in)->value,
       ((global const Loose16 *) (in + 8 * SRC_PIXEL_SIZE - 16))->value);
   Bytes bytes = __builtin_astype (both, Bytes);
-  int8 red_green = WEIGH (bytes, SRC_R, SRC_G, WEIGHT_R | WEIGHT_G << 16);
-  int8 blue = WEIGH (bytes, SRC_B, SRC_B, WEIGHT_B);
+  int8 red_green = WEIGH (bytes, SRC_R, SRC_G, weights.x | weights.y << 16);
+  int8 blue = WEIGH (bytes, SRC_B, SRC_B, weights.z);
 
-  return (red_green + blue + BIAS) >> 15;
+  return (red_green + blue + weights.w) >> 15;
 }
 
 /* The packing clamps. */
 static inline void
-convert_block (global const uchar *in, global uchar *out)
+convert_block (int4 weights, global const uchar *in, global uchar *out)
 {
-  Words first = __builtin_ia32_packssdw256 (
-      convert_eight (in), convert_eight (in + 8 * SRC_PIXEL_SIZE));
-  Words second =
-      __builtin_ia32_packssdw256 (convert_eight (in + 16 * SRC_PIXEL_SIZE),
-          convert_eight (in + 24 * SRC_PIXEL_SIZE));
+  Words first = __builtin_ia32_packssdw256 (convert_eight (weights, in),
+      convert_eight (weights, in + 8 * SRC_PIXEL_SIZE));
+  Words second = __builtin_ia32_packssdw256 (
+      convert_eight (weights, in + 16 * SRC_PIXEL_SIZE),
+      convert_eight (weights, in + 24 * SRC_PIXEL_SIZE));
   int8 packed =
       __builtin_astype (__builtin_ia32_packuswb256 (first, second), int8);
 
@@ -118,7 +118,7 @@ typedef uchar16 __attribute__ ((aligned (1))) Loose;
 #define WORDS(at) WORD (at), WORD (at + 1), WORD (at + 2), WORD (at + 3)
 
 static inline void
-convert_block (global const uchar *in, global uchar *out)
+convert_block (int4 weights, global const uchar *in, global uchar *out)
 {
   global const Loose *parts = (global const Loose *) in;
   const uint16 words =
@@ -126,22 +126,23 @@ convert_block (global const uchar *in, global uchar *out)
                             JOIN (parts[2], parts[SRC_PIXEL_SIZE - 1]),
                             WORDS (0), WORDS (4), WORDS (8), WORDS (12)),
           uint16);
-  const int16 sum = __builtin_astype (WEIGHT_R * (words >> 8 * SRC_R & 255) +
-                            WEIGHT_G * (words >> 8 * SRC_G & 255) +
-                            WEIGHT_B * (words >> 8 * SRC_B & 255),
-                        int16) +
-      BIAS;
+  const int16 sum =
+      __builtin_astype ((uint) weights.x * (words >> 8 * SRC_R & 255) +
+              (uint) weights.y * (words >> 8 * SRC_G & 255) +
+              (uint) weights.z * (words >> 8 * SRC_B & 255),
+          int16) +
+      weights.w;
 
   __builtin_prefetch ((const void *) (size_t) (in + 2048));
-  *(global Loose *) out = __builtin_convertvector(
-      NEEDS_CLAMP ? clamp (sum >> 15, 0, 255) : sum >> 15, uchar16);
+  *(global Loose *) out =
+      __builtin_convertvector(clamp (sum >> 15, 0, 255), uchar16);
 }
 #endif
 
 /* For CPUs, at any width and stride. */
 kernel void
 gst_cl_rows (global const uchar *restrict src, global uchar *restrict dst,
-    int src_stride, int dst_stride, int width, int top)
+    int src_stride, int dst_stride, int4 weights, int width, int top)
 {
   size_t y = get_global_id (1) + top;
 
@@ -151,15 +152,15 @@ gst_cl_rows (global const uchar *restrict src, global uchar *restrict dst,
 #ifdef BLOCK
   if (width >= BLOCK) {
     for (ptrdiff_t x = 0; x < width - BLOCK; x += BLOCK)
-      convert_block (src + x * SRC_PIXEL_SIZE, dst + x);
+      convert_block (weights, src + x * SRC_PIXEL_SIZE, dst + x);
     /* The last block overlaps the one before. */
-    convert_block (src + (ptrdiff_t) (width - BLOCK) * SRC_PIXEL_SIZE,
+    convert_block (weights, src + (ptrdiff_t) (width - BLOCK) * SRC_PIXEL_SIZE,
         dst + width - BLOCK);
     return;
   }
 #endif
 
   for (ptrdiff_t x = 0; x < width; x++)
-    convert (src + x * SRC_PIXEL_SIZE, dst + x * DST_PIXEL_SIZE);
+    convert (weights, src + x * SRC_PIXEL_SIZE, dst + x * DST_PIXEL_SIZE);
 }
 #endif

@@ -303,10 +303,9 @@ GST_START_TEST (test_kernel_that_cannot_be_launched_spares_other_streams)
   g_autoptr (Rig) bystander = rig_new_rgb ("clgrayscale");
 
   rig_pass (bystander, 1);
-  faults_add ("call=clSetKernelArg:6 count=0 fault=error");
-  g_autoptr (Rig) rig =
-      rig_new_filter (INVERT_AFTER (", int width, int height", ""),
-          "recovery-timeout=0", "GRAY8");
+  faults_add ("call=marked-argument count=0 fault=error");
+  g_autoptr (Rig) rig = rig_new_filter (
+      INVERT_AFTER ("", "/* FAULT_MARK */"), "recovery-timeout=0", "GRAY8");
 
   rig_expect_refusal (rig, "Cannot build", "clSetKernelArg");
   rig_pass (bystander, 5);

@@ -19,9 +19,9 @@
  *   max-alloc=N  CL_DEVICE_MAX_MEM_ALLOC_SIZE
  *
  * When a fault strikes:
- *   call=NAME    in this function; else in any. The seventh argument, which
- *                only a user's kernel has, is set by "clSetKernelArg:6".
- *                A kernel whose text holds FAULT_MARK is run by "marked-launch"
+ *   call=NAME    in this function; else in any. A kernel whose text holds
+ *                FAULT_MARK is given its arguments by "marked-argument", and
+ *                is run by "marked-launch"
  *   site=OFFSET  when called from this address in the plugin
  *   nth=N        from the Nth such call (1)
  *   count=N      this many times (1); 0 is without end
@@ -59,6 +59,9 @@ typedef struct
   guint hidden_copies; /* that a profile makes of wraps */
   guint breaches; /* of a profile's rules */
   guint launches; /* that have an event, so no warm-up */
+  guint programs; /* ever created */
+  guint buffers; /* ever created, of the device's own memory */
+  guint64 allocated; /* bytes, of all buffers that are alive */
   guint calls;
 } FaultCounts;
 

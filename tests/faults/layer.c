@@ -344,6 +344,9 @@ wrap_clCreateProgramWithSource (cl_context context, cl_uint count,
       driver->clCreateProgramWithSource (context, count, texts, sizes, code);
   objects_add (program, context,
       (Object){ .marked = !sizes && strstr (texts[0], "FAULT_MARK") });
+  g_mutex_lock (&faults_lock);
+  faults_counts.programs++;
+  g_mutex_unlock (&faults_lock);
   return program;
 }
 
@@ -364,6 +367,8 @@ wrap_clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size,
           .host = flags & CL_MEM_USE_HOST_PTR ? host : NULL, .size = size });
   g_mutex_lock (&faults_lock);
   faults_counts.tables += (flags & CL_MEM_COPY_HOST_PTR) != 0;
+  faults_counts.buffers += !(flags &
+      (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR));
   g_mutex_unlock (&faults_lock);
   return buffer;
 }
@@ -399,7 +404,8 @@ wrap_clSetKernelArg (
     cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
   Fault fault = objects_enter (
-      index == 6 ? "clSetKernelArg:6" : "clSetKernelArg", kernel, FALSE);
+      objects_get (kernel).marked ? "marked-argument" : "clSetKernelArg",
+      kernel, FALSE);
 
   return fault.kind == FAULT_ERROR
       ? fault.code

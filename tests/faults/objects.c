@@ -67,6 +67,7 @@ objects_add (gpointer handle, gconstpointer parent, Object extra)
   faults_counts.objects++;
   faults_counts.contexts += is_device (&owner);
   faults_counts.wrappers += extra.host != NULL;
+  faults_counts.allocated += extra.size;
   g_mutex_unlock (&faults_lock);
 }
 
@@ -89,6 +90,7 @@ objects_unref (gpointer handle)
   if (--object->refs == 0) {
     faults_counts.objects--;
     faults_counts.wrappers -= object->host != NULL;
+    faults_counts.allocated -= object->size;
     g_hash_table_remove (objects, handle);
   }
   g_mutex_unlock (&faults_lock);

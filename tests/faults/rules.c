@@ -156,7 +156,8 @@ faults_reset_counts (void)
 {
   g_mutex_lock (&faults_lock);
   faults_counts = (FaultCounts){ .objects = faults_counts.objects,
-    .wrappers = faults_counts.wrappers };
+    .wrappers = faults_counts.wrappers,
+    .allocated = faults_counts.allocated };
   g_mutex_unlock (&faults_lock);
 }
 

@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclpasses.h"
+
+#include "gstclaccessors.h"
+#include "gstclprogramtext.h"
+
+enum
+{
+  USE_INPUT,
+  USE_OUTPUT,
+  USE_SCRATCH,
+};
+
+#define N_ARGS (4 + 4 * GST_CL_MAX_PLANES + 2)
+
+static void
+forget_args (GstClPasses *self)
+{
+  g_clear_pointer (&self->args[0], gst_cl_args_unref);
+  g_clear_pointer (&self->args[1], gst_cl_args_unref);
+}
+
+static void
+forget_setup (GstClPasses *self)
+{
+  forget_args (self);
+  g_clear_pointer (&self->setup, g_bytes_unref);
+  g_clear_pointer (&self->tag, gst_cl_tag_unref);
+}
+
+void
+gst_cl_passes_clear (GstClPasses *self)
+{
+  forget_setup (self);
+  g_clear_pointer (&self->task, gst_cl_task_unref);
+}
+
+static void
+make_setup (GstClPasses *self, const GstClConversion *conversion)
+{
+  const GstClSetupNeeds before = self->needs;
+
+  forget_setup (self);
+  self->setup = gst_cl_setup_new (conversion, &self->needs, &self->heavy);
+  self->tag = gst_cl_tag_new ();
+  self->from = conversion->from;
+  self->to = conversion->to;
+  if (memcmp (&before, &self->needs, sizeof before) != 0)
+    g_clear_pointer (&self->task, gst_cl_task_unref);
+}
+
+static void
+make_task (GstClPasses *self, const GstClConversion *conversion,
+    GstClOwner *owner, GstBufferPool *pool)
+{
+  const GstClSetupNeeds *needs = &self->needs;
+  const GstVideoInfo *in = conversion->in, *out = conversion->out;
+  const guint height = GST_VIDEO_INFO_FIELD_HEIGHT (out),
+              cell_width = gst_cl_cell_get_width (out->finfo);
+  g_autofree gchar *text =
+      gst_cl_conversion_make_text (conversion, needs->dst_planes);
+  const GstClSource source = { text, .origin = "the conversion kernel",
+    .shape = GST_CL_LAUNCH_OWN_ENTRIES };
+  GstClTask *task = self->task = gst_cl_task_new_between (in, out, pool);
+  const guint scratch = needs->scratch_lines
+      ? gst_cl_task_add_scratch (
+            task, in->width * sizeof (gint32), needs->scratch_lines * height)
+      : 0;
+
+  for (gint makes_columns = scratch > 0; makes_columns >= 0; makes_columns--) {
+    GstClPass *pass =
+        gst_cl_task_add_pass (task, owner, &source, GST_CL_OUTPUT);
+
+    pass->trusted = pass->banded = TRUE;
+    pass->width = makes_columns ? (guint) in->width
+                                : (out->width + cell_width - 1) / cell_width;
+    pass->height = makes_columns
+        ? height
+        : (guint) GST_VIDEO_SUB_SCALE (out->finfo->h_sub[1], (gint) height);
+    gst_cl_task_read (task, GST_CL_INPUT, needs->src_planes);
+    gst_cl_task_write (
+        task, GST_CL_OUTPUT, makes_columns ? 0 : needs->dst_planes);
+    if (scratch)
+      (makes_columns ? gst_cl_task_write : gst_cl_task_read) (
+          task, scratch, GST_CL_PLANE_BIT (0));
+  }
+}
+
+/* One of the set of @planes stands in for those that the kernel does not touch.
+ */
+static GstClArg *
+set_planes (GstClArg *arg, guint use, guint planes)
+{
+  for (guint i = 0; i < 2 * GST_CL_MAX_PLANES; i++) {
+    const guint plane = i % GST_CL_MAX_PLANES;
+
+    *arg++ = (GstClArg){ i == plane ? GST_CL_ARG_PLANE : GST_CL_ARG_STRIDE, use,
+      planes & GST_CL_PLANE_BIT (plane) ? plane
+                                        : (guint) g_bit_nth_lsf (planes, -1) };
+  }
+  return arg;
+}
+
+static GstClArgs *
+make_args (
+    const GstClPasses *self, const GstVideoInfo *in, gboolean makes_columns)
+{
+  const gint32 place[4] = { self->place[0], self->place[1], self->place[2],
+    makes_columns };
+  const guint scratch = self->needs.scratch_lines ? USE_SCRATCH : USE_OUTPUT;
+  GstClArgs *args = gst_cl_args_new (N_ARGS);
+  GstClArg *arg = args->args;
+
+  *arg++ = (GstClArg){ GST_CL_ARG_TABLE, .bytes = g_bytes_ref (self->setup),
+    .tag = gst_cl_tag_ref (self->tag) };
+  *arg++ = (GstClArg){ GST_CL_ARG_VALUE,
+    .bytes = g_bytes_new (place, sizeof place), .costs_nothing = TRUE };
+  *arg++ = (GstClArg){ GST_CL_ARG_WIDTH, USE_INPUT };
+  *arg++ = (GstClArg){ GST_CL_ARG_HEIGHT, USE_INPUT };
+  arg = set_planes (arg, USE_INPUT, self->needs.src_planes);
+  arg = set_planes (arg, USE_OUTPUT, self->needs.dst_planes);
+  *arg++ = (GstClArg){ GST_CL_ARG_PLANE, scratch };
+  *arg = (GstClArg){ GST_CL_ARG_STRIDE, scratch };
+
+  args->light = !self->heavy;
+  if (GST_VIDEO_INFO_COMP_DEPTH (in, 0) > 8)
+    args->alignment =
+        GST_VIDEO_INFO_FORMAT (in) == GST_VIDEO_FORMAT_v210 ? 4 : 2;
+  return args;
+}
+
+void
+gst_cl_passes_update (GstClPasses *self, const GstClConversion *conversion,
+    gint field, GstClOwner *owner, GstBufferPool *pool)
+{
+  const GstVideoInfo *in = conversion->in;
+  GstClConversion moved = *conversion;
+
+  /* A crop that moves by whole chroma samples keeps its setup. */
+  const gint32 place[4] = { GST_ROUND_DOWN_N (
+                                moved.from.x, 1 << in->finfo->w_sub[1]),
+    GST_VIDEO_INFO_IS_INTERLACED (in)
+        ? 0
+        : GST_ROUND_DOWN_N (moved.from.y, 1 << in->finfo->h_sub[1]),
+    field };
+  moved.from.x -= place[0];
+  moved.from.y -= place[1];
+
+  if (!self->setup ||
+      memcmp (&self->from, &moved.from, sizeof moved.from) != 0 ||
+      memcmp (&self->to, &moved.to, sizeof moved.to) != 0)
+    make_setup (self, &moved);
+  if (!self->task)
+    make_task (self, conversion, owner, pool);
+  if (self->args[0] && memcmp (self->place, place, sizeof place) == 0)
+    return;
+
+  forget_args (self);
+  memcpy (self->place, place, sizeof place);
+  for (guint i = 0; i < self->task->n_passes; i++)
+    self->args[i] = make_args (self, in, i + 1 < self->task->n_passes);
+}

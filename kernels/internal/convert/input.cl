@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The conversion kernel makes any format and size of any other. Its text
+ * depends on the two formats alone: gst/convert/gstclprogramtext.c describes
+ * them in constants, and joins these files.
+ *
+ *   setup.h     all else that a job needs
+ *   input.cl    the job, and single samples of its input
+ *   samples.cl  the arithmetic, sample by sample
+ *   alpha.cl    colours that are weighted by alpha
+ *   cells.cl    the entry point for GPUs
+ *   vectors.cl  what a CPU's vector unit does
+ *   blocks.cl   vectors of the input's samples
+ *   lines.cl    the entry point for CPUs
+ *
+ * Loops over constants are unrolled and folded away. */
+
+#pragma clang diagnostic ignored "-Wpass-failed"
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+
+#define INLINE static inline __attribute__ ((always_inline))
+#define EACH(i, count) _Pragma ("unroll") for (int i = 0; i < (count); i++)
+#define HAS(set, i) ((set) >> (i) &1)
+#define LEAST(a, b) ((a) < (b) ? (a) : (b))
+#define MOST(a, b) ((a) > (b) ? (a) : (b))
+#define LIMIT(value, least, most) LEAST (MOST (value, least), most)
+
+/* A CPU's compiler vectorises only with indices as wide as a pointer. */
+#ifdef GST_CL_ROWS
+typedef ptrdiff_t Index;
+#else
+typedef int Index;
+#endif
+
+typedef struct
+{
+  global const GstClSetup *setup;
+  int left, top; /* the input's pixel from which the setup counts */
+  int field; /* which of a resampler's two tables holds */
+  bool makes_columns; /* this is the first of two passes */
+  int src_width, src_height;
+  global const uchar *src[4];
+  int src_stride[4];
+  global uchar *dst[4];
+  int dst_stride[4];
+  global uchar *scratch;
+  int scratch_stride;
+} Job;
+
+#define PLANES(type, name) \
+  type *name##0, type *name##1, type *name##2, type *name##3, \
+      int name##_stride0, int name##_stride1, int name##_stride2, \
+      int name##_stride3
+#define JOB_PARAMS \
+  global const int *setup, int4 place, int src_width, int src_height, \
+      PLANES (global const uchar, src), PLANES (global uchar, dst), \
+      global uchar *scratch, int scratch_stride
+#define ALL_FOUR(name) \
+  { \
+    name##0, name##1, name##2, name##3 \
+  }
+#define JOB \
+  { \
+    (global const GstClSetup *) setup, place.x, place.y, place.z, place.w, \
+        src_width, src_height, ALL_FOUR (src), ALL_FOUR (src_stride), \
+        ALL_FOUR (dst), ALL_FOUR (dst_stride), scratch, scratch_stride \
+  }
+
+INLINE global const uchar *
+get_row (const Job *job, int c, int y)
+{
+  return job->src[SRC_PLANE[c]] + (size_t) y * job->src_stride[SRC_PLANE[c]];
+}
+
+#if BAYER
+/* The mean of the nearest samples of the colour @c, times four, from the sums
+ * of a pixel's neighbours. For numbers and for vectors. */
+#define DEMOSAIC(c, x, y, centre, beside, upright, corners) \
+  ((c) == 1 ? ((((x) ^ (y) ^ RED_X ^ RED_Y) & 1) != 0 ? 4 * (centre) \
+                                                      : (beside) + (upright)) \
+          : ((y) ^ RED_Y ^ (c) / 2) & 1 \
+          ? ((((x) ^ RED_X ^ (c) / 2) & 1) != 0 ? (corners) : 2 * (upright)) \
+          : ((((x) ^ RED_X ^ (c) / 2) & 1) != 0 ? 2 * (beside) \
+                                                : 4 * (centre)))
+
+/* At the frame's edge the neighbour on the other side stands in, which has the
+ * same colour. */
+#define BEFORE(at, count) ((at) > 0 ? (at) -1 : (count) > 1)
+#define AFTER(at, count) ((at) + 1 < (count) ? (at) + 1 : BEFORE (at, count))
+
+INLINE int
+read (const Job *job, int c, Index x, int y)
+{
+  global const uchar *above = get_row (job, 0, BEFORE (y, job->src_height)),
+                     *row = get_row (job, 0, y),
+                     *below = get_row (job, 0, AFTER (y, job->src_height));
+  const Index left = BEFORE (x, job->src_width),
+              right = AFTER (x, job->src_width);
+
+  return DEMOSAIC (c, (int) x, y, row[x], row[left] + row[right],
+      above[x] + below[x],
+      above[left] + above[right] + below[left] + below[right]);
+}
+
+#elif V210
+/* Each 32-bit word has three samples, in the order of UYVY. */
+INLINE int
+read (const Job *job, int c, Index x, int y)
+{
+  const uint i = c ? 4 * x + 2 * (c - 1) : 2 * x + 1;
+
+  return ((global const uint *) get_row (job, c, y))[i / 3] >> i % 3 * 10 &
+      1023;
+}
+
+#else
+INLINE int
+read (const Job *job, int c, Index x, int y)
+{
+  global const uchar *at =
+      get_row (job, c, y) + x * SRC_STEP[c] + SRC_OFFSET[c];
+  const int word = SRC_SIZE == 1 ? *at : *(global const ushort *) at;
+
+  return (SRC_SWAPS ? word << 8 | word >> 8 : word) >> SRC_SHIFT &
+      ((1 << SRC_DEPTH) - 1);
+}
+#endif
