@@ -165,6 +165,11 @@ gst_cl_mixer_pad_update (GstClMixerPad *self)
             GST_MINI_OBJECT_CAST (selected), PICTURE_KEY)
       : NULL;
 
+  GstClPicture *last = self->selected ? self->selected : self->used;
+  if (picture && last && gst_cl_picture_repeats (picture, last)) {
+    gst_cl_picture_expect_again (last);
+    gst_cl_picture_share_tag (picture, last);
+  }
   if (picture || !selected ||
       GST_BUFFER_FLAG_IS_SET (selected, GST_BUFFER_FLAG_GAP)) {
     old = self->selected;
@@ -185,10 +190,16 @@ gst_cl_mixer_pad_use_picture (GstClMixerPad *self, gboolean *discont)
 
   GST_OBJECT_LOCK (self);
   *discont = self->selected && GST_BUFFER_IS_DISCONT (self->selected->buffer);
+  /* A picture is likely to be repeated if the one before it was. */
+  const gboolean repeats = !self->selected;
+  const gboolean likely = repeats || self->has_repeated || !self->used;
+  self->has_repeated = repeats;
   if (self->selected) {
     old = self->used;
     self->used = g_steal_pointer (&self->selected);
   }
+  if (self->used && likely)
+    gst_cl_picture_expect_again (self->used);
   GST_OBJECT_UNLOCK (self);
   gst_cl_picture_unref (old);
   return gst_cl_mixer_pad_get_picture (self);

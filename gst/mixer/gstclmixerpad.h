@@ -25,6 +25,7 @@ struct _GstClMixerPad
   GstClPicture *selected; /* for the next output, or NULL */
   GstClPicture
       *used; /* by the last one, and repeated if none is selected; or NULL */
+  gboolean has_repeated; /* for the last output */
   gboolean clearing; /* the parent class is dropping its buffer */
   const gchar *fault; /* what is wrong with its buffers, or NULL */
 

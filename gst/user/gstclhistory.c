@@ -2,6 +2,9 @@
 
 #include "gstclhistory.h"
 
+/* A longer one would take buffers that a decoder needs for itself. */
+#define MAX_LENT_HISTORY 2
+
 static void
 keep_latest (GstClHistory *self, guint count)
 {
@@ -13,6 +16,20 @@ void
 gst_cl_history_clear (GstClHistory *self)
 {
   keep_latest (self, 0);
+}
+
+void
+gst_cl_history_let_go (GstClHistory *self)
+{
+  for (guint i = 0; i < GST_CL_MAX_PREVIOUS && self->pictures[i]; i++) {
+    GstClPicture *other = gst_cl_picture_hold (
+        self->pictures[i], GST_CL_HOLD_ELEMENT, GST_CL_ALL_PLANES, NULL);
+
+    if (other) {
+      gst_cl_picture_unref (self->pictures[i]);
+      self->pictures[i] = other;
+    }
+  }
 }
 
 gboolean
@@ -27,9 +44,14 @@ gst_cl_history_advance (GstClHistory *self, const GstClFrameSet *frames,
     gst_cl_history_clear (self);
   if (count == 0)
     return TRUE;
+  if (count > MAX_LENT_HISTORY)
+    gst_cl_history_let_go (self);
 
-  GstClPicture *latest = gst_cl_picture_hold (
-                   input, GST_CL_HOLD_ELEMENT, GST_CL_ALL_PLANES, error),
+  gst_cl_picture_expect_again (input);
+  GstClPicture *latest = gst_cl_picture_hold (input,
+                   count <= MAX_LENT_HISTORY ? GST_CL_HOLD_HISTORY
+                                             : GST_CL_HOLD_ELEMENT,
+                   GST_CL_ALL_PLANES, error),
                *earliest = latest;
   if (!latest)
     return FALSE;

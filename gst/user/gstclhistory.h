@@ -15,6 +15,9 @@ typedef struct
 
 void gst_cl_history_clear (GstClHistory *self);
 
+/* Replaces the buffers that upstream may be waiting for with copies. */
+void gst_cl_history_let_go (GstClHistory *self);
+
 /* Sets the first @count of @previous to references to the inputs before the
  * first picture of @frames, which it then keeps as the latest. Where there are
  * fewer, the earliest stands in. Upstream's discontinuities and new caps start

@@ -60,6 +60,12 @@ flush (GstElement *element)
 }
 
 static void
+let_go (GstElement *element)
+{
+  gst_cl_history_let_go (&gst_cl_user_kernel_of (element)->history);
+}
+
+static void
 stop (GstElement *element)
 {
   GstClUserKernel *self = gst_cl_user_kernel_of (element);
@@ -130,7 +136,8 @@ gst_cl_user_kernel_install (GstElementClass *klass)
   static GstClHooks hooks = { .build_plan = gst_cl_user_kernel_build_plan,
     .start = start,
     .stop = stop,
-    .flush = flush };
+    .flush = flush,
+    .let_go = let_go };
 
   hooks.caps = gst_cl_kernel_get_caps_rules ();
   gst_cl_user_kernel_install_properties (G_OBJECT_CLASS (klass));

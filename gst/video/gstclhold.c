@@ -14,6 +14,9 @@ GST_CL_DEFINE_DEBUG_CATEGORY ("clhold", "Frames that are lent or copied");
  * camera's SDK: one that a sink keeps as its last, and one on its way there. */
 #define UNKNOWN_LOANS 2
 
+/* Behind a tee, each of several histories may hold another of the last two. */
+#define MIN_SUPPLY_FOR_HISTORY 4
+
 /* How many such buffers upstream has. 0 if it does not say. */
 static guint
 count_supply (GstBuffer *buffer)
@@ -38,11 +41,12 @@ count_supply (GstBuffer *buffer)
 }
 
 /* A pool with a maximum may wait for all of its buffers when it renegotiates.
- * Of the holders, only recipes come back by themselves then. */
+ * Recipes come back by themselves then, and a history is told to let go. */
 static guint
 get_budget (guint supply, guint reserved, GstClHold hold)
 {
-  if (hold == GST_CL_HOLD_ELEMENT)
+  if (hold == GST_CL_HOLD_ELEMENT ||
+      (hold == GST_CL_HOLD_HISTORY && supply < MIN_SUPPLY_FOR_HISTORY))
     return 0;
   if (supply == 0)
     return UNKNOWN_LOANS - reserved;
@@ -72,6 +76,7 @@ gst_cl_picture_lend (const GstClPicture *self)
   GstClPicture *loan = gst_cl_picture_new_like (
       self, gst_buffer_ref (self->buffer), &self->info);
 
+  gst_cl_picture_share_tag (loan, self);
   loan->lent = loan->loans && gst_cl_loans_lend (loan->loans);
   return loan;
 }
@@ -108,5 +113,8 @@ gst_cl_picture_hold (
   if (!copy)
     return NULL;
   gst_cl_metas_copy (copy, self->buffer, NULL);
-  return gst_cl_picture_new_like (self, copy, &self->info);
+  GstClPicture *held = gst_cl_picture_new_like (self, copy, &self->info);
+  if (planes == GST_CL_ALL_PLANES)
+    gst_cl_picture_share_tag (held, self);
+  return held;
 }

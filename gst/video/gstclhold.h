@@ -20,6 +20,7 @@ typedef enum
   GST_CL_HOLD_LIVE_RECIPE, /* the same, where upstream cannot wait */
   GST_CL_HOLD_DOWNSTREAM, /* for any time */
   GST_CL_HOLD_ELEMENT, /* until upstream has sent more */
+  GST_CL_HOLD_HISTORY, /* for two more frames, or until upstream asks for it */
 } GstClHold;
 
 /* Any thread. */

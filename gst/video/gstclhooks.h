@@ -38,4 +38,8 @@ typedef struct
   /* Optional. The frames to come do not follow those before. No frame is being
    * bound. */
   void (*flush) (GstElement *element);
+
+  /* Optional, in the streaming thread. Upstream may be about to wait for all of
+   * its buffers. */
+  void (*let_go) (GstElement *element);
 } GstClHooks;
