@@ -18,14 +18,24 @@ SIZES = {
     "8K": (7680, 4320),
 }
 
-# At 1080p, with the output's height if it has another.
+# Formats, with the width of a frame that is not 1080p after an @.
 PAIRS = """
     NV12:BGRx I420:BGRx YUY2:BGRx UYVY:BGRx P010_10LE:BGRx NV12:RGB
     BGRx:NV12 BGRx:I420 BGRx:YUY2 BGRx:UYVY BGRx:P010_10LE RGB:I420
     NV12:I420 I420:NV12 YUY2:NV12 UYVY:I420 I420:YUY2 P010_10LE:NV12
-    NV12:NV12:720 I420:I420:540 BGRx:BGRx:540 NV12:BGRx:360
+    NV12:NV12@1280 I420:I420@960 BGRx:BGRx@960 NV12:BGRx@640
+    BGRx:BGRx@1366 BGRx:BGRx@854 BGRx:BGRx@416 BGRx@1366:BGRx BGRx@854:BGRx
+    I420:I420@1366 I420:I420@854 I420:I420@416 I420@1366:I420 I420@416:I420
+    NV12:NV12@854 NV12@854:NV12 YUY2:YUY2@1366
 """.split()
-NOT_IN_LIBYUV = {"BGRx:P010_10LE", "P010_10LE:NV12", "NV12:BGRx:360"}
+NOT_IN_LIBYUV = {
+    "BGRx:P010_10LE",
+    "P010_10LE:NV12",
+    "NV12:BGRx@640",
+    "YUY2:YUY2@1366",
+}
+
+COLD = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1"}
 
 # With FFmpeg's match, where it has one.
 KERNELS = {
@@ -108,23 +118,36 @@ def gray(table: str, machine: Machine) -> Iterator[Case]:
         )
         yield case(f"libyuv, {suffix}", peer="libyuv", threads=threads)
 
+    if table == "480p":
+        for label, devices in machine.selections():
+            yield case(
+                f"{label}, 16 pipelines",
+                element=f"clgrayscale {devices}",
+                pipelines=16,
+                buffers=30,
+            )
     if "gpu" in machine.types:
         yield case("limit: pinned upload", peer="upload")
     yield case("limit: memory", peer="memory", threads=machine.cores)
 
 
+def parse_frame(text: str) -> tuple[str, int, int]:
+    name, _, given = text.partition("@")
+    width = int(given or 1920)
+    return name, width, round(width * 9 / 32) * 2
+
+
 def conversion(pair: str, machine: Machine, peers: bool) -> Iterator[Case]:
-    source, target, *rest = pair.split(":")
-    height = int(rest[0]) if rest else 1080
-    width = height * 16 // 9
+    source, from_width, from_height = parse_frame(pair.split(":")[0])
+    target, width, height = parse_frame(pair.split(":")[1])
     caps = f"video/x-raw,format={target},width={width},height={height}"
 
     def case(name: str, **options: object) -> Case:
         return Case(
-            f"{source} at 1080p to {target} at {height}p",
+            f"{source} at {from_height}p to {target} at {height}p",
             name,
             machine.command(
-                SIZES["1080p"],
+                (from_width, from_height),
                 format=source,
                 to_format=target,
                 to_width=width,
@@ -201,10 +224,10 @@ def kernel_cases(row: str, machine: Machine, peers: bool) -> Iterator[Case]:
         warm_up=0.2,
     )
     yield Case(table, kind.upper(), command)
-    if name.startswith("histogram"):
+    if name.startswith("histogram") or name == "invert":
         # A frame from a pool with a limit is copied to be handed on.
-        handed_on = [*command, "--source=foreign"]
-        yield Case(table, f"{kind.upper()}, foreign buffers", handed_on)
+        foreign = [*command, "--source=foreign"]
+        yield Case(table, f"{kind.upper()}, foreign buffers", foreign)
     if peers and importlib.util.find_spec("cv2"):
         yield Case(table, "OpenCV", script("opencv.py", name, radius or "2"))
     if peers and KERNELS[row] and shutil.which("ffmpeg"):
@@ -283,6 +306,7 @@ def chains(machine: Machine) -> Iterator[Case]:
     invert = "clfilter kernel=invert"
     apart = [f"{invert} fuse=false"] * 4
     yield case("one invert", invert, check="invert")
+    yield case("motion", "clfilter kernel=motion", check="none")
     yield case("four inverts", *[invert] * 4, check="none")
     yield case("four inverts, fuse=false", *apart, check="none")
 
@@ -385,12 +409,28 @@ def cameras(machine: Machine) -> Iterator[Case]:
 
 def start(machine: Machine) -> Iterator[Case]:
     table, size = "First frame, with no cache", SIZES["480p"]
-    cold = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1"}
     ours = machine.command(size, element="clgrayscale devices=0", first_frame=1)
     bare = machine.command(size, peer="launch")
 
-    yield Case(table, "clgrayscale", ours, cold)
-    yield Case(table, "a bare program", bare, cold)
+    yield Case(table, "clgrayscale", ours, COLD)
+    yield Case(table, "a bare program", bare, COLD)
+
+
+def resizing(machine: Machine) -> Iterator[Case]:
+    """A live stream whose size, crop and method change with every frame."""
+    for label, devices in machine.selections():
+        yield Case(
+            "Resizing live 1080p at 30 frames/s, with no cache",
+            label,
+            machine.command(
+                SIZES["1080p"],
+                element=f"clconvert {devices}",
+                format="I420",
+                resizes=90,
+                rate=30,
+            ),
+            COLD,
+        )
 
 
 GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
@@ -401,6 +441,7 @@ GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
     "streams": streams,
     "cameras": cameras,
     "start": start,
+    "resizing": resizing,
     "kernels": partial(kernels, True),
     "kernels-gpu": partial(kernels, False),
     "habits": habits,

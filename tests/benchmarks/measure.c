@@ -198,6 +198,8 @@ main (int argc, char **argv)
         "Frames a second of a live source" },
     { "pictures", 0, 0, G_OPTION_ARG_INT, &options.pictures,
         "Push this many of as many sizes through appsrc" },
+    { "resizes", 0, 0, G_OPTION_ARG_INT, &options.resizes,
+        "Change the size, the crop and the method for this many live frames" },
     { "first-frame", 0, 0, G_OPTION_ARG_INT, &options.first_frame,
         "1: time the start, up to the first frame" },
     { "whole-checks", 0, 0, G_OPTION_ARG_INT, &options.whole_checks,
@@ -229,6 +231,8 @@ main (int argc, char **argv)
 
   if (options.pictures)
     measure_pictures (&options);
+  else if (options.resizes)
+    measure_resizing (&options);
   else if (options.first_frame)
     measure_first_frame (&options);
   else if (options.element)

@@ -20,6 +20,7 @@ typedef struct
   gint rate;
   gint whole_checks;
   gint pictures;
+  gint resizes;
   gboolean first_frame;
   gdouble warm_up, seconds;
   GstVideoInfo info;
@@ -49,5 +50,6 @@ gboolean read_stats (GstObject *element, GString *frames);
 
 void measure_pipelines (const Options *options);
 void measure_pictures (const Options *options);
+void measure_resizing (const Options *options);
 void measure_first_frame (const Options *options);
 void measure_peer (const Options *options);
