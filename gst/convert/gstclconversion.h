@@ -46,3 +46,42 @@ gst_cl_lattice_of (const GstVideoFormatInfo *format, guint component)
 {
   return format->w_sub[component] + format->h_sub[component] > 0;
 }
+
+/* The set of the input's lattices that are subsampled as the output's @lattice
+ * is. */
+static inline guint
+gst_cl_conversion_get_alike_lattices (
+    const GstClConversion *self, guint lattice)
+{
+  const GstVideoFormatInfo *in = self->in->finfo, *out = self->out->finfo;
+
+  if (lattice == 0)
+    return 1;
+  return in->w_sub[1] == out->w_sub[1] && in->h_sub[1] == out->h_sub[1] ? 2 : 0;
+}
+
+/* The set of the input's components that make the output's @component, where
+ * the colours stay as they are. */
+static inline guint
+gst_cl_conversion_get_usual_terms (const GstClConversion *self, guint component)
+{
+  static const guint of_yuv[] = { 0x5, 0x7, 0x3 };
+  const gboolean from_rgb = self->bayer || GST_VIDEO_INFO_IS_RGB (self->in),
+                 to_rgb = GST_VIDEO_INFO_IS_RGB (self->out);
+  const guint all =
+      self->bayer ? 0x7 : (1U << self->in->finfo->n_components) - 1;
+
+  if (component >= GST_VIDEO_INFO_N_COMPONENTS (self->out))
+    return 0;
+  if (component == GST_VIDEO_COMP_A || from_rgb == to_rgb)
+    return all & 1U << component;
+  return all & (from_rgb ? 0x7 : of_yuv[component]);
+}
+
+/* Whether the output's samples usually mean what the input's do. */
+static inline gboolean
+gst_cl_conversion_may_copy (const GstClConversion *self)
+{
+  return gst_cl_conversion_get_depth (self) == 8 &&
+      GST_VIDEO_INFO_IS_RGB (self->in) == GST_VIDEO_INFO_IS_RGB (self->out);
+}

@@ -68,11 +68,13 @@ describe_input (GString *text, const GstClConversion *conversion)
 static void
 describe_output (GString *text, const GstVideoFormatInfo *format, guint planes)
 {
-  guint components = 0, lattices[4] = { 0 }, samples[2][2] = { 0 };
+  guint components = 0, firsts = 0, lattices[4] = { 0 }, samples[2][2] = { 0 };
 
   for (guint c = 0; c < format->n_components; c++) {
     lattices[c] = gst_cl_lattice_of (format, c);
     if (planes & GST_CL_PLANE_BIT (format->plane[c])) {
+      if (c == 0 || format->plane[c] != format->plane[c - 1])
+        firsts |= 1U << c;
       components |= 1U << c;
       samples[format->h_sub[c] > 0][lattices[c]] =
           gst_cl_cell_get_samples (format, c);
@@ -80,6 +82,7 @@ describe_output (GString *text, const GstVideoFormatInfo *format, guint planes)
   }
 
   define (text, "DST_COMPONENTS", components);
+  define (text, "DST_FIRSTS", firsts);
   define (text, "DST_DEPTH", format->depth[0]);
   define (text, "CELL_WIDTH", gst_cl_cell_get_width (format));
   define (text, "CELL_HEIGHT", 1U << format->h_sub[1]);
@@ -90,6 +93,32 @@ describe_output (GString *text, const GstVideoFormatInfo *format, guint planes)
       samples[0][0], samples[0][1], samples[1][1]);
 }
 
+static void
+describe_shortcut (GString *text, const GstClConversion *conversion)
+{
+  const GstVideoFormatInfo *format = conversion->out->finfo;
+  const GstClComponent *components = gst_cl_format_get (format)->components;
+  guint steps[4] = { 0 }, offsets[4] = { 0 }, terms[4] = { 0 },
+        alike[4] = { 0 };
+
+  for (guint c = 0; c < format->n_components; c++) {
+    steps[c] = components[c].step;
+    offsets[c] = components[c].offset;
+    terms[c] = gst_cl_conversion_get_usual_terms (conversion, c);
+  }
+  for (guint lattice = 0; lattice < 2; lattice++)
+    alike[lattice] = gst_cl_conversion_get_alike_lattices (conversion, lattice);
+
+  define (text, "HAS_SHORTCUT",
+      gst_cl_conversion_may_be_short (conversion) && format->w_sub[1] <= 1);
+  define (text, "COPIES", gst_cl_conversion_may_copy (conversion));
+  define_four (text, "DST_PLANE", format->plane);
+  define_four (text, "DST_STEP", steps);
+  define_four (text, "DST_OFFSET", offsets);
+  define_four (text, "TERMS", terms);
+  define_four (text, "ALIKE", alike);
+}
+
 gchar *
 gst_cl_conversion_make_text (
     const GstClConversion *conversion, guint dst_planes)
@@ -98,6 +127,7 @@ gst_cl_conversion_make_text (
   const guint components = describe_input (text, conversion);
 
   describe_output (text, conversion->out->finfo, dst_planes);
+  describe_shortcut (text, conversion);
   define (text, "MAX_SIDE", GST_CL_MAX_SIDE);
   define (text, "WIDE", gst_cl_conversion_is_wide (conversion));
   define (text, "MAY_BE_SHORT", gst_cl_conversion_may_be_short (conversion));
@@ -107,6 +137,7 @@ gst_cl_conversion_make_text (
   gst_cl_accessors_append_write (text, conversion->out->finfo, dst_planes);
   g_string_append (text,
       GST_CL_KERNEL_SAMPLES GST_CL_KERNEL_ALPHA GST_CL_KERNEL_CELLS
-          GST_CL_KERNEL_VECTORS GST_CL_KERNEL_BLOCKS GST_CL_KERNEL_LINES);
+          GST_CL_KERNEL_VECTORS GST_CL_KERNEL_BLOCKS GST_CL_KERNEL_RESAMPLE
+              GST_CL_KERNEL_SHORTCUT GST_CL_KERNEL_LINES);
   return g_string_free (text, FALSE);
 }

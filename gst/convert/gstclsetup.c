@@ -13,8 +13,9 @@
 #define HEAVY_WORK 2e8
 #define MAX_TAPS_IN_ONE_PASS 256
 
-/* A CPU reads the lines of weights in whole vectors. */
-#define MAX_LANES 32
+/* In bytes. A CPU works on eight windows at once. */
+#define WINDOW_SIZE 16
+#define WINDOWS_AT_ONCE 8
 
 /* What the weights add up to, unless they are wide. */
 #define ONE (1 << 14)
@@ -178,48 +179,102 @@ append_rows (Builder *self, GstClResampler *resampler,
   }
 }
 
-/* Of the taps from @tap on. Those outside the @span weigh nothing. */
 static gint
-get_word (const Builder *self, const GstClTaps *taps,
-    const GstClSpanOfTaps *span, gint tap)
+get_value_size (const Builder *self)
 {
-  gint weights[2];
+  return self->wide ? sizeof (gint32) : sizeof (gint16);
+}
 
-  for (gint i = 0; i < 2; i++) {
-    weights[i] = tap + i >= 0 && tap + i < span->count
-        ? g_array_index (taps->weights, gint, span->offset + tap + i)
-        : 0;
-    if (self->setup.is_short)
-      weights[i] = MIN (4 * weights[i], G_MAXUINT16);
+/* The smallest group of taps for which each window holds all of its samples'.
+ * Whole products are added in pairs. */
+static gint
+choose_group_shift (const Builder *self, const gint *firsts, gint count)
+{
+  const gint values = WINDOW_SIZE / get_value_size (self);
+  gint shift = self->wide || self->setup.is_short ? 0 : 1;
+
+  for (gint x = 0; x < count; x++) {
+    const gint window = firsts[GST_ROUND_DOWN_N (x, values >> shift)];
+
+    if (firsts[x] + (1 << shift) > window + values) {
+      shift++;
+      x = 0;
+    }
   }
-  return self->wide ? weights[0]
-                    : (gint) ((guint16) weights[0] | (guint) weights[1] << 16);
+  return shift;
+}
+
+static void
+append_windows (
+    Builder *self, GstClResampler *resampler, const gint *firsts, gint count)
+{
+  const gint size = get_value_size (self),
+             group_size = size << resampler->group_shift,
+             samples = WINDOW_SIZE / group_size,
+             n_windows = (count + samples - 1) / samples + WINDOWS_AT_ONCE,
+             n_groups = ((resampler->taps - 1) >> resampler->group_shift) + 1;
+
+  resampler->across_pitch = GST_ROUND_UP_2 (n_windows) * WINDOW_SIZE / size;
+  resampler->windows = reserve (self, n_windows);
+  resampler->picks = reserve (
+      self, (1 + n_groups) * resampler->across_pitch * size / sizeof (gint));
+
+  gint *windows = &g_array_index (self->table, gint, resampler->windows);
+  guint8 *picks =
+      (guint8 *) &g_array_index (self->table, gint, resampler->picks);
+  for (gint i = 0; i < n_windows; i++)
+    windows[i] = firsts[MIN (i * samples, count - 1)];
+  for (gint x = 0; x < count; x++) {
+    for (gint i = 0; i < group_size; i++)
+      *picks++ = (firsts[x] - windows[x / samples]) * size + i;
+  }
+}
+
+static guint
+shorten (gint weight)
+{
+  return MIN (4 * weight, G_MAXUINT16);
+}
+
+static void
+set_weight (Builder *self, const GstClResampler *resampler, gint x, gint tap,
+    gint weight)
+{
+  const gint shift = resampler->group_shift,
+             index = (1 + (tap >> shift)) * resampler->across_pitch +
+      (x << shift) + tap % (1 << shift);
+  gint *values = &g_array_index (self->table, gint, resampler->picks);
+
+  if (self->wide)
+    values[index] = weight;
+  else
+    ((guint16 *) values)[index] =
+        self->setup.is_short ? shorten (weight) : (guint) weight;
 }
 
 static void
 append_columns (Builder *self, GstClResampler *resampler, const GstClTaps *taps)
 {
   const GstClSpanOfTaps *spans = (const GstClSpanOfTaps *) taps->spans->data;
-  const gint count = (gint) taps->spans->len, shift = self->wide ? 0 : 1;
+  const gint count = (gint) taps->spans->len;
   gint least = G_MAXINT;
 
-  /* A CPU takes the first column of a piece for its least. */
+  /* A CPU takes the first column of a piece or a window for its least. */
   g_autofree gint *firsts = g_new (gint, count);
   for (gint x = count - 1; x >= 0; x--) {
-    firsts[x] = least = MIN (least, spans[x].first >> shift);
-    resampler->words = MAX (resampler->words,
-        ((spans[x].first + spans[x].count - 1) >> shift) - least + 1);
+    firsts[x] = least = MIN (least, spans[x].first);
+    resampler->taps =
+        MAX (resampler->taps, spans[x].first + spans[x].count - least);
   }
+  resampler->firsts = reserve (self, 0);
+  g_array_append_vals (self->table, firsts, count);
 
-  resampler->across_pitch = GST_ROUND_UP_N (count, MAX_LANES);
-  resampler->across =
-      reserve (self, (1 + resampler->words) * resampler->across_pitch);
-  gint *table = &g_array_index (self->table, gint, resampler->across);
-  for (gint x = 0; x < resampler->across_pitch; x++) {
-    table[x] = firsts[MIN (x, count - 1)];
-    for (gint i = 0; x < count && i < resampler->words; i++)
-      table[(1 + i) * resampler->across_pitch + x] = get_word (self, taps,
-          &spans[x], (table[x] + i) * (1 << shift) - spans[x].first);
+  resampler->group_shift = choose_group_shift (self, firsts, count);
+  append_windows (self, resampler, firsts, count);
+  for (gint x = 0; x < count; x++) {
+    for (gint t = 0; t < spans[x].count; t++)
+      set_weight (self, resampler, x, spans[x].first - firsts[x] + t,
+          g_array_index (taps->weights, gint, spans[x].offset + t));
   }
 }
 
@@ -239,12 +294,16 @@ choose_step (
       taps->taps <= 2 && taps->spans->len > 1)
     resampler->step = GST_CL_STEP_DOUBLE;
 
-  for (gint i = 0; resampler->step > GST_CL_STEP_SAME && i < 2; i++) {
-    const GstClSpanOfTaps *phase = &spans[i % taps->period];
+  for (gint i = 0; resampler->step > GST_CL_STEP_SAME && i < 4; i++) {
+    const GstClSpanOfTaps *phase = &spans[i / 2 % taps->period];
+    const gint tap = resampler->step == GST_CL_STEP_HALF ? i : i % 2;
 
-    resampler->phase_columns[i] = phase->first;
-    resampler->phase_words[i] = get_word (
-        self, taps, phase, resampler->step == GST_CL_STEP_HALF ? 2 * i : 0);
+    resampler->phase_columns[i / 2] = phase->first;
+    if (tap < phase->count)
+      resampler->phase_weights[i / 2] |=
+          (gint) (shorten (
+                      g_array_index (taps->weights, gint, phase->offset + tap))
+              << i % 2 * 16);
   }
 }
 
@@ -276,6 +335,44 @@ set_resampler (
   choose_step (self, resampler, &geometry->across);
 }
 
+/* What the shortcut takes for granted of the matrix's row for component @c. */
+static gboolean
+has_usual_weights (const Builder *self, guint c)
+{
+  const guint terms = gst_cl_conversion_get_usual_terms (self->conversion, c);
+  const gint *weights = self->setup.matrix[c];
+
+  for (guint i = 0; i < 4; i++) {
+    if ((weights[i] != 0) != (terms >> i & 1))
+      return FALSE;
+  }
+  if (terms && gst_cl_conversion_may_copy (self->conversion))
+    return weights[c] == 1 << 13 &&
+        self->setup.bias[c] == GST_CL_SHORT_ROUNDING;
+  return !GST_VIDEO_INFO_IS_RGB (self->conversion->out) || !(terms & 1) ||
+      weights[0] == self->setup.matrix[0][0];
+}
+
+static void
+choose_shortcut (Builder *self)
+{
+  GstClSetup *setup = &self->setup;
+
+  setup->has_shortcut = setup->is_short;
+  for (guint c = 0; c < 4; c++)
+    setup->has_shortcut &= has_usual_weights (self, c);
+
+  setup->is_unscaled = TRUE;
+  for (guint r = 0; r < N_RESAMPLERS; r++) {
+    if (setup->resamplers[r].components &&
+        gst_cl_conversion_get_alike_lattices (self->conversion, r / 2) >>
+                r % 2 &
+            1)
+      setup->is_unscaled &= setup->resamplers[r].step == GST_CL_STEP_SAME &&
+          count_rows (&self->geometries[r]) == 1;
+  }
+}
+
 GBytes *
 gst_cl_setup_new (
     const GstClConversion *conversion, GstClSetupNeeds *needs, gboolean *heavy)
@@ -302,8 +399,10 @@ gst_cl_setup_new (
       if (resamplers[r].components >> c & 1)
         resamplers[r].lines[c] = (gint) needs->scratch_lines++;
     }
-    gst_cl_geometry_clear (&self.geometries[r]);
   }
+  choose_shortcut (&self);
+  for (guint r = 0; r < N_RESAMPLERS; r++)
+    gst_cl_geometry_clear (&self.geometries[r]);
 
   const gsize size = self.table->len * sizeof (gint);
   memcpy (self.table->data, &self.setup, sizeof self.setup);

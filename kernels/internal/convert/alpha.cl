@@ -13,7 +13,7 @@ read_alpha (const Job *job, int r, Index x, int y)
 /* Runs the statement for each tap of a sample that has a weight, with its
  * column, its row, its alpha, and its weight in 30 bits. */
 #define FOR_EACH_TAP(job, r, rows, x, ...) \
-  for (int u = 0; u < RESAMPLER (job, r)->words * PER_WORD; u++) { \
+  for (int u = 0; u < RESAMPLER (job, r)->taps; u++) { \
     const int across = get_column_weight (job, r, x, u) * \
         (WIDE                    ? 1 \
                 : IS_SHORT (job) ? 1 << 14 \

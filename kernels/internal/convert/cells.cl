@@ -44,7 +44,7 @@ resample (const Job *job, int r, int x, int y, int *values)
   int sums[4] = { 0 }, taps[4] = { 0 };
 
 #pragma nounroll
-  for (int t = 0; t < (same ? 1 : resampler->words * PER_WORD); t++) {
+  for (int t = 0; t < (same ? 1 : resampler->taps); t++) {
     const int weight = same ? 1 : get_column_weight (job, r, x, t);
     const int column = LIMIT (first + t, 0, resampler->columns - 1);
 

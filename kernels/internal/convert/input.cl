@@ -3,14 +3,16 @@
  * depends on the two formats alone: gst/convert/gstclprogramtext.c describes
  * them in constants, and joins these files.
  *
- *   setup.h     all else that a job needs
- *   input.cl    the job, and single samples of its input
- *   samples.cl  the arithmetic, sample by sample
- *   alpha.cl    colours that are weighted by alpha
- *   cells.cl    the entry point for GPUs
- *   vectors.cl  what a CPU's vector unit does
- *   blocks.cl   vectors of the input's samples
- *   lines.cl    the entry point for CPUs
+ *   setup.h      all else that a job needs
+ *   input.cl     the job, and single samples of its input
+ *   samples.cl   the arithmetic, sample by sample
+ *   alpha.cl     colours that are weighted by alpha
+ *   cells.cl     the entry point for GPUs
+ *   vectors.cl   what a CPU's vector unit does
+ *   blocks.cl    vectors of the input's samples
+ *   resample.cl  lines of filtered values
+ *   shortcut.cl  the matrix and the output in one loop, for the usual formats
+ *   lines.cl     the entry point for CPUs
  *
  * Loops over constants are unrolled and folded away. */
 
@@ -66,9 +68,9 @@ typedef struct
   }
 
 INLINE global const uchar *
-get_row (const Job *job, int c, int y)
+get_row (const Job *job, int c, Index y)
 {
-  return job->src[SRC_PLANE[c]] + (size_t) y * job->src_stride[SRC_PLANE[c]];
+  return job->src[SRC_PLANE[c]] + (ptrdiff_t) y * job->src_stride[SRC_PLANE[c]];
 }
 
 #if BAYER

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The conversion's arithmetic, sample by sample. It is integer, and lines.cl
+/* The conversion's arithmetic, sample by sample. It is integer, and a CPU
  * does the same in vectors, so that every device gives the same bytes.
  *
  * Values are fractions, and there are three kinds of arithmetic:
@@ -19,11 +19,10 @@
 
 #if WIDE
 typedef int Value;
-#define PER_WORD 1
 #else
 typedef short Value;
-#define PER_WORD 2
 #endif
+#define PER_WINDOW (WIDE ? 4 : 8)
 
 #if defined(GST_CL_ROWS) && !defined(__EMBEDDED_PROFILE__)
 #define UPPER(a, b) (int) ((long) (a) * (b) >> 32)
@@ -95,18 +94,19 @@ filter_column (const Job *job, int r, const Rows *rows, int x, int *values)
 INLINE int
 get_first_column (const Job *job, int r, int x)
 {
-  return *TABLE (job, RESAMPLER (job, r)->across + x) * PER_WORD;
+  return *TABLE (job, RESAMPLER (job, r)->firsts + x);
 }
 
 INLINE int
 get_column_weight (const Job *job, int r, int x, int tap)
 {
   global const GstClResampler *resampler = RESAMPLER (job, r);
-  const int word = *TABLE (job,
-      resampler->across + (1 + tap / PER_WORD) * resampler->across_pitch + x);
-  const ushort part = word >> tap % 2 * 16;
+  const int shift = resampler->group_shift;
+  const Value weight = ((global const Value *) TABLE (
+      job, resampler->picks))[(1 + (tap >> shift)) * resampler->across_pitch +
+      (x << shift) + (tap & ((1 << shift) - 1))];
 
-  return WIDE ? word : IS_SHORT (job) ? part : (short) part;
+  return IS_SHORT (job) ? (ushort) weight : weight;
 }
 
 INLINE int

@@ -13,8 +13,11 @@
 #ifndef GST_CL_SETUP_H
 #define GST_CL_SETUP_H
 
-/* How a resampler steps along a row. Its table holds for all of them, and the
- * others are shortcuts. */
+/* The bias of short arithmetic, where a sample keeps its value. */
+#define GST_CL_SHORT_ROUNDING 9
+
+/* How a resampler steps along a row. Its tables hold for all of them, and the
+ * others are quicker ways. */
 typedef enum
 {
   GST_CL_STEP_ANY,
@@ -24,8 +27,7 @@ typedef enum
 } GstClStep;
 
 /* Tables follow the setup, and are found by their offset from its start, in
- * ints. A word is an int that holds two weights or values of 16 bits, or one
- * with wide arithmetic. */
+ * ints. */
 typedef struct
 {
   int components; /* the set of the input's that it takes */
@@ -37,12 +39,19 @@ typedef struct
   int down[2], down_pitch, row_step[2];
   int down_start; /* what a sum starts with */
 
-  /* A line with the first word of columns for each sample of the output, and
-   * then a line for each word of weights. */
-  int across, across_pitch, words;
-  int across_start;
   int step; /* a GstClStep */
-  int phase_columns[2], phase_words[2];
+  int phase_columns[2], phase_weights[2]; /* two weights of 16 bits each */
+  int firsts; /* for each sample, the first column that it takes */
+  int taps; /* and how many, of which the last may weigh nothing */
+  int across_start;
+
+  /* A CPU weighs a group of 1, 2, 4 or 8 taps of several samples at once. It
+   * picks them from a window of 16 bytes of values, which moves on for the next
+   * group. @windows has the first column of each. @picks has a line with the
+   * bytes to pick, and then one with the weights for each group. Those have the
+   * size of values, and a line has @across_pitch of them. */
+  int group_shift;
+  int windows, picks, across_pitch;
 } GstClResampler;
 
 typedef struct
@@ -54,6 +63,7 @@ typedef struct
 typedef struct
 {
   int is_short; /* see samples.cl */
+  int has_shortcut, is_unscaled; /* see shortcut.cl */
   int by_alpha;
   int two_passes; /* on a GPU, the columns have a pass of their own */
   GstClLattice lattices[2];

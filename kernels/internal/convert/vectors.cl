@@ -1,46 +1,82 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Vectors of the size that a CPU has, and the few operations on them that
- * compilers do not find by themselves. A vector has WORDS ints or LANES shorts,
- * and may lie at any address. */
+/* Vectors for a CPU, and the few operations on them that compilers do not find
+ * by themselves. A vector has 8 ints or LANES shorts, in two halves of 16
+ * bytes, and may lie at any address. */
 
 #ifdef GST_CL_ROWS
 #pragma clang diagnostic ignored "-Wpsabi"
 
-#if defined(__AVX512BW__)
-#define WORDS 16
-#define X86(name) __builtin_ia32_##name##512
-#elif defined(__AVX2__)
-#define WORDS 8
-#define X86(name) __builtin_ia32_##name##256
-#else
-#define WORDS 8
-#endif
-#define LANES (2 * WORDS)
+#define LANES 16
 
 #define VECTOR(type, count) \
   type __attribute__ ((ext_vector_type (count), aligned (1), may_alias))
-typedef VECTOR (uchar, LANES) Bytes;
+typedef VECTOR (uchar, 16) Half;
+typedef VECTOR (uchar, 32) Bytes;
 typedef VECTOR (ushort, LANES) Ushorts;
 typedef VECTOR (short, LANES) Shorts;
 typedef VECTOR (Value, LANES) Values;
 typedef VECTOR (int, LANES) Sums;
-typedef VECTOR (int, WORDS) Ints;
-typedef VECTOR (uint, WORDS) Uints;
+typedef VECTOR (int, 8) Ints;
 
 #define AS(type, vector) __builtin_astype (vector, type)
 #define CONVERT(type, vector) __builtin_convertvector(vector, type)
+#define SHUFFLE __builtin_shufflevector
 
 /* Each step of a line is a function of its own, so that it is compiled once. */
-#define STEP static __attribute__ ((noinline, min_vector_width (512)))
+#define STEP static __attribute__ ((noinline))
+
+/* Asks for the cache line at any address, which need not be mapped. */
+#define PREFETCH(address) \
+  __builtin_prefetch ((const void *) (size_t) (address), 0, 2)
+
+#ifdef __AVX2__
+typedef char X86Bytes __attribute__ ((vector_size (32)));
+typedef short X86Shorts __attribute__ ((vector_size (32)));
+typedef int X86Ints __attribute__ ((vector_size (32)));
+#define X86(name, from, to, a, b) \
+  AS (to, __builtin_ia32_##name##256(AS (from, a), AS (from, b)))
+
+/* For what x86 does within each half. */
+#define ACROSS_HALVES(name, from, to, a, b) \
+  AS (to, X86 (name, from, long4, a, b).s0213)
+#endif
 
 INLINE Sums
 join (Ints low, Ints high)
 {
-  Sums both;
+  return (int16) (low, high);
+}
 
-  both.lo = low;
-  both.hi = high;
-  return both;
+INLINE Bytes
+join_halves (Half low, Half high)
+{
+  return AS (Bytes, (int8) (AS (int4, low), AS (int4, high)));
+}
+
+INLINE Sums
+interleave (Ushorts even, Ushorts odd)
+{
+  typedef VECTOR (ushort, 2 * LANES) Both;
+  Both both;
+
+  both.even = even;
+  both.odd = odd;
+  return AS (Sums, both);
+}
+
+/* The bytes that @indices name, within each half. */
+INLINE Bytes
+look_up (Bytes bytes, Bytes indices)
+{
+#ifdef __AVX2__
+  return X86 (pshufb, X86Bytes, Bytes, bytes, indices);
+#else
+  Bytes found;
+
+  EACH (i, 32)
+    found[i] = (i < 16 ? bytes.lo : bytes.hi)[indices[i]];
+  return found;
+#endif
 }
 
 #if WIDE
@@ -49,44 +85,50 @@ typedef VECTOR (long, LANES) Products;
   CONVERT (Sums, CONVERT (Products, a) * CONVERT (Products, (Sums) (b)) >> 32)
 #endif
 
-#ifdef X86
-typedef short X86Shorts __attribute__ ((vector_size (4 * WORDS)));
-typedef int X86Ints __attribute__ ((vector_size (4 * WORDS)));
-typedef VECTOR (long, WORDS / 2) Longs;
-#define ON_SHORTS(name, type, a, b) \
-  AS (type, X86 (name) (AS (X86Shorts, a), AS (X86Shorts, b)))
-#endif
-
 /* The upper halves of the products. */
 INLINE Ushorts
 multiply_unsigned (Ushorts a, Ushorts b)
 {
-#ifdef X86
-  return ON_SHORTS (pmulhuw, Ushorts, a, b);
+#ifdef __AVX2__
+  return X86 (pmulhuw, X86Shorts, Ushorts, a, b);
 #else
-  typedef VECTOR (uint, LANES) Unsigned;
-  return CONVERT (Ushorts, CONVERT (Unsigned, a) * CONVERT (Unsigned, b) >> 16);
+  return CONVERT (Ushorts, CONVERT (uint16, a) * CONVERT (uint16, b) >> 16);
 #endif
 }
 
 INLINE Shorts
 multiply_signed (Shorts a, Shorts b)
 {
-#ifdef X86
-  return ON_SHORTS (pmulhw, Shorts, a, b);
+#ifdef __AVX2__
+  return X86 (pmulhw, X86Shorts, Shorts, a, b);
 #else
   return CONVERT (Shorts, CONVERT (Sums, a) * CONVERT (Sums, b) >> 16);
 #endif
 }
 
-/* For each word, the sum of the products of its two shorts. */
+/* For each int, the sum of the products of its two shorts. */
 INLINE Ints
 multiply_pairs (Ints a, Ints b)
 {
-#ifdef X86
-  return ON_SHORTS (pmaddwd, Ints, a, b);
+#ifdef __AVX2__
+  return X86 (pmaddwd, X86Shorts, Ints, a, b);
 #else
   return (a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16);
+#endif
+}
+
+/* The sums of neighbours, which are shorts or ints. */
+INLINE Ints
+add_pairs (Ints low, Ints high, bool of_shorts)
+{
+#ifdef __AVX2__
+  return of_shorts ? ACROSS_HALVES (phaddw, X86Shorts, Ints, low, high)
+                   : ACROSS_HALVES (phaddd, X86Ints, Ints, low, high);
+#else
+  const Sums both = join (low, high);
+
+  return of_shorts ? AS (Ints, CONVERT (Ushorts, both + (both >> 16)))
+                   : both.even + both.odd;
 #endif
 }
 
@@ -94,55 +136,39 @@ multiply_pairs (Ints a, Ints b)
 INLINE Ushorts
 narrow (Ints low, Ints high)
 {
-#ifdef X86
-  const Longs packed =
-      AS (Longs, X86 (packusdw) (AS (X86Ints, low), AS (X86Ints, high)));
-  Longs ordered;
-
-  ordered.lo = packed.even;
-  ordered.hi = packed.odd;
-  return AS (Ushorts, ordered);
+#ifdef __AVX2__
+  return ACROSS_HALVES (packusdw, X86Ints, Ushorts, low, high);
 #else
   return CONVERT (Ushorts, MOST (join (low, high), 0));
 #endif
 }
 
-typedef int __attribute__ ((may_alias)) Word;
-
-/* words[at], for each index. They are @near if all lie from 0 to 2 * WORDS - 1.
- */
-INLINE Ints
-gather (const Word *words, Ints at, bool near)
+/* Both in a row, as bytes. They are cut off at 0 and 255. */
+INLINE Bytes
+cut_to_bytes (Shorts low, Shorts high)
 {
-#ifdef X86
-  const X86Ints low = AS (X86Ints, *(const Ints *) words),
-                high = AS (X86Ints, *(const Ints *) (words + WORDS));
-  const X86Ints index = AS (X86Ints, at);
-#endif
-#if defined(__AVX512BW__)
-  return AS (Ints,
-      near ? __builtin_ia32_vpermi2vard512 (low, index, high)
-           : __builtin_ia32_gathersiv16si (index, words, index, 0xffff, 4));
-#elif defined(__AVX2__)
-  if (!near)
-    return AS (Ints,
-        __builtin_ia32_gatherd_d256 (
-            index, words, index, AS (X86Ints, (Ints) -1), 4));
-  return at < WORDS ? AS (Ints, __builtin_ia32_permvarsi256 (low, index))
-                    : AS (Ints, __builtin_ia32_permvarsi256 (high, index));
+#ifdef __AVX2__
+  return ACROSS_HALVES (packuswb, X86Shorts, Bytes, low, high);
 #else
-  Ints found;
-
-  EACH (i, WORDS)
-    found[i] = words[at[i]];
-  return found;
+  return join_halves (CONVERT (Half, LIMIT (low, (short) 0, (short) 255)),
+      CONVERT (Half, LIMIT (high, (short) 0, (short) 255)));
 #endif
 }
 
-/* Asks for the cache line at any address, which need not be mapped. */
-#define PREFETCH(address, writes) \
-  __builtin_prefetch ((const void *) (size_t) (address), writes, LOCALITY)
-#ifndef LOCALITY
-#define LOCALITY 2
+/* The same for two, which take turns. */
+INLINE Ushorts
+cut_to_pairs (Shorts even, Shorts odd)
+{
+#ifdef __AVX2__
+#define TURNS(i) i, i + 8, i + 1, i + 9, i + 2, i + 10, i + 3, i + 11
+  const Bytes both = X86 (packuswb, X86Shorts, Bytes, even, odd);
+
+  return AS (Ushorts,
+      SHUFFLE (both, both, TURNS (0), TURNS (4), TURNS (16), TURNS (20)));
+#else
+  const Bytes both = cut_to_bytes (even, odd);
+
+  return CONVERT (Ushorts, both.lo) | CONVERT (Ushorts, both.hi) << 8;
 #endif
+}
 #endif
