@@ -9,12 +9,19 @@ typedef struct
   GDestroyNotify destroy;
 } Deferred;
 
+/* The lock is held for about a microsecond, and to sleep on it takes ten. */
+#define LOCK_TRIES 100
+
 static GMutex lock;
 static GQueue pending, deferred;
 
 void
 gst_cl_lock (void)
 {
+  for (guint i = 0; i < LOCK_TRIES; i++) {
+    if (g_mutex_trylock (&lock))
+      return;
+  }
   g_mutex_lock (&lock);
 }
 
@@ -40,6 +47,18 @@ gst_cl_unlock (void)
   }
 }
 
+static void
+release_sleepers (GCond *sleepers)
+{
+  g_atomic_rc_box_release_full (sleepers, (GDestroyNotify) g_cond_clear);
+}
+
+void
+gst_cl_cond_clear (GstClCond *cond)
+{
+  g_clear_pointer (&cond->sleepers, release_sleepers);
+}
+
 gboolean
 gst_cl_wait (GstClCond *cond, GstClockTime deadline)
 {
@@ -49,31 +68,50 @@ gst_cl_wait (GstClCond *cond, GstClockTime deadline)
     return TRUE;
   }
 
-  cond->awaited = TRUE;
+  if (!cond->sleepers)
+    g_cond_init (cond->sleepers = g_atomic_rc_box_new (GCond));
+
+  GCond *sleepers = g_atomic_rc_box_acquire (cond->sleepers);
+  gboolean woken = TRUE;
   if (GST_CLOCK_TIME_IS_VALID (deadline))
-    return g_cond_wait_until (
-        &cond->cond, &lock, (gint64) (deadline / GST_USECOND) + 1);
-  g_cond_wait (&cond->cond, &lock);
-  return TRUE;
+    woken = g_cond_wait_until (
+        sleepers, &lock, (gint64) (deadline / GST_USECOND) + 1);
+  else
+    g_cond_wait (sleepers, &lock);
+  release_sleepers (sleepers);
+  return woken;
 }
 
+static GList *
+make_deferred (gpointer data, GDestroyNotify destroy)
+{
+  Deferred *item = g_new (Deferred, 1);
+
+  *item = (Deferred){ { item }, data, destroy };
+  return &item->link;
+}
+
+static void
+wake_sleepers (gpointer sleepers)
+{
+  g_cond_broadcast (sleepers);
+  release_sleepers (sleepers);
+}
+
+/* Ahead of the rest that is deferred, which may block. */
 void
 gst_cl_wake (GstClCond *cond)
 {
-  if (cond->awaited)
-    g_cond_broadcast (&cond->cond);
-  cond->awaited = FALSE;
+  if (cond->sleepers)
+    g_queue_push_head_link (&deferred,
+        make_deferred (g_steal_pointer (&cond->sleepers), wake_sleepers));
 }
 
 void
 gst_cl_defer (gpointer data, GDestroyNotify destroy)
 {
-  if (!data)
-    return;
-
-  Deferred *item = g_new (Deferred, 1);
-  *item = (Deferred){ { item }, data, destroy };
-  g_queue_push_tail_link (&deferred, &item->link);
+  if (data)
+    g_queue_push_tail_link (&deferred, make_deferred (data, destroy));
 }
 
 void

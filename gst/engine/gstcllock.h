@@ -25,12 +25,15 @@ typedef struct
 } GstClUpdate;
 
 /* A GCond makes a system call for each signal, and with thousands of sleeping
- * threads the kernel takes long over it. This knows when nobody sleeps. */
+ * threads the kernel takes long over it. This knows when nobody sleeps. It
+ * starts zeroed. */
 typedef struct
 {
-  GCond cond;
-  gboolean awaited; /* since it was last woken */
+  GCond
+      *sleepers; /* reference counted; NULL if none came since the last wake */
 } GstClCond;
+
+void gst_cl_cond_clear (GstClCond *cond);
 
 void gst_cl_lock (void);
 
@@ -40,7 +43,8 @@ void gst_cl_unlock (void);
 /* Returns FALSE at @deadline, which may be NONE. It may wake early. */
 gboolean gst_cl_wait (GstClCond *cond, GstClockTime deadline);
 
-/* Wakes all that wait. */
+/* Wakes all that wait, once the lock is released. Any earlier, they would only
+ * go back to sleep on the lock. */
 void gst_cl_wake (GstClCond *cond);
 
 /* Calls @destroy once the lock is released, unless @data is NULL. */

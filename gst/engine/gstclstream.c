@@ -32,8 +32,6 @@ gst_cl_stream_open (const gchar *name, const gchar *devices,
   self->trace = trace;
   self->update = (GstClUpdate){ gst_cl_update_stream, self };
   self->window.capacity = FIRST_WINDOW_SIZE;
-  g_cond_init (&self->feed_cond.cond);
-  g_cond_init (&self->pop_cond.cond);
 
   gst_cl_lock ();
   if (!gst_cl_devices.infos)

@@ -23,8 +23,8 @@ stream_clear (gpointer data)
   GstClStream *self = data;
 
   g_queue_clear_full (&self->notices, (GDestroyNotify) gst_cl_notice_free);
-  g_cond_clear (&self->feed_cond.cond);
-  g_cond_clear (&self->pop_cond.cond);
+  gst_cl_cond_clear (&self->feed_cond);
+  gst_cl_cond_clear (&self->pop_cond);
 
   gst_cl_owner_unref (self->owner);
   g_free (self->devices);

@@ -250,7 +250,7 @@ run_thread (gpointer data)
     end_worker (thread->worker);
   gst_cl_unlock ();
 
-  g_cond_clear (&thread->cond.cond);
+  gst_cl_cond_clear (&thread->cond);
   return NULL;
 }
 
@@ -261,9 +261,7 @@ add_thread (GstClWorker *self, Chore chore, GError **error)
 
   thread->worker = self;
   thread->chore = chore;
-  g_cond_init (&thread->cond.cond);
   if (!gst_cl_start_thread ("cl-worker", run_thread, thread, error)) {
-    g_cond_clear (&thread->cond.cond);
     g_free (thread);
     return FALSE;
   }
