@@ -2,8 +2,10 @@
 
 #include "gstclimages.h"
 #include "gstclprogram-private.h"
+#include "policy/gstclbands.h"
 
-#define STRIP_ROWS 32
+/* A tuned kernel that pays for each start merges such strips itself. */
+#define TUNED_STRIP_ROWS 32
 
 struct _GstClLauncher
 {
@@ -96,18 +98,30 @@ enqueue_range (GstClLauncher *self, cl_command_queue queue, cl_kernel kernel,
       event);
 }
 
+/* In the second dimension. */
+static guint
+count_items (
+    const GstClProgram *program, guint width, guint rows, guint sharers)
+{
+  if (program->shape != GST_CL_SHAPE_ROWS)
+    return rows * program->group_height;
+  if (program->is_tuned)
+    return (rows + TUNED_STRIP_ROWS - 1) / TUNED_STRIP_ROWS;
+  return gst_cl_bands_count_strips (
+      width, rows, program->context->info->compute_units, sharers);
+}
+
 gboolean
 gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue,
-    guint width, guint top, guint rows, GstClLaunch *launch, GError **error)
+    guint width, guint top, guint rows, guint sharers, GstClLaunch *launch,
+    GError **error)
 {
   const GstClProgram *program = self->program;
   const gsize group = program->group_width;
   const gsize whole = width / group * group;
   const gsize edge = whole < width ? group : 0;
   const cl_int band[3] = { (cl_int) width, (cl_int) top, (cl_int) rows };
-  const guint items = program->n_band_args == 3
-      ? (rows + STRIP_ROWS - 1) / STRIP_ROWS
-      : rows * program->group_height;
+  const guint items = count_items (program, width, rows, sharers);
   gsize main_width = whole + edge;
 
   *launch = (GstClLaunch){ 0 };

@@ -11,15 +11,15 @@
  *   gst_cl_pixels  one work item a pixel; those past the width do nothing
  *   gst_cl_groups  the same without that test, which would stop a CPU's
  *                  compiler from vectorising; for whole work groups only
- *   gst_cl_rows    one work item a row
+ *   gst_cl_rows    one work item a strip of rows
  *
  * A source with its own entries defines the first for a GPU, or the last where
  * GST_CL_ROWS is defined. They take the band's top row after the width, and are
- * launched with no offset, for which PoCL would compile them again.
+ * launched with no offset, for which PoCL would compile them again. The last
+ * takes the band's number of rows too.
  *
- * A tuned source does the same, but its rows are strips, and it takes the
- * band's number of rows too. Its gst_cl_pixels has an offset in place of the
- * top row.
+ * A tuned source does the same, but its gst_cl_pixels has an offset in place of
+ * the top row.
  *
  * For a per-pixel kernel the first is generated, and for a CPU the second too.
  * So the work-group size never varies, which spares PoCL a compilation for
@@ -45,6 +45,7 @@ struct _GstClProgram
   cl_program handle;
   GstClShape shape;
   gsize group_width, group_height;
+  gboolean is_tuned;
   guint width_index;
   guint n_band_args; /* of the width, the top row and the rows; without the top
                         row it needs an offset */
@@ -76,7 +77,9 @@ gboolean gst_cl_launcher_warm_up (
 gboolean gst_cl_launcher_set_arg (GstClLauncher *self, guint index, gsize size,
     gconstpointer value, GError **error);
 
-/* Enqueues @rows rows from @top, each @width pixels wide. The caller releases
- * the events in @launch, after a failure too. */
+/* Enqueues @rows rows from @top, each @width pixels wide, on a device that has
+ * @sharers runs. The caller releases the events in @launch, after a failure
+ * too. */
 gboolean gst_cl_launcher_enqueue (GstClLauncher *self, cl_command_queue queue,
-    guint width, guint top, guint rows, GstClLaunch *launch, GError **error);
+    guint width, guint top, guint rows, guint sharers, GstClLaunch *launch,
+    GError **error);

@@ -52,9 +52,8 @@ compile_own_entries (GstClProgram *self, const GstClSource *source,
 
   self->shape = cpu ? GST_CL_SHAPE_ROWS : GST_CL_SHAPE_PIXELS;
   self->group_width = cpu ? 1 : GPU_GROUP_WIDTH;
-  self->n_band_args = source->shape == GST_CL_LAUNCH_OWN_ENTRIES ? 2
-      : cpu                                                      ? 3
-                                                                 : 1;
+  self->is_tuned = source->shape != GST_CL_LAUNCH_OWN_ENTRIES;
+  self->n_band_args = cpu ? 3 : self->is_tuned ? 1 : 2;
   if (!(self->handle = gst_cl_compile (
             self->context, text, source->options, activity, error)) ||
       !(self->signature = gst_cl_inspect (

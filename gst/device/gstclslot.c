@@ -228,7 +228,7 @@ enqueue_band (
   gst_cl_activity_enter (&run->activity, GST_CL_STAGE_KERNEL);
   gboolean ok = gst_cl_launcher_enqueue (self->launchers->pdata[pass],
       self->commands.queue, run->job->task->passes[pass].width, bands->top,
-      gst_cl_bands_peek (bands), &launch, error);
+      gst_cl_bands_peek (bands), run->sharers, &launch, error);
   for (guint i = 0; i < launch.n_events; i++)
     gst_cl_commands_add (&self->commands, launch.events[i]);
   return ok;

@@ -11,6 +11,10 @@
 #define MAX_GROWTH 2
 #define FIRST_FRAME_BANDS 64
 
+#define STRIPS_PER_CORE 2
+#define STRIP_PIXELS (192 << 10)
+#define MIN_STRIP_ROWS 4
+
 static guint
 rows_in_band_time (gdouble row_time, guint most)
 {
@@ -64,4 +68,14 @@ gst_cl_bands_advance (GstClBands *self, GstClockTime time)
   self->row_time = MAX (self->row_time, row_time);
   self->limit =
       rows_in_band_time (row_time, MIN (rows * MAX_GROWTH, self->ceiling));
+}
+
+/* Cores that share a small frame spend their time on waking each other. */
+guint
+gst_cl_bands_count_strips (guint width, guint rows, guint cores, guint sharers)
+{
+  const guint wanted =
+      MAX (STRIPS_PER_CORE * cores / sharers, width * rows / STRIP_PIXELS);
+
+  return CLAMP (wanted, 1, MAX (rows / MIN_STRIP_ROWS, 1));
 }

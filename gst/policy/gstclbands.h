@@ -33,3 +33,8 @@ guint gst_cl_bands_peek (const GstClBands *self);
 
 /* Moves past that band. It ran for @time, which may be GST_CLOCK_TIME_NONE. */
 void gst_cl_bands_advance (GstClBands *self, GstClockTime time);
+
+/* Into how many strips a CPU cuts a band of @rows. It
+ * has that many @cores, for @sharers runs. */
+guint gst_cl_bands_count_strips (
+    guint width, guint rows, guint cores, guint sharers);

@@ -139,16 +139,10 @@ convert_block (int4 weights, global const uchar *in, global uchar *out)
 }
 #endif
 
-/* For CPUs, at any width and stride. */
-kernel void
-gst_cl_rows (global const uchar *restrict src, global uchar *restrict dst,
-    int src_stride, int dst_stride, int4 weights, int width, int top)
+static inline void
+convert_row (global const uchar *restrict src, global uchar *restrict dst,
+    int4 weights, int width)
 {
-  size_t y = get_global_id (1) + top;
-
-  src += y * src_stride;
-  dst += y * dst_stride;
-
 #ifdef BLOCK
   if (width >= BLOCK) {
     for (ptrdiff_t x = 0; x < width - BLOCK; x += BLOCK)
@@ -162,5 +156,17 @@ gst_cl_rows (global const uchar *restrict src, global uchar *restrict dst,
 
   for (ptrdiff_t x = 0; x < width; x++)
     convert (weights, src + x * SRC_PIXEL_SIZE, dst + x * DST_PIXEL_SIZE);
+}
+
+/* For CPUs, at any width and stride. A work item has a strip of the rows. */
+kernel void
+gst_cl_rows (global const uchar *restrict src, global uchar *restrict dst,
+    int src_stride, int dst_stride, int4 weights, int width, int top, int rows)
+{
+  const int strip = get_global_id (1), strips = get_global_size (1),
+            bottom = top + rows * (strip + 1) / strips;
+
+  for (ptrdiff_t y = top + rows * strip / strips; y < bottom; y++)
+    convert_row (src + y * src_stride, dst + y * dst_stride, weights, width);
 }
 #endif

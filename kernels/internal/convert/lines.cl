@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The conversion on a CPU. A work item has a row of cells, which it makes piece
- * by piece, so that all lines stay in the first cache. */
+/* The conversion on a CPU. A work item has a strip of rows of cells. It makes
+ * each piece by piece, so that all lines stay in the first cache. */
 
 #ifdef GST_CL_ROWS
 /* With as many of the @lines and @weights as there are @terms. */
@@ -169,11 +169,14 @@ convert_cells (const Job *job, int cell_row)
 /* A CPU filters any number of rows at once, so it skips the first of two
  * passes. */
 kernel void
-gst_cl_rows (JOB_PARAMS, int width, int top)
+gst_cl_rows (JOB_PARAMS, int width, int top, int rows)
 {
   const Job job = JOB;
+  const int strip = get_global_id (1), strips = get_global_size (1),
+            bottom = top + rows * (strip + 1) / strips;
 
-  if (width > 0 && !job.makes_columns)
-    convert_cells (&job, get_global_id (1) + top);
+  for (int y = top + rows * strip / strips; y < bottom && !job.makes_columns;
+       y++)
+    convert_cells (&job, y);
 }
 #endif
