@@ -14,6 +14,7 @@
  */
 
 #pragma clang diagnostic ignored "-Wpass-failed"
+#pragma clang diagnostic ignored "-Wpsabi"
 
 #define INLINE static inline __attribute__ ((always_inline))
 
@@ -127,6 +128,9 @@ INLINE uint16
 load_block (global const Sample *row, Index x)
 {
   global const Block *in = (global const Block *) (row + 3 * x);
+
+  /* The hardware's own prefetching stops at each page's end. */
+  __builtin_prefetch ((const void *) (size_t) (row + 3 * x + 2048));
 #define FOUR(at) \
   at, at + 1, at + 2, -1, at + 3, at + 4, at + 5, -1, at + 6, at + 7, at + 8, \
       -1, at + 9, at + 10, at + 11, -1
