@@ -145,10 +145,12 @@ reserve (Builder *self, gint count)
 static gboolean
 has_exact_rows (const Builder *self, const GstClGeometry *geometry)
 {
-  const gint unit =
-      gst_cl_conversion_get_depth (self->conversion) == 8 ? 1 << 7 : 1 << 9;
+  const gint depth = gst_cl_conversion_get_depth (self->conversion),
+             bits = geometry->down[0].bits | geometry->down[1].bits;
+  const gint64 unit = G_GINT64_CONSTANT (1)
+      << (depth - 1 + (self->wide ? 16 : 0));
 
-  return (geometry->down[0].bits | geometry->down[1].bits) % unit == 0;
+  return bits >= 0 && bits % unit == 0;
 }
 
 static void
@@ -156,7 +158,7 @@ append_rows (Builder *self, GstClResampler *resampler,
     const GstClGeometry *geometry, guint field)
 {
   const GstClTaps *taps = &geometry->down[field];
-  const gint most = has_exact_rows (self, geometry) ? 2 * ONE : 2 * ONE - 1;
+  const gint most = resampler->has_exact_rows ? 2 * ONE : 2 * ONE - 1;
 
   resampler->row_step[field] = taps->stride;
   resampler->down[field] =
@@ -313,12 +315,13 @@ set_resampler (
 {
   resampler->left = geometry->left;
   resampler->columns = geometry->columns;
+  resampler->has_exact_rows = has_exact_rows (self, geometry);
   resampler->down_pitch = 2 + count_rows (geometry);
 
   /* Sums start with what their short products lose, or with a half to round. */
   if (self->setup.is_short) {
     resampler->down_start =
-        has_exact_rows (self, geometry) ? 0 : count_rows (geometry) / 2;
+        resampler->has_exact_rows ? 0 : count_rows (geometry) / 2;
     resampler->across_start = geometry->across.taps / 2;
   } else if (!self->wide) {
     resampler->down_start =

@@ -46,14 +46,18 @@ typedef struct
   int dst_stride[4];
   global uchar *scratch;
   int scratch_stride;
+
+  /* The setup has a shortcut, one pass and no weighting by alpha. A GPU has a
+   * second copy of its code for that, in which this is a constant. */
+  bool is_usual;
 } Job;
 
 #define PLANES(type, name) \
-  type *name##0, type *name##1, type *name##2, type *name##3, \
-      int name##_stride0, int name##_stride1, int name##_stride2, \
-      int name##_stride3
+  type *restrict name##0, type *restrict name##1, type *restrict name##2, \
+      type *restrict name##3, int name##_stride0, int name##_stride1, \
+      int name##_stride2, int name##_stride3
 #define JOB_PARAMS \
-  global const int *setup, int4 place, int src_width, int src_height, \
+  global const int *restrict setup, int4 place, int src_width, int src_height, \
       PLANES (global const uchar, src), PLANES (global uchar, dst), \
       global uchar *scratch, int scratch_stride
 #define ALL_FOUR(name) \

@@ -19,17 +19,27 @@ mix_terms (Value *const *lines, global const int *weights, int bias, int terms,
   for (Index x = 0; x < count; x += LANES) {
     Shorts few = (short) bias;
     Sums many = bias;
+    Ushorts pairs[4] = { 0 };
 
     EACH (i, terms) {
       const Values values = *(const Values *) (in[i] + x),
                    cut = LIMIT (values, (Value) 0, (Value) WHITE);
 
 #if WIDE
-      many += UPPER_HALVES (4 * cut, by[i]);
+      many += multiply_both_wide (4 * cut, by[i]);
 #else
       few += multiply_signed (values, (short) by[i]);
-      many += CONVERT (Sums, cut) * (int) (short) by[i];
+      pairs[i] = AS (Ushorts, cut);
 #endif
+    }
+    EACH (pair, WIDE ? 0 : (terms + 1) / 2) {
+      const int i = 2 * pair;
+      const Sums both = interleave (pairs[i], pairs[i + 1]);
+      const Ints by_both =
+          (ushort) by[i] | (i + 1 < terms ? by[i + 1] << 16 : 0);
+
+      many += join (
+          multiply_pairs (both.lo, by_both), multiply_pairs (both.hi, by_both));
     }
     few = LIMIT (few, (short) 0, (short) ((1 << SHORT_MIXED_BITS) - 1)) >>
         (SHORT_MIXED_BITS - 8);

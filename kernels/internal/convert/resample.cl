@@ -21,7 +21,8 @@ prefetch_row (const Job *job, int c, Index x, int samples, Index y)
 }
 
 /* Filters the columns from @start to @end, of the components that share a plane
- * and a lattice with @first. @count is that of the @rows. */
+ * and a lattice with @first. @count is that of the @rows. Deep values are made
+ * with short arithmetic too where that loses nothing. */
 INLINE void
 filter_plane_down (const Job *job, int r, const Rows *rows, int count,
     int first, int start, int end, Value *columns, bool is_short)
@@ -37,12 +38,15 @@ filter_plane_down (const Job *job, int r, const Rows *rows, int count,
     Index t = 0, y = rows->first;
 
     EACH (i, 16) {
-      few[i / 4][i % 4] = (ushort) sum;
+      few[i / 4][i % 4] = (ushort) (MAY_BE_SHORT ? sum : !WIDE);
       many[i / 4][i % 4] = sum;
     }
 #pragma clang loop unroll(full)
     do {
       const int weight = rows->weights[t];
+      const Ushorts short_weight = MAY_BE_SHORT
+          ? AS (Ushorts, (Ints) weight)
+          : (Ushorts) (ushort) (WIDE ? weight >> 15 : 2 * weight);
 
       prefetch_row (
           job, first, rows->left + x, vectors * LANES, y + count * rows->step);
@@ -54,13 +58,11 @@ filter_plane_down (const Job *job, int r, const Rows *rows, int count,
 
         const Ushorts samples =
             read_block (job, c, rows->left + x + v * LANES, y);
-#if WIDE
-        many[v][c] += UPPER_HALVES (CONVERT (Sums, samples) << 14, weight);
-#else
-        few[v][c] += multiply_unsigned (samples, AS (Ushorts, (Ints) weight));
-        many[v][c] +=
-            CONVERT (Sums, samples >> (16 - SRC_DEPTH)) * (int) (short) weight;
-#endif
+        few[v][c] += multiply_unsigned (samples, short_weight);
+        many[v][c] += WIDE
+            ? multiply_both_wide (CONVERT (Sums, samples) << 14, weight)
+            : CONVERT (Sums, samples >> (16 - SRC_DEPTH)) *
+                (int) (short) weight;
       }
       y += rows->step;
     } while (++t < count);
@@ -70,7 +72,8 @@ filter_plane_down (const Job *job, int r, const Rows *rows, int count,
 
       if (v < vectors && HAS (SIBLINGS[first], c))
         ((Values *) (columns + c * COLUMNS + x))[v] = is_short
-            ? CONVERT (Values, few[v][c])
+            ? CONVERT (Values, few[v][c] >> (!MAY_BE_SHORT && !WIDE))
+                << (WIDE ? 13 : 0)
             : CONVERT (Values, many[v][c] >> (WIDE ? 0 : SRC_DEPTH));
     }
   }
@@ -100,13 +103,15 @@ filter_down (const Job *shared, int r, const Rows *found, int start, int end,
   const Job job = *shared;
   const Rows rows = *found;
   const int components = RESAMPLER (&job, r)->components;
+  const bool is_short =
+      MAY_BE_SHORT ? IS_SHORT (&job) : RESAMPLER (&job, r)->has_exact_rows;
 
   EACH (c, 4) {
     if (!(components & SIBLINGS[c]))
       continue;
-    if (IS_SHORT (&job) && rows.count == 2)
+    if (is_short && rows.count == 2)
       filter_plane_down (&job, r, &rows, 2, c, start, end, columns, true);
-    else if (IS_SHORT (&job))
+    else if (is_short)
       filter_plane_down (
           &job, r, &rows, rows.count, c, start, end, columns, true);
     else
@@ -119,7 +124,7 @@ INLINE Ints
 add_products (Ints sums, Ints values, Ints weights, bool is_short)
 {
 #if WIDE
-  return sums + UPPER_HALVES (join (4 * values, 0), join (weights, 0)).lo;
+  return sums + multiply_wide (4 * values, weights);
 #else
   return is_short
       ? AS (Ints,

@@ -38,6 +38,7 @@ typedef struct
    * and their weights. There is a table for each of two kinds of field. */
   int down[2], down_pitch, row_step[2];
   int down_start; /* what a sum starts with */
+  int has_exact_rows; /* their short products lose nothing */
 
   int step; /* a GstClStep */
   int phase_columns[2], phase_weights[2]; /* two weights of 16 bits each */

@@ -73,7 +73,7 @@ write_plane (
 
 #define IS_READ(unscaled, lattice, c) \
   ((unscaled) && HAS (ALIKE[lattice], SRC_LATTICE[c]) && \
-      HAS (TERMS[0] | TERMS[1] | TERMS[2] | TERMS[3], c))
+      HAS (USUAL_COMPONENTS (lattice), c))
 
 INLINE void
 mix_and_write (const Job *shared, int group, Index first, int cells, int y,

@@ -79,12 +79,6 @@ look_up (Bytes bytes, Bytes indices)
 #endif
 }
 
-#if WIDE
-typedef VECTOR (long, LANES) Products;
-#define UPPER_HALVES(a, b) \
-  CONVERT (Sums, CONVERT (Products, a) * CONVERT (Products, (Sums) (b)) >> 32)
-#endif
-
 /* The upper halves of the products. */
 INLINE Ushorts
 multiply_unsigned (Ushorts a, Ushorts b)
@@ -104,6 +98,25 @@ multiply_signed (Shorts a, Shorts b)
 #else
   return CONVERT (Shorts, CONVERT (Sums, a) * CONVERT (Sums, b) >> 16);
 #endif
+}
+
+INLINE Ints
+multiply_wide (Ints a, Ints b)
+{
+#ifdef __AVX2__
+  const int8 even = X86 (pmuldq, X86Ints, int8, a, b),
+             odd = X86 (pmuldq, X86Ints, int8, a.s11335577, b.s11335577);
+
+  return SHUFFLE (even, odd, 1, 9, 3, 11, 5, 13, 7, 15);
+#else
+  return CONVERT (Ints, CONVERT (long8, a) * CONVERT (long8, b) >> 32);
+#endif
+}
+
+INLINE Sums
+multiply_both_wide (Sums a, int b)
+{
+  return join (multiply_wide (a.lo, b), multiply_wide (a.hi, b));
 }
 
 /* For each int, the sum of the products of its two shorts. */

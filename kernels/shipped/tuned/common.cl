@@ -14,7 +14,6 @@
  */
 
 #pragma clang diagnostic ignored "-Wpass-failed"
-#pragma clang diagnostic ignored "-Wpsabi"
 
 #define INLINE static inline __attribute__ ((always_inline))
 
@@ -33,6 +32,8 @@
 #define SHORT_ARGS src, dst, width, height, src_stride, dst_stride
 
 #ifdef GST_CL_ROWS
+#pragma clang diagnostic ignored "-Wpsabi"
+
 /* A line is the samples of a row, which may start at any address. */
 #if SRC_PIXEL_SIZE == 2
 typedef ushort __attribute__ ((aligned (1))) Sample;
