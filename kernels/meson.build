@@ -8,6 +8,7 @@ kernel_files = files(
   'internal/convert/samples.cl',
   'internal/convert/setup.h',
   'internal/convert/shortcut.cl',
+  'internal/convert/unscaled.cl',
   'internal/convert/vectors.cl',
   'internal/grayscale.cl',
   'internal/pairs.cl',

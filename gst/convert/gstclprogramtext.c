@@ -136,8 +136,9 @@ gst_cl_conversion_make_text (
   g_string_append (text, GST_CL_KERNEL_SETUP GST_CL_KERNEL_INPUT);
   gst_cl_accessors_append_write (text, conversion->out->finfo, dst_planes);
   g_string_append (text,
-      GST_CL_KERNEL_SAMPLES GST_CL_KERNEL_ALPHA GST_CL_KERNEL_CELLS
-          GST_CL_KERNEL_VECTORS GST_CL_KERNEL_BLOCKS GST_CL_KERNEL_RESAMPLE
-              GST_CL_KERNEL_SHORTCUT GST_CL_KERNEL_LINES);
+      GST_CL_KERNEL_SAMPLES GST_CL_KERNEL_ALPHA GST_CL_KERNEL_UNSCALED
+          GST_CL_KERNEL_CELLS GST_CL_KERNEL_VECTORS GST_CL_KERNEL_BLOCKS
+              GST_CL_KERNEL_RESAMPLE GST_CL_KERNEL_SHORTCUT
+                  GST_CL_KERNEL_LINES);
   return g_string_free (text, FALSE);
 }

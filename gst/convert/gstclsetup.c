@@ -356,9 +356,21 @@ has_usual_weights (const Builder *self, guint c)
       weights[0] == self->setup.matrix[0][0];
 }
 
+/* And no border. */
+static gboolean
+has_only_whole_cells (const GstClConversion *conversion)
+{
+  const GstVideoInfo *out = conversion->out;
+
+  return conversion->to.w == out->width && conversion->to.h == out->height &&
+      out->width % (1 << out->finfo->w_sub[1]) == 0 &&
+      GST_VIDEO_INFO_FIELD_HEIGHT (out) % (1 << out->finfo->h_sub[1]) == 0;
+}
+
 static void
 choose_shortcut (Builder *self)
 {
+  const GstClConversion *conversion = self->conversion;
   GstClSetup *setup = &self->setup;
 
   setup->has_shortcut = setup->is_short;
@@ -366,13 +378,21 @@ choose_shortcut (Builder *self)
     setup->has_shortcut &= has_usual_weights (self, c);
 
   setup->is_unscaled = TRUE;
+  setup->needs_no_loop =
+      setup->has_shortcut && has_only_whole_cells (conversion);
   for (guint r = 0; r < N_RESAMPLERS; r++) {
-    if (setup->resamplers[r].components &&
-        gst_cl_conversion_get_alike_lattices (self->conversion, r / 2) >>
-                r % 2 &
-            1)
-      setup->is_unscaled &= setup->resamplers[r].step == GST_CL_STEP_SAME &&
-          count_rows (&self->geometries[r]) == 1;
+    static const gint usual_steps[] = { GST_CL_STEP_SAME, GST_CL_STEP_DOUBLE,
+      GST_CL_STEP_HALF, GST_CL_STEP_SAME };
+    const GstClResampler *resampler = &setup->resamplers[r];
+    const gint rows = count_rows (&self->geometries[r]);
+
+    if (!resampler->components)
+      continue;
+    if (gst_cl_conversion_get_alike_lattices (conversion, r / 2) >> r % 2 & 1)
+      setup->is_unscaled &= resampler->step == GST_CL_STEP_SAME && rows == 1;
+    setup->needs_no_loop &= setup->is_unscaled &&
+        resampler->step == usual_steps[r] && rows <= 2 &&
+        self->geometries[r].across.taps <= 3;
   }
 }
 

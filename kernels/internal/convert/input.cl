@@ -7,6 +7,7 @@
  *   input.cl     the job, and single samples of its input
  *   samples.cl   the arithmetic, sample by sample
  *   alpha.cl     colours that are weighted by alpha
+ *   unscaled.cl  the usual conversion on a GPU
  *   cells.cl     the entry point for GPUs
  *   vectors.cl   what a CPU's vector unit does
  *   blocks.cl    vectors of the input's samples
@@ -46,10 +47,6 @@ typedef struct
   int dst_stride[4];
   global uchar *scratch;
   int scratch_stride;
-
-  /* The setup has a shortcut, one pass and no weighting by alpha. A GPU has a
-   * second copy of its code for that, in which this is a constant. */
-  bool is_usual;
 } Job;
 
 #define PLANES(type, name) \

@@ -12,8 +12,7 @@
  *   whole  for the rest. Values and weights have 14 bits, and the sum of the
  *          whole products is rounded. */
 
-#define IS_SHORT(job) \
-  (MAY_BE_SHORT && ((job)->is_usual || (job)->setup->is_short))
+#define IS_SHORT(job) (MAY_BE_SHORT && (job)->setup->is_short)
 #define SCALE(is_short) (WIDE ? 28 : (is_short) ? 15 : 14)
 #define MIXED_BITS 27
 #define SHORT_MIXED_BITS 12
@@ -50,12 +49,7 @@ typedef short Value;
 /* Whether resampler @r takes the component @c. */
 #define TAKES(job, r, c) \
   (HAS (SRC_COMPONENTS, c) && SRC_LATTICE[c] == (r) % 2 && \
-      HAS ((job)->is_usual ? USUAL_COMPONENTS ((r) / 2) \
-                           : RESAMPLER (job, r)->components, \
-          c))
-#define TAKES_ANY(job, r) \
-  (TAKES (job, r, 0) || TAKES (job, r, 1) || TAKES (job, r, 2) || \
-      TAKES (job, r, 3))
+      HAS (RESAMPLER (job, r)->components, c))
 
 /* The rows of the input that make one row of a lattice. */
 typedef struct
@@ -83,7 +77,7 @@ filter_column (const Job *job, int r, const Rows *rows, int x, int *values)
 
   EACH (c, 4)
     values[c] = RESAMPLER (job, r)->down_start;
-#pragma clang loop unroll(full)
+#pragma nounroll
   for (int t = 0; t < rows->count; t++) {
     const int weight = rows->weights[t];
 
@@ -129,8 +123,7 @@ mix_components (const Job *job, const int *values, int c)
   int sum = job->setup->bias[c];
 
   EACH (i, 4) {
-    if (!HAS (SRC_COMPONENTS, i) || (i == 3) != (c == 3) ||
-        (job->is_usual && !HAS (TERMS[c], i)))
+    if (!HAS (SRC_COMPONENTS, i) || (i == 3) != (c == 3))
       continue;
 
     const int weight = job->setup->matrix[c][i],

@@ -65,6 +65,7 @@ typedef struct
 {
   int is_short; /* see samples.cl */
   int has_shortcut, is_unscaled; /* see shortcut.cl */
+  int needs_no_loop; /* see unscaled.cl */
   int by_alpha;
   int two_passes; /* on a GPU, the columns have a pass of their own */
   GstClLattice lattices[2];

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The usual conversion on a CPU: short arithmetic, with the usual TERMS in its
- * matrix, into bytes. One loop applies the matrix and writes BLOCK cells at a
+/* The usual conversion: short arithmetic, with the usual TERMS in its matrix,
+ * into bytes. On a CPU one loop applies the matrix and writes BLOCK cells at a
  * time. In a picture that is not scaled, it also reads the samples that need no
  * filter. */
 
