@@ -26,6 +26,7 @@ system_sources = files(
 
 os_sources = files(
   'os/gstclerror.c',
+  'os/gstclfile.c',
   'os/gstclsystem.c',
 )
 
@@ -83,6 +84,7 @@ engine_sources = files(
 )
 
 video_sources = files(
+  'video/gstclbayer.c',
   'video/gstclcaps.c',
   'video/gstclframeset.c',
   'video/gstclhold.c',
@@ -101,8 +103,13 @@ convert_sources = files(
   'convert/gstclaccessors.c',
   'convert/gstclcolor.c',
   'convert/gstclconverter.c',
+  'convert/gstclconvertproperties.c',
+  'convert/gstclconvertsettings.c',
+  'convert/gstclcube.c',
+  'convert/gstclcurves.c',
   'convert/gstclgeometry.c',
   'convert/gstclgray.c',
+  'convert/gstcllight.c',
   'convert/gstclpasses.c',
   'convert/gstclprogramtext.c',
   'convert/gstclsetup.c',

@@ -1,7 +1,7 @@
 glib_dep = dependency('glib-2.0')
 
 reference_dep = declare_dependency(
-  link_with : static_library('reference', 'reference/reference.c', 'reference/conversion.c',
+  link_with : static_library('reference', 'reference/reference.c', 'reference/conversion.c', 'reference/hdr.c',
     dependencies : [video_dep, cc.find_library('m')], build_by_default : false),
   include_directories : 'reference',
   dependencies : [video_dep, cc.find_library('m')])

@@ -29,11 +29,12 @@ gst_cl_has_limited_range (const GstVideoInfo *info)
 /* As fractions: where component @index is black, and how far white is from
  * that. */
 static void
-get_range (const GstVideoInfo *info, guint index, gdouble *black, gdouble *span)
+get_range (const GstVideoInfo *info, guint depth, guint index, gdouble *black,
+    gdouble *span)
 {
   const gboolean chroma =
       GST_VIDEO_INFO_IS_YUV (info) && (index == 1 || index == 2);
-  const gdouble full = 1 - 1.0 / (1 << GST_VIDEO_INFO_COMP_DEPTH (info, index));
+  const gdouble full = 1 - 1.0 / (1 << depth);
 
   *black = chroma ? 0.5 : 0;
   *span = full;
@@ -98,7 +99,8 @@ to_rgb (Matrix result, GstVideoColorMatrix matrix)
 
 void
 gst_cl_color_matrix_init (GstClColorMatrix *self, const GstVideoInfo *in,
-    const GstVideoInfo *out, gboolean gray, GstVideoColorMatrix gray_weights)
+    guint depth, const GstVideoInfo *out, gboolean gray,
+    GstVideoColorMatrix gray_weights)
 {
   const guint n_in = GST_VIDEO_INFO_N_COMPONENTS (in),
               n_out = GST_VIDEO_INFO_N_COMPONENTS (out);
@@ -122,9 +124,10 @@ gst_cl_color_matrix_init (GstClColorMatrix *self, const GstVideoInfo *in,
 
   *self = (GstClColorMatrix){ 0 };
   for (guint i = 0; i < n_in; i++)
-    get_range (in, i, &self->black_in[i], &span_in[i]);
+    get_range (in, depth, i, &self->black_in[i], &span_in[i]);
   for (guint i = 0; i < n_out; i++)
-    get_range (out, i, &self->black_out[i], &span_out[i]);
+    get_range (out, GST_VIDEO_INFO_COMP_DEPTH (out, i), i, &self->black_out[i],
+        &span_out[i]);
 
   for (guint i = 0; i < MIN (n_out, 3); i++) {
     for (guint j = 0; j < MIN (n_in, 3); j++) {
@@ -135,6 +138,38 @@ gst_cl_color_matrix_init (GstClColorMatrix *self, const GstVideoInfo *in,
   }
   if (n_in == 4)
     self->weights[3][3] = span_out[3] / span_in[3];
+}
+
+gint
+gst_cl_color_get_sample (
+    const GstVideoInfo *info, guint component, guint32 argb)
+{
+  static const guint shifts[] = { 16, 8, 0, 24 };
+  const gint levels = 1 << GST_VIDEO_INFO_COMP_DEPTH (info, component);
+  GstClColorMatrix colors;
+  GstVideoInfo rgba;
+
+  gst_video_info_set_format (&rgba, GST_VIDEO_FORMAT_RGBA, 1, 1);
+  gst_cl_color_matrix_init (&colors, &rgba, 8, info, FALSE, 0);
+
+  gdouble sample = colors.black_out[component];
+  for (guint i = 0; i < 4; i++)
+    sample += colors.weights[component][i] *
+        ((argb >> shifts[i] & 255) / 256.0 - colors.black_in[i]);
+  return (gint) lround (CLAMP (sample * levels, 0, levels - 1));
+}
+
+GstClColorMatrix
+gst_cl_color_matrix_to_signals (const GstVideoInfo *in, guint depth)
+{
+  GstClColorMatrix self;
+  GstVideoInfo rgb;
+
+  gst_video_info_set_format (&rgb, GST_VIDEO_FORMAT_RGB, 1, 1);
+  gst_cl_color_matrix_init (&self, in, depth, &rgb, FALSE, 0);
+  for (guint i = 0; i < 9; i++)
+    self.weights[i / 3][i % 3] *= 256 / 255.0;
+  return self;
 }
 
 GstClLuma
@@ -167,8 +202,8 @@ gst_cl_color_get_levels (
                 levels_out = 1 << GST_VIDEO_INFO_COMP_DEPTH (out, 0);
   gdouble black_in, span_in, black_out, span_out, kr = 0, kg = 1, kb = 0;
 
-  get_range (in, 0, &black_in, &span_in);
-  get_range (out, 0, &black_out, &span_out);
+  get_range (in, GST_VIDEO_INFO_COMP_DEPTH (in, 0), 0, &black_in, &span_in);
+  get_range (out, GST_VIDEO_INFO_COMP_DEPTH (out, 0), 0, &black_out, &span_out);
   if (GST_VIDEO_INFO_IS_RGB (in) && !GST_VIDEO_INFO_IS_RGB (out))
     get_weights (matrix, &kr, &kg, &kb);
 

@@ -15,10 +15,21 @@ typedef struct
   gdouble black_in[4], black_out[4]; /* opaque, and with neutral chroma */
 } GstClColorMatrix;
 
-/* By the matrices and ranges of both. With @gray the output has the input's
- * luma and no colour, and RGB input is weighted by @gray_weights. */
+/* By the matrices and ranges of both. The input's samples have @depth bits.
+ * With
+ * @gray the output has the input's luma and no colour, and RGB input is
+ * weighted by @gray_weights. */
 void gst_cl_color_matrix_init (GstClColorMatrix *self, const GstVideoInfo *in,
-    const GstVideoInfo *out, gboolean gray, GstVideoColorMatrix gray_weights);
+    guint depth, const GstVideoInfo *out, gboolean gray,
+    GstVideoColorMatrix gray_weights);
+
+/* The sample of @component that shows the colour @argb. */
+gint gst_cl_color_get_sample (
+    const GstVideoInfo *info, guint component, guint32 argb);
+
+/* To red, green and blue from 0 to 1. */
+GstClColorMatrix gst_cl_color_matrix_to_signals (
+    const GstVideoInfo *in, guint depth);
 
 /* Its luma row in fixed point, for kernels that make 8-bit gray of whole
  * pixels: gray = (red * R + green * G + blue * B + bias) >> 15, clamped. For

@@ -3,26 +3,50 @@
 
 #pragma once
 
-#include <gst/video/video.h>
-
-#include "gstcltaps.h"
+#include "gstclconvertsettings.h"
+#include "video/gstclvideo.h"
 
 typedef struct
 {
-  const GstVideoInfo *in, *out; /* in formats that have accessors */
-  const gchar *bayer; /* the order, if @in is GRAY8 that holds such a mosaic */
+  const GstClVideo *video; /* the input, as its caps have it */
+  const GstVideoInfo *in,
+      *out; /* in formats that have accessors; gray for a mosaic */
   GstVideoRectangle from; /* the part of the input that is used */
-  GstVideoRectangle to; /* where it goes; the rest is black */
-  GstClMethod method;
-  gboolean gray; /* see gst_cl_color_matrix_init() */
-  GstVideoColorMatrix gray_weights;
+  GstVideoRectangle to; /* where it goes; the rest is border */
+  GstClConvertSettings *settings;
 } GstClConversion;
+
+static inline GstClDirection
+gst_cl_conversion_get_direction (const GstClConversion *self)
+{
+  return gst_cl_direction_get (self->settings->direction);
+}
+
+/* What the input's components mean, once the kernel has read them. */
+static inline GstVideoInfo
+gst_cl_conversion_get_colors (const GstClConversion *self)
+{
+  GstVideoInfo info = *self->in;
+
+  if (self->video->bayer)
+    gst_video_info_set_format (&info, GST_VIDEO_FORMAT_RGB, 1, 1);
+  return info;
+}
+
+static inline guint
+gst_cl_conversion_get_sample_depth (const GstClConversion *self)
+{
+  return self->video->bayer ? self->video->depth
+                            : GST_VIDEO_INFO_COMP_DEPTH (self->in, 0);
+}
 
 /* Of the input, as the kernel reads it. A mosaic gives sums of four samples. */
 static inline gint
 gst_cl_conversion_get_depth (const GstClConversion *self)
 {
-  return (gint) GST_VIDEO_INFO_COMP_DEPTH (self->in, 0) + (self->bayer ? 2 : 0);
+  return MIN ((gint) gst_cl_conversion_get_sample_depth (self) +
+          (self->video->bayer ? 2 : 0),
+      16);
 }
 
 /* kernels/internal/convert/samples.cl describes the kinds of arithmetic. */
@@ -66,10 +90,11 @@ static inline guint
 gst_cl_conversion_get_usual_terms (const GstClConversion *self, guint component)
 {
   static const guint of_yuv[] = { 0x5, 0x7, 0x3 };
-  const gboolean from_rgb = self->bayer || GST_VIDEO_INFO_IS_RGB (self->in),
+  const gboolean from_rgb =
+                     self->video->bayer || GST_VIDEO_INFO_IS_RGB (self->in),
                  to_rgb = GST_VIDEO_INFO_IS_RGB (self->out);
   const guint all =
-      self->bayer ? 0x7 : (1U << self->in->finfo->n_components) - 1;
+      self->video->bayer ? 0x7 : (1U << self->in->finfo->n_components) - 1;
 
   if (component >= GST_VIDEO_INFO_N_COMPONENTS (self->out))
     return 0;

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "gstclcurves.h"
 #include "gstclgray.h"
 #include "video/gstclmetas.h"
 #include "video/gstclsizes.h"
@@ -13,7 +14,9 @@ struct _GstClConverter
 {
   const GstClPlan *plan;
   GstVideoInfo out;
-  GstClConverterSettings settings;
+  GstClConvertSettings *settings;
+  GstClConvertProperties *properties; /* NULL if those never change */
+  gboolean is_idle; /* with those, it changes nothing */
   GstClHostStep *unpack; /* NULL until it is needed */
 
   /* What the last picture was like. */
@@ -28,11 +31,12 @@ struct _GstClConverter
 
 GstClConverter *
 gst_cl_converter_new (const GstClPlan *plan, const GstVideoInfo *out,
-    const GstClConverterSettings *settings)
+    GstClConvertSettings *settings)
 {
   GstClConverter *self = g_new (GstClConverter, 1);
 
-  *self = (GstClConverter){ plan, *out, *settings };
+  *self =
+      (GstClConverter){ plan, *out, gst_cl_convert_settings_ref (settings) };
   return self;
 }
 
@@ -40,6 +44,7 @@ void
 gst_cl_converter_free (GstClConverter *self)
 {
   gst_cl_passes_clear (&self->passes);
+  gst_cl_convert_settings_unref (self->settings);
   g_clear_pointer (&self->prepared, gst_cl_task_unref);
   g_clear_pointer (&self->video, gst_cl_video_unref);
   g_clear_pointer (&self->unpack, gst_cl_host_step_free);
@@ -52,19 +57,26 @@ gst_cl_converter_get_output (const GstClConverter *self)
   return &self->out;
 }
 
-/* Of the rectangles alone. */
-static GstClConversion
-place (
-    const GstClConverter *self, const GstVideoInfo *in, const GstClCrop *crop)
+static gboolean
+place (GstClConverter *self, const GstVideoInfo *in, const GstClCrop *crop,
+    GError **error)
 {
-  GstClConversion conversion = { .from = { 0, 0, in->width, in->height },
-    .to = { 0, 0, self->out.width, self->out.height } };
+  GstClPlacement *placement = &self->placement;
+  GstVideoInfo shown = *in;
 
+  *placement = gst_cl_placement_fill (in, &self->out);
+  placement->direction = gst_cl_direction_get (self->settings->direction);
   if (crop->width)
-    conversion.from = crop->area;
-  if (self->settings.add_borders)
-    conversion.to = gst_cl_size_fit (in, &conversion.from, &self->out);
-  return conversion;
+    placement->from = crop->area;
+  shown.width = placement->from.w;
+  shown.height = placement->from.h;
+  if (!gst_cl_convert_settings_reshape (self->settings, &shown, error))
+    return FALSE;
+
+  gst_cl_convert_settings_crop (self->settings, &placement->from, NULL);
+  if (self->settings->add_borders)
+    placement->to = gst_cl_size_fit (&shown, &self->out);
+  return TRUE;
 }
 
 static void
@@ -99,17 +111,11 @@ update_passes (
     GstClConverter *self, const GstClPicture *picture, const GstClCrop *crop)
 {
   GstClOwner *owner = gst_cl_stream_get_owner (self->plan->stream);
-  GstClConversion conversion = place (self, &picture->video->info, crop);
 
   follow_input (self, picture->video, crop);
-  self->placement = (GstClPlacement){ conversion.from, conversion.to };
-  conversion.in = &self->src;
-  conversion.out = &self->out;
-  conversion.bayer = picture->video->bayer;
-  conversion.method = self->settings.method;
-  conversion.gray = self->settings.gray;
-  conversion.gray_weights = self->settings.gray_weights;
-  if (self->settings.by_gray_kernel)
+  const GstClConversion conversion = { self->video, &self->src, &self->out,
+    self->placement.from, self->placement.to, self->settings };
+  if (self->settings->by_gray_kernel)
     gst_cl_gray_update (&self->passes, &conversion, owner, self->plan->pool);
   else
     gst_cl_passes_update (&self->passes, &conversion, get_field (picture),
@@ -126,6 +132,10 @@ map_changed_input (GstClConverter *self, const GstClFrameSet *frames,
 
   g_autoptr (GstClPicture) whole = gst_cl_picture_new_like (
       picture, gst_buffer_ref (picture->buffer), &self->frame);
+  if (self->src.finfo != self->frame.finfo)
+    gst_cl_host_step_set_threads (
+        gst_cl_host_step_ensure (&self->unpack, &self->frame, &self->src),
+        self->settings->threads);
   g_autoptr (GstClPicture) input = self->src.finfo == self->frame.finfo
       ? gst_cl_picture_ref (whole)
       : gst_cl_picture_convert (whole, &self->src, &self->unpack, error);
@@ -134,9 +144,8 @@ map_changed_input (GstClConverter *self, const GstClFrameSet *frames,
 }
 
 static GstFlowReturn
-bind_cropped (GstClConverter *self, GstClFrameSet *frames,
-    GstClPicture *picture, const GstClCrop *crop, GstClJob **result,
-    GError **error)
+bind_placed (GstClConverter *self, GstClFrameSet *frames, GstClPicture *picture,
+    const GstClCrop *crop, GstClJob **result, GError **error)
 {
   update_passes (self, picture, crop);
 
@@ -164,7 +173,53 @@ GstFlowReturn
 gst_cl_converter_bind (GstClConverter *self, GstClFrameSet *frames,
     GstClPicture *picture, GstClJob **job, GError **error)
 {
-  return bind_cropped (self, frames, picture, &(GstClCrop){ 0 }, job, error);
+  static const GstClCrop none;
+
+  if (!place (self, &picture->video->info, &none, error))
+    return GST_FLOW_ERROR;
+  return bind_placed (self, frames, picture, &none, job, error);
+}
+
+/* Whether a picture of the plan's input with no crop meta is its output. */
+static gboolean
+changes_nothing (GstClConverter *self)
+{
+  const GstClConvertSettings *settings = self->settings;
+  const GstClPlacement *placement = &self->placement;
+  const GstClVideo *video = self->plan->in;
+  const GstVideoInfo *in = &video->info, *out = &self->plan->out->info;
+  const GstClPlacement whole = gst_cl_placement_fill (in, in);
+
+  if (video->bayer || settings->gray || in->finfo != out->finfo ||
+      in->width != out->width || in->height != out->height ||
+      !place (self, in, &(GstClCrop){ 0 }, NULL))
+    return FALSE;
+  return memcmp (placement, &whole, sizeof whole) == 0 &&
+      in->colorimetry.matrix == out->colorimetry.matrix &&
+      in->colorimetry.range == out->colorimetry.range &&
+      (in->finfo->w_sub[1] == 0 || in->chroma_site == out->chroma_site) &&
+      !gst_cl_convert_settings_change_alpha (settings, in, out) &&
+      !gst_cl_curves_are_needed (&settings->color, video, &out->colorimetry);
+}
+
+/* A frame that is made again has the settings that it had. */
+static void
+follow_properties (GstClConverter *self, GstClPlan *plan, GstClFrameSet *frames)
+{
+  if (!frames->values) {
+    frames->values = gst_cl_convert_properties_get_accepted (self->properties);
+    frames->free_values = (GDestroyNotify) gst_cl_convert_settings_unref;
+  }
+  if (frames->values == self->settings)
+    return;
+
+  /* The output thread has the threads that pack. */
+  plan->outdated |= self->settings->threads !=
+      ((GstClConvertSettings *) frames->values)->threads;
+  gst_cl_convert_settings_unref (self->settings);
+  self->settings = gst_cl_convert_settings_ref (frames->values);
+  self->is_idle = changes_nothing (self);
+  plan->outdated |= self->is_idle == plan->has_passes;
 }
 
 static GstFlowReturn
@@ -172,52 +227,53 @@ bind_first_picture (
     GstClPlan *plan, GstClFrameSet *frames, GstClJob **job, GError **error)
 {
   GstClPicture *picture = gst_cl_frame_set_get (frames, 0);
+  GstClConverter *self = plan->data;
   GstClCrop crop = { 0 };
 
+  if (self->properties)
+    follow_properties (self, plan, frames);
   if (plan->crops &&
       !gst_cl_metas_get_crop (
           picture->buffer, &picture->video->info, &crop, error))
     return GST_FLOW_ERROR;
 
+  /* A plan that has passes has no way to pass a frame through. */
   frames->cropped = crop.width > 0;
-  if (!plan->has_passes && !frames->cropped)
+  if (self->is_idle && !plan->has_passes && !frames->cropped)
     return GST_FLOW_OK;
+  if (!place (self, &picture->video->info, &crop, error))
+    return GST_FLOW_ERROR;
 
-  GstClConverter *self = plan->data;
-  const GstFlowReturn flow =
-      bind_cropped (self, frames, picture, &crop, job, error);
   frames->placement = self->placement;
-  return flow;
-}
-
-static gboolean
-changes_nothing (const GstClConverter *self, const GstClVideo *video,
-    const GstVideoInfo *out)
-{
-  const GstVideoInfo *in = &video->info;
-  const GstClConversion conversion = place (self, in, &(GstClCrop){ 0 });
-
-  return !video->bayer && !self->settings.gray && in->finfo == out->finfo &&
-      in->width == out->width && in->height == out->height &&
-      memcmp (&conversion.from, &conversion.to, sizeof conversion.to) == 0 &&
-      in->colorimetry.matrix == out->colorimetry.matrix &&
-      in->colorimetry.range == out->colorimetry.range &&
-      (in->finfo->w_sub[1] == 0 || in->chroma_site == out->chroma_site);
+  return bind_placed (self, frames, picture, &crop, job, error);
 }
 
 void
-gst_cl_plan_use_converter (
-    GstClPlan *plan, const GstClConverterSettings *settings)
+gst_cl_plan_use_converter (GstClPlan *plan, GstClConvertSettings *settings)
 {
   static const GstClPlanFuncs funcs = { bind_first_picture,
     .free_data = (GDestroyNotify) gst_cl_converter_free };
+  GstClConverter *self = gst_cl_converter_new (plan, &plan->dst, settings);
 
+  self->is_idle = changes_nothing (self);
   plan->funcs = &funcs;
-  plan->data = gst_cl_converter_new (plan, &plan->dst, settings);
-  plan->crops = settings->crops;
-  plan->has_passes = !changes_nothing (plan->data, plan->in, &plan->out->info);
+  plan->data = self;
+  plan->crops = settings->applies_crop_meta;
+  plan->has_passes = !self->is_idle;
   plan->needs_pixels =
       !gst_cl_format_get (plan->in->stored.finfo)->has_accessor;
-  if (!plan->has_passes)
+  if (self->is_idle)
     plan->passes_through = GST_CL_PASS_THROUGH_WHOLE;
+  if (plan->pack)
+    gst_cl_host_step_set_threads (plan->pack, settings->threads);
+}
+
+void
+gst_cl_plan_use_properties (GstClPlan *plan, GstClConvertProperties *properties)
+{
+  g_autoptr (GstClConvertSettings) settings =
+      gst_cl_convert_properties_get_accepted (properties);
+
+  gst_cl_plan_use_converter (plan, settings);
+  ((GstClConverter *) plan->data)->properties = properties;
 }

@@ -6,24 +6,14 @@
 
 #pragma once
 
-#include "gstclconversion.h"
+#include "gstclconvertproperties.h"
 #include "video/gstclplan.h"
-
-typedef struct
-{
-  GstClMethod method;
-  gboolean add_borders;
-  gboolean crops; /* it applies a GstVideoCropMeta */
-  gboolean gray; /* see gst_cl_color_matrix_init() */
-  GstVideoColorMatrix gray_weights;
-  gboolean by_gray_kernel; /* see gstclgray.h */
-} GstClConverterSettings;
 
 typedef struct _GstClConverter GstClConverter;
 
 /* Its jobs belong to @plan, which it borrows. @out has an accessor. */
 GstClConverter *gst_cl_converter_new (const GstClPlan *plan,
-    const GstVideoInfo *out, const GstClConverterSettings *settings);
+    const GstVideoInfo *out, GstClConvertSettings *settings);
 void gst_cl_converter_free (GstClConverter *self);
 const GstVideoInfo *gst_cl_converter_get_output (const GstClConverter *self);
 
@@ -35,4 +25,9 @@ GstFlowReturn gst_cl_converter_bind (GstClConverter *self,
 /* Has @plan convert its first picture. Where that would change nothing, the
  * picture passes through. */
 void gst_cl_plan_use_converter (
-    GstClPlan *plan, const GstClConverterSettings *settings);
+    GstClPlan *plan, GstClConvertSettings *settings);
+
+/* The same, with what @properties have accepted for each frame. It borrows
+ * them. */
+void gst_cl_plan_use_properties (
+    GstClPlan *plan, GstClConvertProperties *properties);

@@ -70,24 +70,40 @@ get_axis (const GstVideoInfo *info, const GstVideoRectangle *area,
     (info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0 };
 }
 
+/* Down the input's columns if it is @vertical, else along its rows. */
 static GstClResampling
 get_resampling (
     const GstClConversion *conversion, guint from, guint to, gboolean vertical)
 {
-  GstClResampling resampling = { conversion->method,
+  const GstClConvertSettings *settings = conversion->settings;
+  const GstClDirection direction = gst_cl_conversion_get_direction (conversion);
+  const gboolean goes_down = vertical != direction.transposes;
+  GstClResampling resampling = { settings->method,
     get_axis (conversion->in, &conversion->from, from, vertical),
-    get_axis (conversion->out, &conversion->to, to, vertical),
-    1 << (gst_cl_conversion_is_wide (conversion) ? 30 : 14) };
+    get_axis (conversion->out, &conversion->to, to, goes_down),
+    1 << (gst_cl_conversion_is_wide (conversion) ? 30 : 14),
+    goes_down ? direction.mirrors_y : direction.mirrors_x,
+    !settings->antialias };
 
-  if (resampling.from.length == resampling.to.length)
-    resampling.method = GST_CL_METHOD_CHROMA;
+  if (resampling.from.length != resampling.to.length)
+    return resampling;
+
+  const gboolean repeats = resampling.from.pixels > resampling.to.pixels &&
+      settings->chroma_resampler == GST_VIDEO_RESAMPLER_METHOD_NEAREST;
+  resampling.method = repeats ? GST_CL_METHOD_NEAREST : GST_CL_METHOD_CHROMA;
+  resampling.from.cosited &= !repeats;
+  resampling.stays_narrow = FALSE;
   return resampling;
 }
 
+/* No field is left of a picture on its side. */
 static Scan
-get_scan (const GstVideoInfo *info, guint field)
+get_scan (const GstClConversion *conversion, guint field)
 {
-  switch (GST_VIDEO_INFO_INTERLACE_MODE (info)) {
+  if (gst_cl_conversion_get_direction (conversion).transposes)
+    return SCAN_PROGRESSIVE;
+
+  switch (GST_VIDEO_INFO_INTERLACE_MODE (conversion->in)) {
     case GST_VIDEO_INTERLACE_MODE_INTERLEAVED:
       return SCAN_INTERLEAVED;
     case GST_VIDEO_INTERLACE_MODE_MIXED:
@@ -149,7 +165,7 @@ weigh_periodic (
   const gint common = gst_util_greatest_common_divisor (from, to),
              period = to / common, advance = from / common;
 
-  if (period > MAX_PERIOD || advance > MAX_ADVANCE ||
+  if (period > MAX_PERIOD || advance > MAX_ADVANCE || resampling->mirrors ||
       resampling->to.start != 0 ||
       gst_cl_axis_get_end (&resampling->to) != columns)
     return FALSE;
@@ -203,19 +219,21 @@ gst_cl_geometry_init (GstClGeometry *self, const GstClConversion *conversion,
 {
   const GstClResampling across = get_resampling (conversion, from, to, FALSE),
                         down = get_resampling (conversion, from, to, TRUE);
-  const gint columns = GST_VIDEO_INFO_COMP_WIDTH (conversion->out, to);
+  const GstVideoRectangle size = gst_cl_direction_transpose (
+      gst_cl_conversion_get_direction (conversion),
+      (GstVideoRectangle){ .w = GST_VIDEO_INFO_COMP_WIDTH (conversion->out, to),
+          .h = GST_VIDEO_INFO_COMP_HEIGHT (conversion->out, to) });
 
   *self = (GstClGeometry){ gst_cl_axis_get_first (&across.from) };
   self->columns = gst_cl_axis_get_end (&across.from) - self->left;
-  if (!weigh_periodic (&self->across, &across, columns))
-    weigh_columns (&self->across, &across, columns);
+  if (!weigh_periodic (&self->across, &across, size.w))
+    weigh_columns (&self->across, &across, size.w);
 
   for (guint field = 0; field < 2; field++) {
-    const Scan scan = get_scan (conversion->in, field);
+    const Scan scan = get_scan (conversion, field);
 
-    if (field == 0 || scan != get_scan (conversion->in, 0))
-      weigh_rows (&self->down[field], &down,
-          GST_VIDEO_INFO_COMP_HEIGHT (conversion->out, to),
+    if (field == 0 || scan != get_scan (conversion, 0))
+      weigh_rows (&self->down[field], &down, size.h,
           GST_VIDEO_INFO_COMP_HEIGHT (conversion->in, from), scan);
   }
 }

@@ -31,7 +31,8 @@ typedef struct
   gint period, advance;
 } GstClTaps;
 
-/* From one lattice of the input to one of the output. */
+/* From one lattice of the input to one of the output. Across and down are the
+ * input's, so they change places in the output if that is transposed. */
 typedef struct
 {
   gint left,

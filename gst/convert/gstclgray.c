@@ -40,7 +40,7 @@ gst_cl_gray_update (GstClPasses *passes, const GstClConversion *conversion,
     return;
 
   const GstClLuma luma = gst_cl_color_get_luma (
-      conversion->in, conversion->out, conversion->gray_weights);
+      conversion->in, conversion->out, conversion->settings->gray_weights);
   const gint32 weights[4] = { luma.red, luma.green, luma.blue, luma.bias };
   g_autoptr (GString) text = g_string_new (NULL);
 

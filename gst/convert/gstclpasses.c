@@ -2,6 +2,7 @@
 #include "gstclpasses.h"
 
 #include "gstclaccessors.h"
+#include "gstclcurves.h"
 #include "gstclprogramtext.h"
 
 enum
@@ -11,7 +12,7 @@ enum
   USE_SCRATCH,
 };
 
-#define N_ARGS (4 + 4 * GST_CL_MAX_PLANES + 2)
+#define N_ARGS (5 + 4 * GST_CL_MAX_PLANES + 2)
 
 static void
 forget_args (GstClPasses *self)
@@ -28,11 +29,40 @@ forget_setup (GstClPasses *self)
   g_clear_pointer (&self->tag, gst_cl_tag_unref);
 }
 
+static void
+forget_curves (GstClPasses *self)
+{
+  g_clear_pointer (&self->curves, g_bytes_unref);
+  g_clear_pointer (&self->curves_tag, gst_cl_tag_unref);
+}
+
 void
 gst_cl_passes_clear (GstClPasses *self)
 {
   forget_setup (self);
+  forget_curves (self);
+  g_clear_pointer (&self->settings, gst_cl_convert_settings_unref);
   g_clear_pointer (&self->task, gst_cl_task_unref);
+}
+
+static void
+follow_settings (GstClPasses *self, const GstClConversion *conversion)
+{
+  g_autoptr (GstClConvertSettings) old = self->settings;
+  const GstClColorOptions *color = &conversion->settings->color;
+
+  self->settings = gst_cl_convert_settings_ref (conversion->settings);
+  if (old && !gst_cl_convert_settings_sample_alike (old, self->settings))
+    forget_setup (self);
+  if (old && gst_cl_color_options_equal (&old->color, color))
+    return;
+
+  forget_curves (self);
+  if (gst_cl_curves_are_needed (
+          color, conversion->video, &conversion->out->colorimetry)) {
+    self->curves = gst_cl_curves_new (conversion);
+    self->curves_tag = gst_cl_tag_new ();
+  }
 }
 
 static void
@@ -62,9 +92,9 @@ make_task (GstClPasses *self, const GstClConversion *conversion,
   const GstClSource source = { text, .origin = "the conversion kernel",
     .shape = GST_CL_LAUNCH_OWN_ENTRIES };
   GstClTask *task = self->task = gst_cl_task_new_between (in, out, pool);
-  const guint scratch = needs->scratch_lines
+  const guint scratch = needs->scratch_rows
       ? gst_cl_task_add_scratch (
-            task, in->width * sizeof (gint32), needs->scratch_lines * height)
+            task, in->width * sizeof (gint32), needs->scratch_rows)
       : 0;
 
   for (gint makes_columns = scratch > 0; makes_columns >= 0; makes_columns--) {
@@ -75,7 +105,7 @@ make_task (GstClPasses *self, const GstClConversion *conversion,
     pass->width = makes_columns ? (guint) in->width
                                 : (out->width + cell_width - 1) / cell_width;
     pass->height = makes_columns
-        ? height
+        ? needs->filtered_rows
         : (guint) GST_VIDEO_SUB_SCALE (out->finfo->h_sub[1], (gint) height);
     gst_cl_task_read (task, GST_CL_INPUT, needs->src_planes);
     gst_cl_task_write (
@@ -107,12 +137,17 @@ make_args (
 {
   const gint32 place[4] = { self->place[0], self->place[1], self->place[2],
     makes_columns };
-  const guint scratch = self->needs.scratch_lines ? USE_SCRATCH : USE_OUTPUT;
+  const guint scratch = self->needs.scratch_rows ? USE_SCRATCH : USE_OUTPUT;
   GstClArgs *args = gst_cl_args_new (N_ARGS);
   GstClArg *arg = args->args;
 
   *arg++ = (GstClArg){ GST_CL_ARG_TABLE, .bytes = g_bytes_ref (self->setup),
     .tag = gst_cl_tag_ref (self->tag) };
+
+  /* The setup stands in for curves that are not read. */
+  *arg++ = (GstClArg){ GST_CL_ARG_TABLE,
+    .bytes = g_bytes_ref (self->curves ? self->curves : self->setup),
+    .tag = gst_cl_tag_ref (self->curves ? self->curves_tag : self->tag) };
   *arg++ = (GstClArg){ GST_CL_ARG_VALUE,
     .bytes = g_bytes_new (place, sizeof place), .costs_nothing = TRUE };
   *arg++ = (GstClArg){ GST_CL_ARG_WIDTH, USE_INPUT };
@@ -146,6 +181,7 @@ gst_cl_passes_update (GstClPasses *self, const GstClConversion *conversion,
   moved.from.x -= place[0];
   moved.from.y -= place[1];
 
+  follow_settings (self, conversion);
   if (!self->setup ||
       memcmp (&self->from, &moved.from, sizeof moved.from) != 0 ||
       memcmp (&self->to, &moved.to, sizeof moved.to) != 0)

@@ -10,11 +10,13 @@
 #include "model/gstcljob.h"
 #include "model/gstcltag.h"
 
-/* It serves one pair of infos and one method, and starts zeroed. */
+/* It serves one input and one output, and starts zeroed. */
 typedef struct
 {
+  GstClConvertSettings *settings; /* the last, or NULL */
+  GBytes *curves; /* or NULL */
   GBytes *setup; /* or NULL */
-  GstClTag *tag; /* of that */
+  GstClTag *curves_tag, *tag; /* of those */
   GstVideoRectangle from, to; /* that it was made for */
   GstClSetupNeeds needs;
   gboolean heavy;

@@ -25,7 +25,7 @@ describe_input (GString *text, const GstClConversion *conversion)
 {
   const GstVideoFormatInfo *format = conversion->in->finfo;
   const GstClComponent *components = gst_cl_format_get (format)->components;
-  const guint count = conversion->bayer
+  const guint count = conversion->video->bayer
       ? 3
       : MIN (format->n_components,
             GST_VIDEO_INFO_HAS_ALPHA (conversion->out) ? 4 : 3);
@@ -52,10 +52,11 @@ describe_input (GString *text, const GstClConversion *conversion)
   define (text, "CHROMA_X", format->w_sub[1]);
   define (text, "CHROMA_Y", format->h_sub[1]);
   define (text, "V210", format->format == GST_VIDEO_FORMAT_v210);
-  define (text, "BAYER", conversion->bayer != NULL);
-  if (conversion->bayer) {
-    define (text, "RED_X", strcspn (conversion->bayer, "r") % 2);
-    define (text, "RED_Y", strcspn (conversion->bayer, "r") / 2);
+  define (text, "BAYER", conversion->video->bayer != NULL);
+  if (conversion->video->bayer) {
+    define (text, "MOSAIC_DEPTH", conversion->video->depth);
+    define (text, "RED_X", strcspn (conversion->video->bayer, "r") % 2);
+    define (text, "RED_Y", strcspn (conversion->video->bayer, "r") / 2);
   }
   define_four (text, "SRC_PLANE", format->plane);
   define_four (text, "SRC_LATTICE", lattices);
@@ -136,9 +137,9 @@ gst_cl_conversion_make_text (
   g_string_append (text, GST_CL_KERNEL_SETUP GST_CL_KERNEL_INPUT);
   gst_cl_accessors_append_write (text, conversion->out->finfo, dst_planes);
   g_string_append (text,
-      GST_CL_KERNEL_SAMPLES GST_CL_KERNEL_ALPHA GST_CL_KERNEL_UNSCALED
-          GST_CL_KERNEL_CELLS GST_CL_KERNEL_VECTORS GST_CL_KERNEL_BLOCKS
-              GST_CL_KERNEL_RESAMPLE GST_CL_KERNEL_SHORTCUT
-                  GST_CL_KERNEL_LINES);
+      GST_CL_KERNEL_SAMPLES GST_CL_KERNEL_ALPHA GST_CL_KERNEL_VECTORS
+          GST_CL_KERNEL_CURVES GST_CL_KERNEL_UNSCALED GST_CL_KERNEL_CELLS
+              GST_CL_KERNEL_BLOCKS GST_CL_KERNEL_RESAMPLE GST_CL_KERNEL_PIECES
+                  GST_CL_KERNEL_SHORTCUT GST_CL_KERNEL_LINES);
   return g_string_free (text, FALSE);
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "gstclcolor.h"
+#include "gstclcurves.h"
 #include "gstclgeometry.h"
 #include "model/gstcllayout.h"
 
@@ -12,6 +13,7 @@
 /* In taps. */
 #define HEAVY_WORK 2e8
 #define MAX_TAPS_IN_ONE_PASS 256
+#define CURVE_TAPS 20
 
 /* In bytes. A CPU works on eight windows at once. */
 #define WINDOW_SIZE 16
@@ -29,6 +31,34 @@ typedef struct
   GArray *table; /* of gint */
 } Builder;
 
+/* Of what the kernel has before its matrix. */
+static GstClColorMatrix
+get_color_matrix (const Builder *self)
+{
+  const GstClConversion *conversion = self->conversion;
+  const GstClConvertSettings *settings = conversion->settings;
+  const gboolean has_alpha = GST_VIDEO_INFO_HAS_ALPHA (conversion->in);
+  GstVideoInfo in = gst_cl_conversion_get_colors (conversion);
+  GstClColorMatrix colors;
+
+  if (self->setup.has_curves)
+    gst_video_info_set_format (
+        &in, has_alpha ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_RGB, 1, 1);
+  gst_cl_color_matrix_init (&colors, &in,
+      self->setup.has_curves ? (guint) gst_cl_conversion_get_depth (conversion)
+                             : gst_cl_conversion_get_sample_depth (conversion),
+      conversion->out, settings->gray, settings->gray_weights);
+
+  if (gst_cl_convert_settings_change_alpha (
+          settings, conversion->in, conversion->out)) {
+    colors.black_out[3] *= settings->alpha_value;
+    colors.weights[3][3] *= settings->alpha_mode == GST_VIDEO_ALPHA_MODE_MULT
+        ? settings->alpha_value
+        : 0;
+  }
+  return colors;
+}
+
 /* The bias is taken from the rounded weights, so that black stays black. */
 static void
 set_colors (Builder *self)
@@ -36,14 +66,10 @@ set_colors (Builder *self)
   const GstClConversion *conversion = self->conversion;
   const gdouble weight_unit = self->wide ? 1 << 29 : 1 << 13,
                 sum_unit = 1 << 27;
+  const GstClColorMatrix colors = get_color_matrix (self);
+  const GstVideoRectangle from = gst_cl_direction_transpose (
+      gst_cl_conversion_get_direction (conversion), conversion->from);
   GstClSetup *setup = &self->setup;
-  GstVideoInfo in = *conversion->in;
-  GstClColorMatrix colors;
-
-  if (conversion->bayer)
-    gst_video_info_set_format (&in, GST_VIDEO_FORMAT_RGB, 1, 1);
-  gst_cl_color_matrix_init (&colors, &in, conversion->out, conversion->gray,
-      conversion->gray_weights);
 
   for (guint i = 0; i < GST_VIDEO_INFO_N_COMPONENTS (conversion->out); i++) {
     const gdouble levels = 1 << GST_VIDEO_INFO_COMP_DEPTH (conversion->out, i);
@@ -54,23 +80,45 @@ set_colors (Builder *self)
       bias -= setup->matrix[i][j] / weight_unit * colors.black_in[j];
     }
     setup->bias[i] = (gint) lround (bias * sum_unit);
-    setup->border[i] = (gint) lround (colors.black_out[i] * levels);
+    setup->border[i] = gst_cl_color_get_sample (
+        conversion->out, i, conversion->settings->border_color);
   }
   setup->by_alpha = setup->matrix[3][3] != 0 &&
-      (conversion->to.w != conversion->from.w ||
-          conversion->to.h != conversion->from.h);
+      (conversion->to.w != from.w || conversion->to.h != from.h);
 }
 
-/* A plane whose components are all constant is left to its blank. */
+/* The set of the input's components that make the output's @component. */
+static guint
+get_terms (const Builder *self, guint component)
+{
+  const GstVideoInfo in = gst_cl_conversion_get_colors (self->conversion);
+  guint terms = 0;
+
+  for (guint i = 0; i < 4; i++)
+    terms |= (guint) (self->setup.matrix[component][i] != 0) << i;
+  if (self->setup.has_curves && terms & 0x7)
+    return GST_VIDEO_INFO_IS_GRAY (&in) ? 0x1 : 0x7;
+  return terms;
+}
+
+/* A plane whose components are all blank is not written. */
 static void
 choose_components (Builder *self, GstClSetupNeeds *needs)
 {
-  const GstVideoFormatInfo *in = self->conversion->in->finfo,
-                           *out = self->conversion->out->finfo;
+  const GstClConversion *conversion = self->conversion;
+  const GstVideoFormatInfo *in = conversion->in->finfo,
+                           *out = conversion->out->finfo;
 
   for (guint i = 0; i < out->n_components; i++) {
+    const guint terms = get_terms (self, i);
+
+    if (terms || conversion->settings->border_color != GST_CL_OPAQUE_BLACK ||
+        (i == GST_VIDEO_COMP_A &&
+            gst_cl_convert_settings_change_alpha (
+                conversion->settings, conversion->in, conversion->out)))
+      needs->dst_planes |= GST_CL_PLANE_BIT (out->plane[i]);
     for (guint j = 0; j < 4; j++) {
-      if (self->setup.matrix[i][j] == 0)
+      if (!(terms >> j & 1))
         continue;
 
       self->setup
@@ -78,7 +126,6 @@ choose_components (Builder *self, GstClSetupNeeds *needs)
               gst_cl_lattice_of (in, j)]
           .components |= 1 << j;
       needs->src_planes |= GST_CL_PLANE_BIT (in->plane[j]);
-      needs->dst_planes |= GST_CL_PLANE_BIT (out->plane[i]);
     }
   }
 }
@@ -110,7 +157,8 @@ choose_arithmetic (Builder *self)
   GstClSetup *setup = &self->setup;
   gdouble work = 0;
 
-  setup->is_short = gst_cl_conversion_may_be_short (self->conversion);
+  setup->is_short = gst_cl_conversion_may_be_short (self->conversion) &&
+      !setup->has_curves && !setup->dithers;
   for (guint r = 0; r < N_RESAMPLERS; r++) {
     const GstClGeometry *geometry = &self->geometries[r];
     const gint rows = count_rows (geometry), columns = geometry->across.taps;
@@ -121,7 +169,8 @@ choose_arithmetic (Builder *self)
     setup->two_passes |=
         rows > GST_CL_MAX_SHORT_TAPS || rows * columns > MAX_TAPS_IN_ONE_PASS;
     work += (gdouble) setup->lattices[r / 2].width *
-        setup->lattices[r / 2].height * rows * columns;
+        setup->lattices[r / 2].height *
+        (rows * columns + (setup->has_curves ? CURVE_TAPS : 0));
   }
 
   /* Short products lose a little, and the bias makes up for that. */
@@ -196,9 +245,9 @@ choose_group_shift (const Builder *self, const gint *firsts, gint count)
   gint shift = self->wide || self->setup.is_short ? 0 : 1;
 
   for (gint x = 0; x < count; x++) {
-    const gint window = firsts[GST_ROUND_DOWN_N (x, values >> shift)];
+    const gint other = firsts[GST_ROUND_DOWN_N (x, values >> shift)];
 
-    if (firsts[x] + (1 << shift) > window + values) {
+    if (ABS (firsts[x] - other) + (1 << shift) > values) {
       shift++;
       x = 0;
     }
@@ -225,7 +274,8 @@ append_windows (
   guint8 *picks =
       (guint8 *) &g_array_index (self->table, gint, resampler->picks);
   for (gint i = 0; i < n_windows; i++)
-    windows[i] = firsts[MIN (i * samples, count - 1)];
+    windows[i] = MIN (firsts[MIN (i * samples, count - 1)],
+        firsts[MIN ((i + 1) * samples, count) - 1]);
   for (gint x = 0; x < count; x++) {
     for (gint i = 0; i < group_size; i++)
       *picks++ = (firsts[x] - windows[x / samples]) * size + i;
@@ -261,9 +311,12 @@ append_columns (Builder *self, GstClResampler *resampler, const GstClTaps *taps)
   const gint count = (gint) taps->spans->len;
   gint least = G_MAXINT;
 
-  /* A CPU takes the first column of a piece or a window for its least. */
+  /* A CPU takes one end of a piece or a window for its least column. */
+  const gboolean descends = spans[0].first > spans[count - 1].first;
   g_autofree gint *firsts = g_new (gint, count);
-  for (gint x = count - 1; x >= 0; x--) {
+  for (gint i = 0; i < count; i++) {
+    const gint x = descends ? i : count - 1 - i;
+
     firsts[x] = least = MIN (least, spans[x].first);
     resampler->taps =
         MAX (resampler->taps, spans[x].first + spans[x].count - least);
@@ -345,10 +398,8 @@ has_usual_weights (const Builder *self, guint c)
   const guint terms = gst_cl_conversion_get_usual_terms (self->conversion, c);
   const gint *weights = self->setup.matrix[c];
 
-  for (guint i = 0; i < 4; i++) {
-    if ((weights[i] != 0) != (terms >> i & 1))
-      return FALSE;
-  }
+  if (get_terms (self, c) != terms)
+    return FALSE;
   if (terms && gst_cl_conversion_may_copy (self->conversion))
     return weights[c] == 1 << 13 &&
         self->setup.bias[c] == GST_CL_SHORT_ROUNDING;
@@ -377,7 +428,7 @@ choose_shortcut (Builder *self)
   for (guint c = 0; c < 4; c++)
     setup->has_shortcut &= has_usual_weights (self, c);
 
-  setup->is_unscaled = TRUE;
+  setup->is_unscaled = !setup->transposes;
   setup->needs_no_loop =
       setup->has_shortcut && has_only_whole_cells (conversion);
   for (guint r = 0; r < N_RESAMPLERS; r++) {
@@ -405,6 +456,12 @@ gst_cl_setup_new (
   GstClResampler *resamplers = self.setup.resamplers;
 
   *needs = (GstClSetupNeeds){ 0 };
+  self.setup.transposes =
+      gst_cl_conversion_get_direction (conversion).transposes;
+  self.setup.dithers = conversion->settings->dither != GST_VIDEO_DITHER_NONE;
+  self.setup.has_curves =
+      gst_cl_curves_are_needed (&conversion->settings->color, conversion->video,
+          &conversion->out->colorimetry);
   set_colors (&self);
   choose_components (&self, needs);
   set_lattices (&self);
@@ -419,10 +476,15 @@ gst_cl_setup_new (
     if (resamplers[r].components)
       set_resampler (&self, &resamplers[r], &self.geometries[r]);
     for (guint c = 0; self.setup.two_passes && c < 4; c++) {
+      resamplers[r].scratch_rows[c] = (gint) needs->scratch_rows;
       if (resamplers[r].components >> c & 1)
-        resamplers[r].lines[c] = (gint) needs->scratch_lines++;
+        needs->scratch_rows += self.geometries[r].down[0].spans->len;
     }
   }
+  if (self.setup.two_passes)
+    needs->filtered_rows =
+        (guint) (self.setup.transposes ? self.setup.lattices[0].width
+                                       : self.setup.lattices[0].height);
   choose_shortcut (&self);
   for (guint r = 0; r < N_RESAMPLERS; r++)
     gst_cl_geometry_clear (&self.geometries[r]);

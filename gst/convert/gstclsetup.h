@@ -11,7 +11,10 @@
 typedef struct
 {
   guint src_planes, dst_planes; /* the others are not read, or are blank */
-  guint scratch_lines; /* for each row of the output; 0 with one pass */
+
+  /* Both are 0 with one pass. */
+  guint filtered_rows; /* that the first pass makes, of the largest component */
+  guint scratch_rows; /* of all components */
 } GstClSetupNeeds;
 
 /* @heavy is set if a small GPU may take a good part of a second for a frame. */

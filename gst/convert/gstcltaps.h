@@ -12,6 +12,13 @@ typedef enum
   GST_CL_METHOD_BILINEAR,
   GST_CL_METHOD_BICUBIC,
   GST_CL_METHOD_LANCZOS,
+  /* The rest of videoconvertscale's. */
+  GST_CL_METHOD_BILINEAR2,
+  GST_CL_METHOD_SINC,
+  GST_CL_METHOD_HERMITE,
+  GST_CL_METHOD_SPLINE,
+  GST_CL_METHOD_CATROM,
+  GST_CL_METHOD_MITCHELL,
   /* For chroma where the size stays: linear up, and the mean of the area down.
    */
   GST_CL_METHOD_CHROMA,
@@ -30,6 +37,8 @@ typedef struct
   GstClMethod method;
   GstClAxis from, to;
   gint one; /* what the weights add up to */
+  gboolean mirrors;
+  gboolean stays_narrow; /* when it shrinks */
 } GstClResampling;
 
 /* The samples that have a part in the picture. */

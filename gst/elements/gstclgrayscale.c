@@ -21,6 +21,7 @@
 #include "convert/gstclcolor.h"
 #include "convert/gstclconverter.h"
 #include "convert/gstclgray.h"
+#include "convert/gstcllight.h"
 #include "model/gstclformat.h"
 #include "video/gstclcaps.h"
 
@@ -28,6 +29,7 @@ enum
 {
   PROP_0,
   PROP_WEIGHTS,
+  PROP_TONE_MAP,
 };
 
 struct _GstClGrayscale
@@ -35,6 +37,7 @@ struct _GstClGrayscale
   GstClBaseFilter parent;
 
   gint weights; /* atomic; a Weights */
+  gint tone_map; /* atomic */
 };
 
 G_DEFINE_TYPE (GstClGrayscale, gst_cl_grayscale, GST_TYPE_CL_BASE_FILTER)
@@ -165,6 +168,8 @@ gst_cl_grayscale_fixate (
 
   if (chosen)
     gst_structure_set (out, "colorimetry", G_TYPE_STRING, chosen, NULL);
+  if (g_atomic_int_get (&GST_CL_GRAYSCALE (element)->tone_map))
+    gst_cl_light_drop_levels (in, out);
   return chosen || !offers;
 }
 
@@ -189,7 +194,18 @@ gst_cl_grayscale_build_plan (GstElement *element, GstClPlan *plan)
   if (!gst_cl_matrix_names_weights (colorimetry.matrix))
     get_standard (element, in, &colorimetry);
 
-  if (!gst_cl_color_get_luma (in, out, colorimetry.matrix).changes_range &&
+  g_autoptr (GstClConvertSettings) settings = gst_cl_convert_settings_new ();
+  settings->add_borders = FALSE;
+  settings->gray = TRUE;
+  settings->gray_weights = colorimetry.matrix;
+  settings->color.tone_map =
+      g_atomic_int_get (&GST_CL_GRAYSCALE (element)->tone_map) &&
+      gst_cl_light_needs_tone_map (plan->in, &out->colorimetry);
+  settings->by_gray_kernel =
+      !settings->color.tone_map && gst_cl_gray_suits (plan->in, out);
+
+  if (!settings->color.tone_map &&
+      !gst_cl_color_get_luma (in, out, colorimetry.matrix).changes_range &&
       has_same_luma_plane (plan))
     plan->passes_through =
         GST_VIDEO_INFO_IS_GRAY (in) && in->finfo == out->finfo
@@ -197,26 +213,24 @@ gst_cl_grayscale_build_plan (GstElement *element, GstClPlan *plan)
         : GST_CL_PASS_THROUGH_PLANE;
 
   /* In a chain the gray kernel copies the plane, so that the chain goes on. */
-  const gboolean suits = gst_cl_gray_suits (plan->in, out);
   if (!plan->passes_through ||
-      (plan->passes_through == GST_CL_PASS_THROUGH_PLANE && suits))
-    gst_cl_plan_use_converter (plan,
-        &(GstClConverterSettings){ .gray = TRUE,
-            .gray_weights = colorimetry.matrix,
-            .by_gray_kernel = suits });
+      (plan->passes_through == GST_CL_PASS_THROUGH_PLANE &&
+          settings->by_gray_kernel))
+    gst_cl_plan_use_converter (plan, settings);
 }
 
 static void
 gst_cl_grayscale_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  if (id != PROP_WEIGHTS) {
-    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-    return;
-  }
+  GstClGrayscale *self = GST_CL_GRAYSCALE (object);
 
-  g_atomic_int_set (
-      &GST_CL_GRAYSCALE (object)->weights, g_value_get_enum (value));
+  if (id == PROP_WEIGHTS)
+    g_atomic_int_set (&self->weights, g_value_get_enum (value));
+  else if (id == PROP_TONE_MAP)
+    g_atomic_int_set (&self->tone_map, g_value_get_boolean (value));
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
   gst_cl_base_filter_reconfigure (GST_CL_BASE_FILTER_CAST (object));
 }
 
@@ -227,6 +241,9 @@ gst_cl_grayscale_get_property (
   if (id == PROP_WEIGHTS)
     g_value_set_enum (
         value, g_atomic_int_get (&GST_CL_GRAYSCALE (object)->weights));
+  else if (id == PROP_TONE_MAP)
+    g_value_set_boolean (
+        value, g_atomic_int_get (&GST_CL_GRAYSCALE (object)->tone_map));
   else
     G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
 }
@@ -234,6 +251,7 @@ gst_cl_grayscale_get_property (
 static void
 gst_cl_grayscale_init (GstClGrayscale *self)
 {
+  self->tone_map = TRUE;
 }
 
 static void
@@ -254,6 +272,10 @@ gst_cl_grayscale_class_init (GstClGrayscaleClass *klass)
       g_param_spec_enum ("weights", "Weights",
           "How red, green and blue are weighted, for RGB input",
           gst_cl_register_enum ("GstClWeights", weights_values), WEIGHTS_AUTO,
+          GST_CL_PARAM_PLAYING));
+  g_object_class_install_property (object_class, PROP_TONE_MAP,
+      g_param_spec_boolean ("tone-map", "Tone map",
+          "Convert between HDR and SDR where the caps ask for that", TRUE,
           GST_CL_PARAM_PLAYING));
 
   gst_cl_add_open_templates (

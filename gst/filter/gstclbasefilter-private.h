@@ -9,6 +9,7 @@
 
 struct _GstClBaseFilterPrivate
 {
+  const GstClHooks *hooks;
   GstPad *sinkpad, *srcpad;
   GstClOutput *output;
 

@@ -17,6 +17,12 @@ gst_cl_base_filter_reconfigure (GstClBaseFilter *self)
   gst_cl_output_reconfigure (self->priv->output);
 }
 
+void
+gst_cl_base_filter_renegotiate (GstClBaseFilter *self)
+{
+  gst_pad_mark_reconfigure (self->priv->srcpad);
+}
+
 static GstFlowReturn
 gst_cl_base_filter_push (GstElement *element, GstBuffer *buffer)
 {
@@ -110,6 +116,7 @@ gst_cl_base_filter_constructed (GObject *object)
 
   G_OBJECT_CLASS (gst_cl_base_filter_parent_class)->constructed (object);
 
+  priv->hooks = GST_CL_BASE_FILTER_CLASS (G_OBJECT_GET_CLASS (object))->hooks;
   priv->sinkpad = gst_pad_new_from_template (sink_template, "sink");
   gst_cl_base_filter_setup_sinkpad (priv->sinkpad);
 
@@ -121,7 +128,7 @@ gst_cl_base_filter_constructed (GObject *object)
       priv->srcpad, gst_cl_base_filter_src_activate_mode);
 
   priv->output = gst_cl_output_new (&(GstClOutputSetup){ .element = element,
-      .hooks = GST_CL_BASE_FILTER_CLASS (G_OBJECT_GET_CLASS (object))->hooks,
+      .hooks = priv->hooks,
       .sink_template = sink_template,
       .srcpad = priv->srcpad,
       .task_pad = priv->srcpad,

@@ -32,4 +32,10 @@ GType gst_cl_base_filter_get_type (void);
 /* Any thread. Negotiates and builds a new plan before the next frame. */
 void gst_cl_base_filter_reconfigure (GstClBaseFilter *self);
 
+/* Any thread. The same, but the plan stays if the caps do. */
+void gst_cl_base_filter_renegotiate (GstClBaseFilter *self);
+
+/* Streaming thread. Has upstream's tags go through follow_event again. */
+void gst_cl_base_filter_resend_tags (GstClBaseFilter *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClBaseFilter, gst_object_unref)

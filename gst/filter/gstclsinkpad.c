@@ -8,6 +8,38 @@
 #include "output/gstclsubmit.h"
 
 static GstFlowReturn
+prepare (GstClBaseFilterPrivate *priv, const GstClVideo *in)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!priv->hooks->prepare ||
+      priv->hooks->prepare (GST_PAD_PARENT (priv->sinkpad), in, &error))
+    return GST_FLOW_OK;
+  return gst_cl_output_fail (priv->output, error);
+}
+
+/* Takes @event. */
+static GstEvent *
+follow_event (GstClBaseFilterPrivate *priv, GstEvent *event)
+{
+  return priv->hooks->follow_event
+      ? priv->hooks->follow_event (GST_PAD_PARENT (priv->sinkpad), event)
+      : event;
+}
+
+void
+gst_cl_base_filter_resend_tags (GstClBaseFilter *self)
+{
+  GstEvent *event;
+
+  for (guint i = 0; (event = gst_pad_get_sticky_event (
+                         self->priv->sinkpad, GST_EVENT_TAG, i));
+       i++)
+    gst_cl_output_submit_event (
+        self->priv->output, follow_event (self->priv, event));
+}
+
+static GstFlowReturn
 negotiate (GstClBaseFilterPrivate *priv, GstClVideo *in)
 {
   GstFlowReturn flow = GST_FLOW_NOT_NEGOTIATED;
@@ -33,7 +65,9 @@ set_caps (GstClBaseFilterPrivate *priv, GstEvent *owned)
 
   gst_event_parse_caps (event, &caps);
   g_autoptr (GstClVideo) in = gst_cl_video_new (caps);
-  const GstFlowReturn flow = negotiate (priv, in);
+  GstFlowReturn flow = in ? prepare (priv, in) : GST_FLOW_OK;
+  if (flow == GST_FLOW_OK)
+    flow = negotiate (priv, in);
   if (flow == GST_FLOW_NOT_NEGOTIATED)
     gst_cl_negotiator_warn (gst_cl_output_get_negotiator (priv->output), caps);
   return flow;
@@ -51,11 +85,12 @@ update_plan (GstClBaseFilter *self)
         ("A buffer arrived before any caps were accepted"), (NULL));
     return GST_FLOW_NOT_NEGOTIATED;
   }
-  if (!gst_pad_needs_reconfigure (priv->srcpad))
-    return GST_FLOW_OK;
+  GstFlowReturn flow = prepare (priv, current->in);
+  if (flow != GST_FLOW_OK || !gst_pad_needs_reconfigure (priv->srcpad))
+    return flow;
 
   g_autoptr (GstClPlan) old = gst_cl_plan_ref (current);
-  const GstFlowReturn flow = negotiate (priv, old->in);
+  flow = negotiate (priv, old->in);
   if (flow == GST_FLOW_OK && gst_cl_output_get_plan (priv->output) != old)
     gst_cl_base_filter_revise_allocation (self);
   if (flow != GST_FLOW_NOT_NEGOTIATED)
@@ -68,6 +103,18 @@ update_plan (GstClBaseFilter *self)
   gst_cl_negotiator_warn (
       gst_cl_output_get_negotiator (priv->output), old->in->caps);
   return flow;
+}
+
+static void
+sync_controllers (GstClBaseFilterPrivate *priv, GstBuffer *buffer)
+{
+  const GstClockTime time = priv->segment.format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time (
+            &priv->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
+      : GST_CLOCK_TIME_NONE;
+
+  if (GST_CLOCK_TIME_IS_VALID (time))
+    gst_object_sync_values (GST_OBJECT_PARENT (priv->sinkpad), time);
 }
 
 /* It holds no picture, which an encoder would take for an error. */
@@ -86,8 +133,9 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *owned)
 {
   GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (parent)->priv;
   g_autoptr (GstBuffer) buffer = owned;
-  const GstFlowReturn flow = update_plan (GST_CL_BASE_FILTER_CAST (parent));
 
+  sync_controllers (priv, buffer);
+  const GstFlowReturn flow = update_plan (GST_CL_BASE_FILTER_CAST (parent));
   if (flow != GST_FLOW_OK)
     return gst_cl_output_submit_nothing (priv->output, flow);
   if (GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&
@@ -103,15 +151,19 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *owned)
 }
 
 static gboolean
-restore_sticky_event (GstPad *pad, GstEvent **event, gpointer srcpad)
+restore_sticky_event (GstPad *pad, GstEvent **event, gpointer data)
 {
+  GstClBaseFilterPrivate *priv = data;
   const GstEventType type = GST_EVENT_TYPE (*event);
-  g_autoptr (GstEvent) held = gst_pad_get_sticky_event (srcpad, type, 0);
+  g_autoptr (GstEvent) held = gst_pad_get_sticky_event (priv->srcpad, type, 0);
 
   /* To store the stream-start again would have the tags sent again. */
   if (held != *event && type != GST_EVENT_CAPS && type != GST_EVENT_SEGMENT &&
-      type != GST_EVENT_EOS && type != GST_EVENT_STREAM_GROUP_DONE)
-    gst_pad_store_sticky_event (srcpad, *event);
+      type != GST_EVENT_EOS && type != GST_EVENT_STREAM_GROUP_DONE) {
+    g_autoptr (GstEvent) followed = follow_event (priv, gst_event_ref (*event));
+
+    gst_pad_store_sticky_event (priv->srcpad, followed);
+  }
   return TRUE;
 }
 
@@ -120,8 +172,7 @@ restore_sticky_event (GstPad *pad, GstEvent **event, gpointer srcpad)
 static void
 restart (GstClBaseFilterPrivate *priv)
 {
-  gst_pad_sticky_events_foreach (
-      priv->sinkpad, restore_sticky_event, priv->srcpad);
+  gst_pad_sticky_events_foreach (priv->sinkpad, restore_sticky_event, priv);
   gst_segment_init (&priv->segment, GST_FORMAT_UNDEFINED);
   gst_cl_output_restart (priv->output);
 }
@@ -151,7 +202,8 @@ gst_cl_base_filter_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     handled = gst_pad_push_event (priv->srcpad, event);
     restart (priv);
   } else if (GST_EVENT_IS_SERIALIZED (event)) {
-    return gst_cl_output_submit_event (priv->output, event);
+    return gst_cl_output_submit_event (
+        priv->output, follow_event (priv, event));
   } else {
     handled = gst_pad_event_default (pad, parent, event);
   }

@@ -18,9 +18,8 @@ choose_hold (GstClOutput *self, gboolean sends_recipes)
   return self->live ? GST_CL_HOLD_LIVE_RECIPE : GST_CL_HOLD_RECIPE;
 }
 
-/* The frames before the one at fault leave first. */
-static GstFlowReturn
-fail (GstClOutput *self, const GError *error)
+GstFlowReturn
+gst_cl_output_fail (GstClOutput *self, const GError *error)
 {
   if (gst_cl_stream_drain (self->stream) != GST_FLOW_OK)
     return GST_FLOW_FLUSHING;
@@ -60,7 +59,7 @@ process (GstClOutput *self, GstClFrameSet *frames)
     gst_cl_frame_set_unref (frames);
     if (interrupted)
       return GST_FLOW_FLUSHING;
-    return error ? fail (self, error) : flow;
+    return error ? gst_cl_output_fail (self, error) : flow;
   }
 
   if (self->plan->outdated)

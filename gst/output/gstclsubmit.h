@@ -22,3 +22,6 @@ GstFlowReturn gst_cl_output_submit_event (GstClOutput *self, GstEvent *event);
 
 /* Waits until all has left. */
 GstFlowReturn gst_cl_output_drain (GstClOutput *self);
+
+/* Posts @error once the frames in flight have left. */
+GstFlowReturn gst_cl_output_fail (GstClOutput *self, const GError *error);

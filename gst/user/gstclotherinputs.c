@@ -24,9 +24,12 @@ convert_colours (GstClOtherInput *self, GstClPlan *plan, GstClFrameSet *frames,
       !gst_video_info_is_equal (
           gst_cl_converter_get_output (self->converter), &wanted))
     g_clear_pointer (&self->converter, gst_cl_converter_free);
-  if (!self->converter)
-    self->converter = gst_cl_converter_new (
-        plan, &wanted, &(GstClConverterSettings){ GST_CL_METHOD_BILINEAR });
+  if (!self->converter) {
+    g_autoptr (GstClConvertSettings) settings = gst_cl_convert_settings_new ();
+
+    settings->color.tone_map = FALSE;
+    self->converter = gst_cl_converter_new (plan, &wanted, settings);
+  }
 
   const GstFlowReturn flow =
       gst_cl_converter_bind (self->converter, frames, picture, &before, error);

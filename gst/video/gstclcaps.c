@@ -2,7 +2,11 @@
 
 #include "gstclcaps.h"
 
+#include "gstclbayer.h"
 #include "gstclsizes.h"
+
+#define BAYER_CAPS(formats) \
+  "video/x-bayer, format = (string) { " formats " }, " GST_CL_SIZES
 
 static void
 parse_formats (GValue *list, const gchar *formats)
@@ -21,9 +25,10 @@ add_template (GstElementClass *klass, const gchar *name,
                          "), format = (string) { %s }, interlace-mode = "
                          "(string) alternate, " GST_CL_SIZES "%s%s",
       formats, formats,
-      direction == GST_PAD_SINK ? "; video/x-bayer, format = (string) { bggr, "
-                                  "rggb, grbg, gbrg }, " GST_CL_SIZES
-                                : "",
+      direction == GST_PAD_SINK
+          ? "; " BAYER_CAPS (GST_CL_BAYER_FORMATS) "; " BAYER_CAPS (
+                GST_CL_DEEP_BAYER_FORMATS)
+          : "",
       foreign ? "; video/x-raw(ANY)" : "");
   g_autoptr (GstCaps) caps = gst_caps_from_string (text);
 

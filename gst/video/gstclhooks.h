@@ -42,4 +42,13 @@ typedef struct
   /* Optional, in the streaming thread. Upstream may be about to wait for all of
    * its buffers. */
   void (*let_go) (GstElement *element);
+
+  /* Optional, in a filter's streaming thread, before caps are negotiated and
+   * before each frame. Controlled properties have their values by then. */
+  gboolean (*prepare) (
+      GstElement *element, const GstClVideo *in, GError **error);
+
+  /* Optional, there too. Takes a serialized @event, and returns the one that
+   * goes on. */
+  GstEvent *(*follow_event) (GstElement *element, GstEvent *event);
 } GstClHooks;

@@ -10,7 +10,8 @@
 struct _GstClHostStep
 {
   GstVideoInfo from, to;
-  GstVideoConverter *converter; /* NULL for a copy */
+  guint threads;
+  GstVideoConverter *converter; /* NULL until it is needed, and for a copy */
   GstBufferPool *pool;
 };
 
@@ -54,18 +55,21 @@ gst_cl_host_get_unpacked (const GstVideoInfo *info, const GstVideoInfo *other)
       info->width, info->height);
 }
 
-/* NULL for the usual ones. */
 static GstStructure *
-get_options (const GstVideoInfo *from, const GstVideoInfo *to)
+get_options (const GstClHostStep *self)
 {
-  if (!has_same_samples (from->finfo, to->finfo) || from->width != to->width ||
-      from->height != to->height ||
-      !gst_video_colorimetry_is_equal (&from->colorimetry, &to->colorimetry))
-    return NULL;
-  return gst_structure_new ("GstVideoConverter",
-      GST_VIDEO_CONVERTER_OPT_CHROMA_MODE, GST_TYPE_VIDEO_CHROMA_MODE,
-      GST_VIDEO_CHROMA_MODE_NONE, GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
-      GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, NULL);
+  const GstVideoInfo *from = &self->from, *to = &self->to;
+  GstStructure *options = gst_structure_new ("GstVideoConverter",
+      GST_VIDEO_CONVERTER_OPT_THREADS, G_TYPE_UINT, self->threads, NULL);
+
+  if (has_same_samples (from->finfo, to->finfo) && from->width == to->width &&
+      from->height == to->height &&
+      gst_video_colorimetry_is_equal (&from->colorimetry, &to->colorimetry))
+    gst_structure_set (options, GST_VIDEO_CONVERTER_OPT_CHROMA_MODE,
+        GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_NONE,
+        GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD,
+        GST_VIDEO_DITHER_NONE, NULL);
+  return options;
 }
 
 /* A GstVideoConverter changes neither the rate nor the interlacing. */
@@ -88,9 +92,7 @@ gst_cl_host_step_new (
 
   self->from = *from;
   self->to = get_target (from, to);
-  if (!gst_video_info_is_equal (from, &self->to))
-    self->converter =
-        gst_video_converter_new (from, &self->to, get_options (from, to));
+  self->threads = 1;
   self->pool = pool ? gst_object_ref (pool) : gst_cl_pool_new (to->size, NULL);
   return self;
 }
@@ -101,6 +103,14 @@ gst_cl_host_step_free (GstClHostStep *self)
   g_clear_pointer (&self->converter, gst_video_converter_free);
   gst_object_unref (self->pool);
   g_free (self);
+}
+
+void
+gst_cl_host_step_set_threads (GstClHostStep *self, guint threads)
+{
+  if (threads != self->threads)
+    g_clear_pointer (&self->converter, gst_video_converter_free);
+  self->threads = threads;
 }
 
 GstClHostStep *
@@ -144,6 +154,9 @@ gst_cl_host_step_run (GstClHostStep *self, GstBuffer *buffer, GError **error)
   /* A GstVideoMeta may describe more than the picture. */
   in.info.width = self->from.width;
   in.info.height = self->from.height;
+  if (!self->converter && !gst_video_info_is_equal (&self->from, &self->to))
+    self->converter =
+        gst_video_converter_new (&self->from, &self->to, get_options (self));
   if (self->converter)
     gst_video_converter_frame (self->converter, &in, &out);
   else

@@ -15,6 +15,9 @@ GstClHostStep *gst_cl_host_step_new (
     const GstVideoInfo *from, const GstVideoInfo *to, GstBufferPool *pool);
 void gst_cl_host_step_free (GstClHostStep *self);
 
+/* It has one at first. 0 is one for each core. */
+void gst_cl_host_step_set_threads (GstClHostStep *self, guint threads);
+
 /* Returns *@step, after it has replaced one that is NULL or does something
  * else. */
 GstClHostStep *gst_cl_host_step_ensure (

@@ -66,21 +66,37 @@ gst_cl_placement_fill (const GstVideoInfo *in, const GstVideoInfo *out)
 void
 gst_cl_placement_map_back (const GstClPlacement *self, gdouble *x, gdouble *y)
 {
-  *x = self->from.x + (*x - self->to.x) * self->from.w / self->to.w;
-  *y = self->from.y + (*y - self->to.y) * self->from.h / self->to.h;
+  const GstClDirection direction = self->direction;
+  const GstVideoRectangle from =
+      gst_cl_direction_transpose (direction, self->from);
+  const gdouble right = (*x - self->to.x) * from.w / self->to.w,
+                down = (*y - self->to.y) * from.h / self->to.h;
+
+  *(direction.transposes ? y : x) =
+      from.x + (direction.mirrors_x ? from.w - right : right);
+  *(direction.transposes ? x : y) =
+      from.y + (direction.mirrors_y ? from.h - down : down);
 }
 
 /* Rounded down, as GStreamer scales its metas. */
 static GstVideoRectangle
-map_area (const GstClPlacement *self, GstVideoRectangle area)
+map_area (const GstClPlacement *self, GstVideoRectangle given)
 {
-  const GstVideoRectangle *from = &self->from, *to = &self->to;
+  const GstClDirection direction = self->direction;
+  const GstVideoRectangle from = gst_cl_direction_transpose (
+                              direction, self->from),
+                          area = gst_cl_direction_transpose (direction, given),
+                          *to = &self->to;
+  const gint64 x = (gint64) area.x - from.x, y = (gint64) area.y - from.y;
 
   return (GstVideoRectangle){ to->x +
-        (gint) ((gint64) (area.x - from->x) * to->w / from->w),
-    to->y + (gint) ((gint64) (area.y - from->y) * to->h / from->h),
-    (gint) ((gint64) area.w * to->w / from->w),
-    (gint) ((gint64) area.h * to->h / from->h) };
+        (gint) ((direction.mirrors_x ? from.w - x - area.w : x) * to->w /
+            from.w),
+    to->y +
+        (gint) ((direction.mirrors_y ? from.h - y - area.h : y) * to->h /
+            from.h),
+    (gint) ((gint64) area.w * to->w / from.w),
+    (gint) ((gint64) area.h * to->h / from.h) };
 }
 
 static void
@@ -118,24 +134,77 @@ place_region (GstBuffer *output, const GstVideoRegionOfInterestMeta *region,
         placed, gst_structure_copy (link->data));
 }
 
+/* Of pixels with four bytes, which have a GstVideoMeta. */
+static GstBuffer *
+turn_pixels (GstBuffer *pixels, GstClDirection direction)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (pixels);
+  const gsize width = direction.transposes ? meta->height : meta->width,
+              height = direction.transposes ? meta->width : meta->height;
+  guint32 *data = g_new0 (guint32, width * height);
+  GstBuffer *turned = gst_buffer_new_wrapped (data, 4 * width * height);
+  GstMapInfo map;
+
+  gst_buffer_add_video_meta (turned, 0, meta->format, width, height);
+  if (!gst_buffer_map (pixels, &map, GST_MAP_READ))
+    return turned;
+  for (gsize i = 0; i < width * height; i++) {
+    const gsize x = direction.mirrors_x ? width - 1 - i % width : i % width,
+                y = direction.mirrors_y ? height - 1 - i / width : i / width;
+
+    memcpy (&data[i],
+        map.data + meta->offset[0] +
+            (direction.transposes ? x * meta->stride[0] + 4 * y
+                                  : y * meta->stride[0] + 4 * x),
+        4);
+  }
+  gst_buffer_unmap (pixels, &map);
+  return turned;
+}
+
+static GstVideoOverlayRectangle *
+place_rectangle (
+    GstVideoOverlayRectangle *rectangle, const GstClPlacement *placement)
+{
+  const GstVideoOverlayFormatFlags flags =
+      gst_video_overlay_rectangle_get_flags (rectangle);
+  GstVideoOverlayRectangle *placed;
+  GstVideoRectangle area;
+
+  if (gst_cl_direction_turns (placement->direction)) {
+    g_autoptr (GstBuffer) pixels = turn_pixels (
+        gst_video_overlay_rectangle_get_pixels_unscaled_raw (rectangle, flags),
+        placement->direction);
+
+    placed = gst_video_overlay_rectangle_new_raw (pixels, 0, 0, 1, 1, flags);
+    gst_video_overlay_rectangle_set_global_alpha (
+        placed, gst_video_overlay_rectangle_get_global_alpha (rectangle));
+  } else {
+    placed = gst_video_overlay_rectangle_copy (rectangle);
+  }
+
+  gst_video_overlay_rectangle_get_render_rectangle (
+      rectangle, &area.x, &area.y, (guint *) &area.w, (guint *) &area.h);
+  area = map_area (placement, area);
+  gst_video_overlay_rectangle_set_render_rectangle (
+      placed, area.x, area.y, MAX (area.w, 1), MAX (area.h, 1));
+  return placed;
+}
+
 static void
 place_overlay (GstBuffer *output, const GstVideoOverlayCompositionMeta *meta,
     const GstClPlacement *placement)
 {
   g_autoptr (GstVideoOverlayComposition) overlay =
-      gst_video_overlay_composition_copy (meta->overlay);
+      gst_video_overlay_composition_new (NULL);
 
-  for (guint i = 0; i < gst_video_overlay_composition_n_rectangles (overlay);
-       i++) {
-    GstVideoOverlayRectangle *rectangle =
-        gst_video_overlay_composition_get_rectangle (overlay, i);
-    GstVideoRectangle area;
+  for (guint i = 0;
+       i < gst_video_overlay_composition_n_rectangles (meta->overlay); i++) {
+    g_autoptr (GstVideoOverlayRectangle) placed = place_rectangle (
+        gst_video_overlay_composition_get_rectangle (meta->overlay, i),
+        placement);
 
-    gst_video_overlay_rectangle_get_render_rectangle (
-        rectangle, &area.x, &area.y, (guint *) &area.w, (guint *) &area.h);
-    area = map_area (placement, area);
-    gst_video_overlay_rectangle_set_render_rectangle (
-        rectangle, area.x, area.y, MAX (area.w, 1), MAX (area.h, 1));
+    gst_video_overlay_composition_add_rectangle (overlay, placed);
   }
   gst_buffer_add_video_overlay_composition_meta (output, overlay);
 }
@@ -148,7 +217,8 @@ scale_meta (GstBuffer *output, GstBuffer *input, GstMeta *meta,
   const GstVideoRectangle *from = &placement->from, *to = &placement->to;
   GstVideoInfo in, out;
 
-  if (from->x != 0 || from->y != 0 || to->x != 0 || to->y != 0)
+  if (from->x != 0 || from->y != 0 || to->x != 0 || to->y != 0 ||
+      gst_cl_direction_turns (placement->direction))
     return;
   gst_video_info_set_format (&in, GST_VIDEO_FORMAT_GRAY8, from->w, from->h);
   gst_video_info_set_format (&out, GST_VIDEO_FORMAT_GRAY8, to->w, to->h);
@@ -161,8 +231,11 @@ void
 gst_cl_metas_copy (
     GstBuffer *output, GstBuffer *input, const GstClPlacement *placement)
 {
-  const gboolean moves = placement &&
-      memcmp (&placement->from, &placement->to, sizeof placement->to) != 0;
+  const gboolean turns =
+      placement && gst_cl_direction_turns (placement->direction);
+  const gboolean moves = turns ||
+      (placement &&
+          memcmp (&placement->from, &placement->to, sizeof placement->to) != 0);
   gpointer state = NULL;
   GstMeta *meta;
 
@@ -183,7 +256,9 @@ gst_cl_metas_copy (
         gst_meta_api_type_has_tag (
             api, g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR)))
       scale_meta (output, input, meta, placement);
-    else
+    else if (!turns ||
+        !gst_meta_api_type_has_tag (api,
+            g_quark_from_static_string (GST_META_TAG_VIDEO_ORIENTATION_STR)))
       copy_meta (output, input, meta);
   }
 }

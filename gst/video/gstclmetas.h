@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <gst/video/video.h>
+#include "gstcldirection.h"
 
 /* All 0 if the picture is the whole frame of the caps. */
 typedef struct
@@ -24,6 +24,7 @@ gboolean gst_cl_meta_stays_true (GType api);
 typedef struct
 {
   GstVideoRectangle from, to;
+  GstClDirection direction;
 } GstClPlacement;
 
 /* All of @in to all of @out. */

@@ -2,6 +2,7 @@
 
 #include "gstclnegotiator.h"
 
+#include "gstclbayer.h"
 #include "gstclcaps.h"
 #include "model/gstclformat.h"
 
@@ -12,6 +13,13 @@ static gboolean
 keeps_caps (GstClNegotiator *self)
 {
   return self->rules->keeps_caps && self->rules->keeps_caps (self->element);
+}
+
+static gboolean
+passes_foreign (GstClNegotiator *self)
+{
+  return self->rules->passes_foreign &&
+      self->rules->passes_foreign (self->element);
 }
 
 static GstPadDirection
@@ -92,6 +100,8 @@ transform_caps (GstClNegotiator *self, GstPadDirection direction,
     g_autoptr (GstCaps) one = gst_caps_copy_nth (possible, i);
     GstStructure *fields = gst_caps_get_structure (one, 0);
 
+    if (gst_cl_bayer_is_deep (fields))
+      gst_structure_remove_field (fields, "bpp");
     if (!self->rules->transform (self->element, direction, choice, fields))
       continue;
 
@@ -136,22 +146,37 @@ query_own_caps (GstClNegotiator *self, GstPad *other, GstCaps *filter)
   return result;
 }
 
-/* Upstream elements pick what they like from a longer list. So foreign caps are
- * offered only where nothing else would do, and to a link that is being tried.
- */
+static gboolean
+is_usual (GstCapsFeatures *features, GstStructure *fields, gpointer unused)
+{
+  return !gst_cl_bayer_is_deep (fields);
+}
+
+/* Takes @caps. */
+static GstCaps *
+keep_usual (GstCaps *caps)
+{
+  caps = gst_caps_make_writable (caps);
+  gst_caps_filter_and_map_in_place (caps, is_usual, NULL);
+  return caps;
+}
+
+/* Upstream elements pick what they like from a longer list. So deep mosaics and
+ * foreign caps are offered only where nothing else would do, and to a link that
+ * is being tried. */
 GstCaps *
 gst_cl_negotiator_query (GstClNegotiator *self, GstPad *other, GstCaps *filter)
 {
+  const GstPadDirection side = get_opposite_side (other);
   GstCaps *caps = query_own_caps (self, other, filter);
-
-  if (!self->rules->passes_foreign)
-    return caps;
-
+  g_autoptr (GstCaps) template = keep_usual (get_pad_caps (self, side));
   g_autoptr (GstPad) own = gst_element_get_static_pad (
-      self->element, GST_PAD_IS_SRC (other) ? "sink" : "src");
-  g_autoptr (GstCaps) template = get_pad_caps (self, GST_PAD_DIRECTION (own));
+      self->element, side == GST_PAD_SINK ? "sink" : "src");
+
   if (filter ? gst_caps_can_intersect (filter, template)
-             : !gst_caps_is_empty (caps) && gst_pad_is_linked (own))
+             : !gst_caps_is_empty (caps) && (!own || gst_pad_is_linked (own)))
+    return keep_usual (caps);
+  if (!passes_foreign (self))
     return caps;
 
   g_autoptr (GstCaps) any = gst_caps_from_string ("video/x-raw(ANY)");
@@ -165,7 +190,7 @@ gst_cl_negotiator_query (GstClNegotiator *self, GstPad *other, GstCaps *filter)
 static gboolean
 accepts_foreign (GstClNegotiator *self, GstPad *other, GstCaps *caps)
 {
-  return self->rules->passes_foreign &&
+  return passes_foreign (self) &&
       gst_cl_features_are_foreign (gst_caps_get_features (caps, 0)) &&
       gst_structure_has_name (
           gst_caps_get_structure (caps, 0), "video/x-raw") &&
@@ -294,11 +319,17 @@ leave_scaling_to_kernel (
 GstClVideo *
 gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
 {
+  GstVideoInfo shown = in->info;
+
+  if (in->foreign && self->rules->passes_foreign && !passes_foreign (self))
+    return NULL;
   if (keeps_caps (self) || in->foreign)
     return gst_cl_negotiator_downstream_takes (self, in->caps)
         ? gst_cl_video_ref (in)
         : NULL;
 
+  if (self->rules->reshape)
+    self->rules->reshape (self->element, &shown);
   for (GstClChoice choice = 0; choice < GST_CL_N_CHOICES; choice++) {
     g_autoptr (GstCaps) ours =
         transform_caps (self, GST_PAD_SINK, choice, in->caps);
@@ -307,9 +338,9 @@ gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
         gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
 
     if (choice == GST_CL_CHOICE_SECOND)
-      common = leave_scaling_to_kernel (self, &in->info, common);
+      common = leave_scaling_to_kernel (self, &shown, common);
 
-    g_autoptr (GstCaps) chosen = choose_among (self, &in->info, common, choice);
+    g_autoptr (GstCaps) chosen = choose_among (self, &shown, common, choice);
     if (chosen)
       return gst_cl_video_new (chosen);
   }

@@ -44,9 +44,13 @@ typedef struct
    * ours before it should. */
   gboolean (*claims_scaling) (GstElement *element);
 
-  /* Whether frames in other memory, or with other caps features, pass through.
-   */
-  gboolean passes_foreign;
+  /* Optional. Whether frames in other memory, or with other caps features, may
+   * pass through now. The templates then have such caps. */
+  gboolean (*passes_foreign) (GstElement *element);
+
+  /* Optional. Gives @in the size and the pixel aspect ratio that it has before
+   * it is scaled. */
+  void (*reshape) (GstElement *element, GstVideoInfo *in);
 } GstClCapsRules;
 
 /* All of it is borrowed. */

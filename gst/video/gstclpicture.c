@@ -3,6 +3,7 @@
 #include "gstclpicture.h"
 
 #include "device/gstclcopy.h"
+#include "gstclbayer.h"
 #include "model/gstclformat.h"
 #include "os/gstclsystem.h"
 
@@ -13,6 +14,8 @@ gst_cl_picture_new (GstBuffer *buffer, GstClVideo *video, GstClLoans *loans)
 
   *self = (GstClPicture){ buffer, gst_cl_video_ref (video), video->stored,
     loans ? gst_cl_loans_ref (loans) : NULL };
+  if (video->bayer)
+    gst_cl_bayer_set_rows (&self->info, buffer);
   return self;
 }
 

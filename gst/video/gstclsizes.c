@@ -68,11 +68,10 @@ gst_cl_size_fixate (const GstVideoInfo *in, GstStructure *fields)
 }
 
 GstVideoRectangle
-gst_cl_size_fit (const GstVideoInfo *in, const GstVideoRectangle *from,
-    const GstVideoInfo *out)
+gst_cl_size_fit (const GstVideoInfo *in, const GstVideoInfo *out)
 {
-  const gdouble shape = (gdouble) from->w * in->par_n * out->par_d / from->h /
-      in->par_d / out->par_n;
+  const gdouble shape = (gdouble) in->width * in->par_n * out->par_d /
+      in->height / in->par_d / out->par_n;
   gint width = MIN (to_side (out->height * shape), out->width),
        height = MIN (to_side (out->width / shape), out->height);
 

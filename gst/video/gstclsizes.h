@@ -12,7 +12,6 @@
 GstVideoRectangle gst_cl_size_fixate (
     const GstVideoInfo *in, GstStructure *fields);
 
-/* The largest area in the middle of @out that shows the part @from of @in
- * undistorted. */
-GstVideoRectangle gst_cl_size_fit (const GstVideoInfo *in,
-    const GstVideoRectangle *from, const GstVideoInfo *out);
+/* The largest area in the middle of @out that shows @in undistorted. */
+GstVideoRectangle gst_cl_size_fit (
+    const GstVideoInfo *in, const GstVideoInfo *out);

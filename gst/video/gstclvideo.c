@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gstclvideo.h"
+#include "gstclbayer.h"
 #include "gstclcaps.h"
 
 #include <string.h>
@@ -28,21 +29,26 @@ gst_cl_video_new (GstCaps *caps)
   g_autoptr (GstCaps) raw = gst_caps_copy (caps);
   GstStructure *fields = gst_caps_get_structure (raw, 0);
   GstVideoColorimetry colorimetry;
+  GstClBayer mosaic = { 0 };
   GstClVideo video = { caps,
     .foreign = gst_cl_features_are_foreign (gst_caps_get_features (caps, 0)) };
 
   if (gst_structure_has_name (fields, "video/x-bayer")) {
-    video.bayer = g_intern_string (gst_structure_get_string (fields, "format"));
+    if (!gst_cl_bayer_parse (&mosaic, fields))
+      return NULL;
     gst_structure_set_name (fields, "video/x-raw");
-    gst_structure_set (fields, "format", G_TYPE_STRING, "RGB", NULL);
+    gst_structure_set (fields, "format", G_TYPE_STRING,
+        mosaic.depth > 8 ? "ARGB64" : "RGB", NULL);
   }
   if (!gst_video_info_from_caps (&video.info, raw) ||
       (video.info.size == 0 && !video.foreign))
     return NULL;
 
   const gchar *written = gst_structure_get_string (fields, "colorimetry");
-  if (written && gst_video_colorimetry_from_string (&colorimetry, written))
+  if (written && gst_video_colorimetry_from_string (&colorimetry, written)) {
     video.info.colorimetry = colorimetry;
+    video.states_transfer = colorimetry.transfer != GST_VIDEO_TRANSFER_UNKNOWN;
+  }
 
   /* GStreamer forgets this in caps that have no colorimetry. */
   const gchar *site = gst_structure_get_string (fields, "chroma-site");
@@ -50,10 +56,13 @@ gst_cl_video_new (GstCaps *caps)
       gst_video_chroma_site_from_string (site))
     video.info.chroma_site = gst_video_chroma_site_from_string (site);
 
-  video.stored = video.bayer
-      ? gst_cl_info_change (&video.info, GST_VIDEO_FORMAT_GRAY8,
-            video.info.width, video.info.height)
-      : video.info;
+  video.bayer = mosaic.order;
+  video.depth = video.bayer ? mosaic.depth : video.info.finfo->depth[0];
+  video.stored = video.bayer ? gst_cl_info_change (&video.info, mosaic.format,
+                                   video.info.width, video.info.height)
+                             : video.info;
+  if (video.bayer)
+    gst_cl_bayer_set_rows (&video.stored, NULL);
   gst_caps_ref (caps);
   return g_atomic_rc_box_dup (sizeof video, &video);
 }

@@ -13,6 +13,8 @@ typedef struct
    * one that it finds odd for the format. A mosaic counts as RGB. */
   GstVideoInfo info;
   const gchar *bayer; /* the order of a mosaic, such as "bggr", or NULL */
+  guint depth; /* of its samples, in bits */
+  gboolean states_transfer; /* so that of @info is no guess */
   GstVideoInfo stored; /* what a buffer holds: @info, or gray for a mosaic */
   gboolean foreign; /* its buffers can only be passed on */
 } GstClVideo;

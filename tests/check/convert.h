@@ -8,6 +8,12 @@
 #include "conversion.h"
 #include "rig.h"
 
+#define RAW(format, width, height) \
+  "video/x-raw,framerate=25/1,format=" #format ",width=" #width \
+  ",height=" #height
+#define SQUARE ",pixel-aspect-ratio=1/1"
+#define FIELDS ",interlace-mode=interleaved"
+
 /* Pushes @buffer into a new @element, between those caps. Returns what comes
  * out. */
 GstSample *convert_buffer (const gchar *element, const gchar *in_caps,

@@ -14,6 +14,8 @@ static const struct
 {
   const gchar *element, *in, *out;
   GstVideoRectangle crop, area;
+  guint corner; /* of the area, at which the marked one starts: 1 is right, 2 is
+                   down */
 } ways[] = {
   { "clconvert", GRAY (1280, 720), GRAY (640, 360),
       .area = { 200, 50, 100, 50 } },
@@ -25,6 +27,12 @@ static const struct
       { 100, 40, 200, 100 } },
   { "clconvert", GRAY (640, 360), GRAY (320, 320), { 300, 60, 640, 360 },
       { 50, 90, 100, 50 } },
+  { "clconvert crop-left=300 crop-right=340 video-direction=90r",
+      GRAY (1280, 720), GRAY (360, 320), .area = { 260, 50, 50, 100 }, 1 },
+  { "clconvert crop-top=80 video-direction=180", GRAY (1280, 720),
+      GRAY (1280, 640), .area = { 680, 520, 200, 100 }, 3 },
+  { "clconvert crop-left=40 video-direction=90l", GRAY (640, 360),
+      GRAY (400, 600), { 300, 60, 640, 360 }, { 60, 340, 100, 200 }, 2 },
 };
 
 static const GstVideoRectangle marked = { 400, 100, 200, 100 };
@@ -33,7 +41,7 @@ static GstBuffer *
 make_marked_frame (const GstVideoRectangle *crop)
 {
   GstBuffer *buffer = gst_buffer_new_allocate (NULL, (gsize) 1280 * 720, NULL);
-  g_autoptr (GstBuffer) pixel = gst_buffer_new_memdup ("abcd", 4);
+  g_autoptr (GstBuffer) pixel = gst_buffer_new_memdup ("abcdefgh", 8);
 
   gst_buffer_memset (buffer, 0, 0, G_MAXSIZE);
   for (gsize y = marked.y; y < (gsize) marked.y + marked.h; y++)
@@ -44,7 +52,7 @@ make_marked_frame (const GstVideoRectangle *crop)
       ->id = 7;
 
   gst_buffer_add_video_meta (
-      pixel, 0, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, 1, 1);
+      pixel, 0, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, 2, 1);
   g_autoptr (GstVideoOverlayRectangle) rectangle =
       gst_video_overlay_rectangle_new_raw (
           pixel, marked.x, marked.y, marked.w, marked.h, 0);
@@ -123,20 +131,30 @@ GST_START_TEST (test_metas_follow_their_pixels)
       gst_video_overlay_composition_get_rectangle (overlay->overlay, 0),
       &area.x, &area.y, (guint *) &area.w, (guint *) &area.h);
   check_area (area, ways[__i__].area);
+
+  /* Its two pixels lie along the longer side. */
+  GstBuffer *pixels = gst_video_overlay_rectangle_get_pixels_unscaled_raw (
+      gst_video_overlay_composition_get_rectangle (overlay->overlay, 0), 0);
+  fail_unless_equals_int (
+      gst_buffer_get_video_meta (pixels)->height, area.h > area.w ? 2 : 1);
+  fail_if (gst_buffer_memcmp (
+      pixels, 0, ways[__i__].corner & 2 ? "efghabcd" : "abcdefgh", 8));
 }
 GST_END_TEST;
 
 GST_START_TEST (test_pointer_goes_back_to_its_pixel)
 {
   g_autoptr (Rig) rig = start_way (__i__);
+  const GstVideoRectangle area = ways[__i__].area;
+  const guint corner = ways[__i__].corner;
   gdouble x = 0, y = 0;
   GstEvent *event;
 
   gst_buffer_unref (gst_harness_push_and_pull (
       rig->h, make_marked_frame (&ways[__i__].crop)));
   gst_harness_push_upstream_event (rig->h,
-      gst_navigation_event_new_mouse_move (
-          ways[__i__].area.x, ways[__i__].area.y, 0));
+      gst_navigation_event_new_mouse_move (area.x + (corner & 1 ? area.w : 0),
+          area.y + (corner & 2 ? area.h : 0), 0));
   while ((event = gst_harness_try_pull_upstream_event (rig->h))) {
     if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION)
       gst_navigation_event_get_coordinates (event, &x, &y);

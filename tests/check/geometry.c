@@ -111,8 +111,7 @@ GST_START_TEST (test_picture_is_fitted_by_its_display_aspect_ratio)
     in.par_n = pictures[i].par_n;
     in.par_d = pictures[i].par_d;
 
-    const GstVideoRectangle area = gst_cl_size_fit (
-        &in, &(GstVideoRectangle){ 0, 0, in.width, in.height }, &out);
+    const GstVideoRectangle area = gst_cl_size_fit (&in, &out);
     fail_unless (memcmp (&area, &pictures[i].area, sizeof area) == 0,
         "case %u: %dx%d at %d,%d", i, area.w, area.h, area.x, area.y);
   }

@@ -23,7 +23,7 @@ rig_dep = declare_dependency(
 test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
 foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'time', 'mixer', 'machines',
-    'builds', 'cache', 'scaling', 'outputs', 'coordinates', 'arguments', 'released',
+    'builds', 'cache', 'scaling', 'colors', 'turning', 'outputs', 'coordinates', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,
       c_args : '-DKERNELS="@0@"'.format(meson.project_source_root() / 'kernels' / 'shipped')),
@@ -37,7 +37,7 @@ test('simulation',
   env : test_env, timeout : 900)
 
 # These call the plugin's functions themselves.
-foreach name : ['passes', 'scanner', 'frameargs', 'geometry']
+foreach name : ['passes', 'scanner', 'frameargs', 'geometry', 'cube']
   test(name,
     executable(name, name + '.c', link_with : internals, include_directories : gst_inc,
       dependencies : [rig_dep, opencl_dep]),
@@ -46,7 +46,8 @@ endforeach
 
 test('neighbours',
   executable('neighbours', 'neighbours.c', 'player.c', 'scenario.c', 'taps.c',
-    link_with : internals, include_directories : gst_inc, dependencies : rig_dep),
+    link_with : internals, include_directories : gst_inc, dependencies : rig_dep,
+    c_args : '-DEXAMPLES="@0@"'.format(meson.project_source_root() / 'docs' / 'examples')),
   env : test_env, depends : plugin, timeout : 900)
 
 sweep = executable('sweep', 'sweep.c', dependencies : rig_dep)

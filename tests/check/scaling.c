@@ -5,18 +5,17 @@
 
 #include "convert.h"
 
-#define RAW(format, width, height) \
-  "video/x-raw,framerate=25/1,format=" #format ",width=" #width \
-  ",height=" #height
-#define SQUARE ",pixel-aspect-ratio=1/1"
-#define FIELDS ",interlace-mode=interleaved"
-
 static const struct
 {
   const gchar *method, *in, *out;
   GstVideoRectangle to;
+  gboolean narrow;
 } scalings[] = {
   { "bilinear", RAW (NV12, 192, 108), RAW (NV12, 128, 72) },
+  { "bilinear", RAW (NV12, 420, 108), RAW (NV12, 94, 40), .narrow = TRUE },
+  { "hermite", RAW (NV12, 192, 108), RAW (NV12, 250, 40) },
+  { "spline", RAW (NV12, 192, 108), RAW (NV12, 250, 40) },
+  { "mitchell", RAW (NV12, 192, 108), RAW (NV12, 70, 140) },
   { "nearest", RAW (YUY2, 67, 35), RAW (BGRx, 150, 21) },
   { "bicubic", RAW (RGBA, 67, 35), RAW (A420_10LE, 31, 77) },
   { "lanczos", RAW (P010_10LE, 301, 203) ",colorimetry=bt2020",
@@ -32,16 +31,17 @@ GST_START_TEST (test_scaling_equals_the_reference)
 {
   use_two_vendors ();
   g_autofree gchar *element =
-      g_strdup_printf ("clconvert method=%s", scalings[__i__].method);
+      g_strdup_printf ("clconvert method=%s antialias=%d",
+          scalings[__i__].method, !scalings[__i__].narrow);
   g_autoptr (GstBuffer) input = make_noise (scalings[__i__].in);
   g_autoptr (GstSample) output =
       convert_on_both (element, scalings[__i__].in, scalings[__i__].out, input);
   const GstVideoInfo in = info_of (scalings[__i__].in);
-  const gdouble error =
-      get_error ((Conversion){ &in, NULL, scalings[__i__].method,
-                     .fields = GST_VIDEO_INFO_IS_INTERLACED (&in),
-                     .to = scalings[__i__].to },
-          input, output);
+  const gdouble error = get_error (
+      (Conversion){ &in, NULL, scalings[__i__].method,
+          .fields = GST_VIDEO_INFO_IS_INTERLACED (&in),
+          .to = scalings[__i__].to, .narrow = scalings[__i__].narrow },
+      input, output);
 
   fail_unless (error <= 1, "off by %f", error);
 }
@@ -288,6 +288,77 @@ GST_START_TEST (test_mosaic_gives_the_picture_back)
 }
 GST_END_TEST;
 
+static const struct
+{
+  const gchar *format;
+  guint depth, stride; /* in samples */
+} deep_mosaics[] = { { "rggb12le", 12, 72 }, { "rggb12", 12, 70 },
+  { "rggb16,bpp=12", 12, 72 }, { "rggb16be", 16, 72 } };
+
+/* Bilinear interpolation gives planes back. */
+static guint
+get_sloping_sample (guint depth, guint x, guint y, guint c)
+{
+  return (1U << depth) - 1 - (depth - 9) * (5 * c + 3) * x - 7 * (c + 1) * y;
+}
+
+GST_START_TEST (test_deep_mosaic_keeps_its_depth)
+{
+  const guint depth = deep_mosaics[__i__].depth,
+              stride = deep_mosaics[__i__].stride;
+  g_autofree gchar *caps = g_strdup_printf (
+      "video/x-bayer,format=%s,width=70,height=6,framerate=25/1",
+      deep_mosaics[__i__].format);
+  guint16 mosaic[6 * 72], got[6][70][4];
+
+  for (guint i = 0; i < 6 * stride; i++) {
+    const guint x = i % stride, y = i / stride;
+
+    mosaic[i] = get_sloping_sample (depth, x, y, x % 2 + y % 2);
+    mosaic[i] = strstr (caps, "be") ? GUINT16_TO_BE (mosaic[i])
+                                    : GUINT16_TO_LE (mosaic[i]);
+  }
+
+  use_two_vendors ();
+  g_autoptr (GstBuffer) input =
+      gst_buffer_new_memdup (mosaic, sizeof *mosaic * 6 * stride);
+  g_autoptr (GstSample) output =
+      convert_on_both ("clconvert", caps, "video/x-raw", input);
+  fail_unless_equals_int (gst_buffer_extract (gst_sample_get_buffer (output), 0,
+                              got, sizeof got + 1),
+      sizeof got);
+  for (guint i = 0; i < 4 * 68 * 3; i++) {
+    const guint c = i % 3, x = 1 + i / 3 % 68, y = 1 + i / 3 / 68;
+    const gdouble wanted =
+        get_sloping_sample (depth, x, y, c) * 65535.0 / ((1 << depth) - 1);
+
+    fail_unless (ABS (got[y][x][1 + c] - wanted) <= 1, "%u,%u is %u, not %g", x,
+        y, got[y][x][1 + c], wanted);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_deep_mosaic_is_offered_only_where_nothing_else_is)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new ("clconvert");
+  g_autoptr (GstCaps) deep =
+      gst_caps_from_string ("video/x-bayer,format=rggb10le");
+  g_autoptr (GstCaps) both =
+      gst_caps_from_string ("video/x-bayer,format={rggb10le,rggb}");
+  GstCaps *const filters[] = { deep, both, NULL };
+
+  gst_harness_set_sink_caps_str (rig->h, "video/x-raw");
+  for (guint i = 0; i < G_N_ELEMENTS (filters); i++) {
+    g_autoptr (GstCaps) offered =
+        gst_pad_peer_query_caps (rig->h->srcpad, filters[i]);
+
+    fail_if (gst_caps_is_empty (offered));
+    fail_unless_equals_int (gst_caps_can_intersect (offered, deep), i == 0);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_gray_in_other_formats_has_no_colour)
 {
   static const gchar *const pairs[][2] = { { RAW (RGB, 67, 35),
@@ -419,6 +490,10 @@ scaling_suite (void)
   add_shared_test (tc, test_short_tiled_frame_is_refused, 1);
   add_shared_test (tc, test_fields_scale_alike_however_they_come, 1);
   add_shared_test (tc, test_mosaic_gives_the_picture_back, 4);
+  add_shared_test (
+      tc, test_deep_mosaic_keeps_its_depth, G_N_ELEMENTS (deep_mosaics));
+  add_shared_test (
+      tc, test_deep_mosaic_is_offered_only_where_nothing_else_is, 1);
   add_shared_test (tc, test_gray_in_other_formats_has_no_colour, 3);
   add_shared_test (tc, test_same_samples_survive_the_host, 3);
   add_shared_test (tc, test_colour_of_transparent_pixels_does_not_show, 1);

@@ -15,6 +15,12 @@
 #define ANY_CAPS "video/x-raw,format=$F," SIZE
 #define TO_RGB "clconvert@ ! video/x-raw,format=$R ! "
 #define METHOD "method=[nearest|bilinear|bicubic|lanczos]"
+#define DIRECTION "video-direction=<0:8>"
+#define COLORS \
+  "[dither=bayer|chroma-resampler=nearest|border-color=0x80ff4000|gamma-mode=" \
+  "remap|" \
+  "primaries-mode=fast|alpha-value=0.5|tone-map=false|lut=" EXAMPLES \
+  "/warm.cube]"
 #define CAMERA \
   "testcamera noise=true frames=" G_STRINGIFY ( \
       SCENARIO_FRAMES) " [|spare=1|hidden=true|plain=true] [|padding=<1:9>]"
@@ -39,6 +45,11 @@ static const Pattern our_steps[] = {
     "[|,pixel-aspect-ratio=1/1]",
       "[" METHOD "|add-borders=false]" },
   { "clconvert@ name=cl# " METHOD " ! video/x-raw,format=$F" },
+  { "clconvert@ name=cl# " METHOD " " DIRECTION
+    " [|crop-top=<0:1>] [|crop-bottom=<0:1>] [|antialias=false] ! "
+    "[video/x-raw,format=$F|" ANY_CAPS "]",
+      "[" DIRECTION "|crop-left=<1:99>|crop-top=1]" },
+  { "clconvert@ name=cl# " COLORS " ! " ANY_CAPS, COLORS },
   { "clgrayscale@ name=cl# ! video/x-raw,format=GRAY8", "weights=bt709" },
   { TO_RGB "clfilter@ name=cl# $K" },
   { TO_RGB "clfilter@ name=cl# kernel=threshold",
@@ -143,8 +154,10 @@ draw_block (Drawing *self, guint seed)
   self->formats[1] = draw (self, "[GRAY8|BGRx|ARGB64]");
 
   g_autofree gchar *yuv = draw (self, "[NV12|I420|YUY2|A420|P010_10LE]");
-  self->formats[2] = g_strconcat (
-      yuv, "[|,colorimetry=[bt601|bt709]][|,chroma-site=[mpeg2|jpeg]]", NULL);
+  self->formats[2] = g_strconcat (yuv,
+      "[|,colorimetry=[bt601|bt709|bt2100-pq|bt2100-hlg]][|,chroma-site=[mpeg2|"
+      "jpeg]]",
+      NULL);
 }
 
 Scenario *

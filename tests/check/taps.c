@@ -12,8 +12,9 @@ typedef struct
 {
   GstSample *input, *output; /* in their usual layouts */
   GstVideoRectangle crop;
-  gint method;
-  gboolean add_borders;
+  gint method, direction, left, top, bottom;
+  gboolean add_borders, antialias;
+  gboolean changes_colors; /* in a way that the reference is not told of */
 } Tap;
 
 static GstVideoInfo
@@ -79,6 +80,27 @@ describe_frame (GstBuffer *buffer, GstCaps *caps)
   return g_string_free (text, FALSE);
 }
 
+static void
+read_properties (Tap *tap, GObject *element)
+{
+  static const gchar *const colors[] = { "dither", "chroma-resampler",
+    "border-color", "gamma-mode", "primaries-mode", "alpha-value", "tone-map",
+    "lut" };
+
+  g_object_get (element, "method", &tap->method, "add-borders",
+      &tap->add_borders, "video-direction", &tap->direction, "crop-left",
+      &tap->left, "crop-top", &tap->top, "crop-bottom", &tap->bottom,
+      "antialias", &tap->antialias, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (colors); i++) {
+    g_auto (GValue) value = G_VALUE_INIT;
+
+    g_object_get_property (element, colors[i], &value);
+    tap->changes_colors |= !g_param_value_defaults (
+        g_object_class_find_property (G_OBJECT_GET_CLASS (element), colors[i]),
+        &value);
+  }
+}
+
 static GstPadProbeReturn
 keep_first (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
@@ -93,8 +115,7 @@ keep_first (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   if (GST_PAD_IS_SRC (pad))
     return GST_PAD_PROBE_REMOVE;
 
-  g_object_get (GST_PAD_PARENT (pad), "method", &tap->method, "add-borders",
-      &tap->add_borders, NULL);
+  read_properties (tap, G_OBJECT (GST_PAD_PARENT (pad)));
   if (crop)
     tap->crop = (GstVideoRectangle){ (gint) crop->x, (gint) crop->y,
       (gint) crop->width, (gint) crop->height };
@@ -123,6 +144,13 @@ tap_conversion (GstElement *element)
         link->data, GST_PAD_PROBE_TYPE_BUFFER, keep_first, tap, NULL);
 }
 
+static gboolean
+is_hdr (const GstVideoInfo *info)
+{
+  return info->colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084 ||
+      info->colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+}
+
 gdouble
 get_tapped_error (GstElement *element)
 {
@@ -130,20 +158,37 @@ get_tapped_error (GstElement *element)
     "lanczos" };
   const Tap *tap = g_object_get_data (G_OBJECT (element), TAP_KEY);
 
-  if (!tap || !tap->output ||
+  if (!tap || !tap->output || tap->changes_colors ||
       GST_BUFFER_PTS (gst_sample_get_buffer (tap->input)) !=
           GST_BUFFER_PTS (gst_sample_get_buffer (tap->output)))
     return -1;
 
   const GstVideoInfo in = read_caps (gst_sample_get_caps (tap->input)),
                      out = read_caps (gst_sample_get_caps (tap->output));
+  const GstVideoRectangle whole = tap->crop.w
+      ? tap->crop
+      : (GstVideoRectangle){ 0, 0, in.width, in.height };
+  const gint direction = tap->direction % GST_VIDEO_ORIENTATION_AUTO;
+  const gboolean on_side = conversion_transposes (direction);
   Conversion conversion = { &in, NULL, methods[tap->method],
-    .fields = GST_VIDEO_INFO_IS_INTERLACED (&in),
-    .from = tap->crop.w ? tap->crop
-                        : (GstVideoRectangle){ 0, 0, in.width, in.height } };
+    .fields = GST_VIDEO_INFO_IS_INTERLACED (&in) && !on_side,
+    .from = { whole.x + tap->left, whole.y + tap->top, whole.w - tap->left,
+        whole.h - tap->top - tap->bottom },
+    .direction = direction, .narrow = !tap->antialias };
+  GstVideoInfo shown = in;
 
+  /* The suite "colors" has the reference for tone mapping. */
+  if (conversion.from.w <= 0 ||
+      (in.colorimetry.transfer != out.colorimetry.transfer &&
+          (is_hdr (&in) || is_hdr (&out))))
+    return -1;
+
+  shown.par_n = on_side ? in.par_d : in.par_n;
+  shown.par_d = on_side ? in.par_n : in.par_d;
+  shown.width = on_side ? conversion.from.h : conversion.from.w;
+  shown.height = on_side ? conversion.from.w : conversion.from.h;
   if (tap->add_borders)
-    conversion.to = gst_cl_size_fit (&in, &conversion.from, &out);
+    conversion.to = gst_cl_size_fit (&shown, &out);
   return get_error (
       conversion, gst_sample_get_buffer (tap->input), tap->output);
 }

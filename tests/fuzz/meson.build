@@ -1,4 +1,4 @@
-foreach name : ['text', 'includes', 'parameters', 'devices']
+foreach name : ['text', 'includes', 'parameters', 'devices', 'lut']
   # Any build has this, so that the linter knows how to compile it.
   target = static_library(name, name + '.c', 'fuzz.c', include_directories : gst_inc,
     dependencies : video_dep, build_by_default : false)

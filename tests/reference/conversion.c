@@ -4,18 +4,23 @@
 
 #include <math.h>
 
+/* Where samples lie in one direction. */
+typedef struct
+{
+  gint start, length; /* of the picture, in pixels */
+  gint pixels; /* for each sample */
+  gdouble site; /* of the first sample */
+  gint first, last; /* the samples that have a part in the picture */
+  gint top_parity; /* of the samples of the top field */
+} Axis;
+
 /* The samples of one component, as their codes. */
 typedef struct
 {
   gint width, height;
   gdouble *codes;
+  Axis across, down;
 } Component;
-
-typedef struct
-{
-  gint start, length, pixels;
-  gboolean cosited;
-} Axis;
 
 static void
 unpack (const GstVideoInfo *info, const guint8 *data, Component *components)
@@ -53,22 +58,76 @@ unpack (const GstVideoInfo *info, const guint8 *data, Component *components)
 }
 
 static Axis
-get_axis (
-    const GstVideoInfo *info, GstVideoRectangle area, guint c, gboolean down)
+make_axis (gint start, gint length, gint pixels, gboolean cosited)
 {
-  if (down)
-    return (Axis){ area.y, area.h ? area.h : info->height,
-      1 << info->finfo->h_sub[c],
-      (info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0 };
-  return (Axis){ area.x, area.w ? area.w : info->width,
-    1 << info->finfo->w_sub[c],
-    (info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0 };
+  return (Axis){ start, length, pixels, cosited ? 0.5 : pixels / 2.0,
+    start / pixels, (start + length - 1) / pixels };
 }
 
-/* Keys's cubic with a = -0.5, and the others. */
+static void
+place (const GstVideoInfo *info, GstVideoRectangle area, Component *components)
+{
+  for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS (info); c++) {
+    components[c].across = make_axis (area.x, area.w ? area.w : info->width,
+        1 << info->finfo->w_sub[c],
+        (info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0);
+    components[c].down = make_axis (area.y, area.h ? area.h : info->height,
+        1 << info->finfo->h_sub[c],
+        (info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0);
+  }
+}
+
+static void
+transpose (Component *self)
+{
+  const Component old = *self;
+
+  *self = (Component){ old.height, old.width,
+    g_new (gdouble, (gsize) old.width * old.height), old.down, old.across };
+  for (gint n = 0; n < old.width * old.height; n++)
+    self->codes[n] = old.codes[n % old.height * old.width + n / old.height];
+  g_free (old.codes);
+}
+
+/* Top to bottom. */
+static void
+mirror (Component *self)
+{
+  const Axis old = self->down;
+  const gint last = self->height - 1;
+
+  for (gint n = 0; n < self->height / 2 * self->width; n++) {
+    gdouble *other = &self->codes[(last - n / self->width) * self->width +
+                n % self->width],
+            code = *other;
+
+    *other = self->codes[n];
+    self->codes[n] = code;
+  }
+  self->down = (Axis){ self->height * old.pixels - old.start - old.length,
+    old.length, old.pixels, old.pixels - old.site, last - old.last,
+    last - old.first, last % 2 };
+}
+
+/* As a word of transpositions and mirrorings. */
+static void
+turn (Component *self, GstVideoOrientationMethod direction)
+{
+  static const gchar *const steps[] = { "", "mt", "mtmt", "tm", "tmt", "m", "t",
+    "mtm" };
+
+  for (const gchar *step = steps[direction]; self->width && *step; step++)
+    (*step == 't' ? transpose : mirror) (self);
+}
+
+/* Mitchell and Netravali's cubics, and the others. */
 static gdouble
 response (const gchar *method, gdouble x)
 {
+  const gboolean mitchell = g_str_equal (method, "mitchell");
+  const gdouble b = mitchell ? 1 / 3.0 : g_str_equal (method, "spline"),
+                c = mitchell ? 1 / 3.0 : g_str_equal (method, "bicubic") / 2.0;
+
   if (g_str_equal (method, "bilinear"))
     return x < 1 ? 1 - x : 0;
   if (g_str_equal (method, "lanczos"))
@@ -76,30 +135,31 @@ response (const gchar *method, gdouble x)
         : x < 3 ? 3 * sin (G_PI * x) * sin (G_PI * x / 3) / pow (G_PI * x, 2)
                 : 0;
   if (x < 1)
-    return 1.5 * pow (x, 3) - 2.5 * x * x + 1;
-  return x < 2 ? -0.5 * pow (x, 3) + 2.5 * x * x - 4 * x + 2 : 0;
+    return (12 - 9 * b - 6 * c) * pow (x, 3) + (-18 + 12 * b + 6 * c) * x * x +
+        6 - 2 * b;
+  return x < 2 ? (-b - 6 * c) * pow (x, 3) + (6 * b + 30 * c) * x * x +
+          (-12 * b - 48 * c) * x + 8 * b + 24 * c
+               : 0;
 }
 
 /* Output sample @index, of the line of samples that are @pitch apart. */
 static gdouble
-resample (const gchar *method, Axis from, Axis to, gboolean fields, gint index,
-    const gdouble *line, gssize pitch)
+resample (const Conversion *self, Axis from, Axis to, gboolean fields,
+    gint index, const gdouble *line, gssize pitch)
 {
+  const gchar *method = self->method;
   const gdouble zoom = (gdouble) from.length / to.length;
   const gdouble pixel =
-      (index * to.pixels + (to.cosited ? 0.5 : to.pixels / 2.0) - to.start) *
-          zoom +
-      from.start;
-  const gdouble centre =
-      (pixel - (from.cosited ? 0.5 : from.pixels / 2.0)) / from.pixels;
-  const gdouble width = MAX (zoom * to.pixels / from.pixels, 1);
-  const gint step = fields ? 2 : 1, parity = index % step;
+      (index * to.pixels + to.site - to.start) * zoom + from.start;
+  const gdouble centre = (pixel - from.site) / from.pixels;
+  const gdouble width =
+      self->narrow && zoom != 1 ? 1 : MAX (zoom * to.pixels / from.pixels, 1);
+  const gint step = fields ? 2 : 1, parity = (index + from.top_parity) % step;
   const gint nearest =
                  step * (gint) floor ((centre - parity) / step + 0.5 + 1e-9) +
       parity,
              reach = step * (gint) (3 * width + 2);
-  gint first = from.start / from.pixels,
-       last = (from.start + from.length - 1) / from.pixels;
+  gint first = from.first, last = from.last;
   gdouble sum = 0, total = 0;
 
   first += first % step != parity;
@@ -161,10 +221,19 @@ mix (const Conversion *self, const gdouble *v, guint c)
     g = (v[0] - kr * r - kb * b) / (1 - kr - kb);
   }
 
+  if (self->map) {
+    gdouble rgb[] = { CLAMP (r, 0, 1), CLAMP (g, 0, 1), CLAMP (b, 0, 1) };
+
+    self->map (rgb, self->map_data);
+    r = rgb[0];
+    g = rgb[1];
+    b = rgb[2];
+  }
+
   get_weights (self->out, &kr, &kb);
   gdouble y = kr * r + (1 - kr - kb) * g + kb * b;
   if (self->gray)
-    r = g = b = y = rgb_in ? y : v[0];
+    r = g = b = y = rgb_in || self->map ? y : v[0];
 
   const gdouble rgb[] = { r, g, b, v[3] },
                 yuv[] = { y, (b - y) / (2 - 2 * kb), (r - y) / (2 - 2 * kr),
@@ -179,17 +248,16 @@ is_inside (Axis axis, gint index)
       index * axis.pixels < axis.start + axis.length;
 }
 
-/* The rows of @in that make row @y of the output's component @c. */
+/* The rows of @in that make row @y of @out. */
 static gdouble *
 resample_rows (
-    const Conversion *self, const Component *in, guint i, guint c, gint y)
+    const Conversion *self, const Component *in, const Component *out, gint y)
 {
   gdouble *row = g_new (gdouble, in->width);
 
   for (gint x = 0; x < in->width; x++)
-    row[x] = resample (self->method, get_axis (self->in, self->from, i, TRUE),
-        get_axis (self->out, self->to, c, TRUE), self->fields, y, in->codes + x,
-        in->width);
+    row[x] = resample (
+        self, in->down, out->down, self->fields, y, in->codes + x, in->width);
   return row;
 }
 
@@ -200,22 +268,21 @@ resample_rows (
 #define N_PARTS 12
 
 static void
-weigh_by_alpha (const Conversion *self, Component *in)
+weigh_by_alpha (const Conversion *self, Component *in, const Component *out)
 {
-  const Axis across = get_axis (self->in, self->from, 0, FALSE),
-             down = get_axis (self->in, self->from, 0, TRUE);
+  const gboolean on_side = conversion_transposes (self->direction);
   const gboolean scales =
-      across.length != get_axis (self->out, self->to, 0, FALSE).length ||
-      down.length != get_axis (self->out, self->to, 0, TRUE).length;
+      in->across.length != (on_side ? out->down : out->across).length ||
+      in->down.length != (on_side ? out->across : out->down).length;
 
   for (guint i = 0; scales && GST_VIDEO_INFO_HAS_ALPHA (self->in) &&
        GST_VIDEO_INFO_HAS_ALPHA (self->out) && i < 3;
        i++) {
     const gint width = in[i].width, count = width * in[i].height;
 
-    in[WEIGHTED + i] =
-        (Component){ width, in[i].height, g_new (gdouble, count) };
-    in[ALPHAS + i] = (Component){ width, in[i].height, g_new (gdouble, count) };
+    in[WEIGHTED + i] = in[ALPHAS + i] = in[i];
+    in[WEIGHTED + i].codes = g_new (gdouble, count);
+    in[ALPHAS + i].codes = g_new (gdouble, count);
     for (gint n = 0; n < count; n++) {
       const gint x = n % width << self->in->finfo->w_sub[i],
                  y = n / width << self->in->finfo->h_sub[i];
@@ -232,25 +299,24 @@ static gdouble
 get_row_error (const Conversion *self, const Component *in,
     const Component *out, guint c, gint y)
 {
-  const Axis across = get_axis (self->out, self->to, c, FALSE),
-             down = get_axis (self->out, self->to, c, TRUE);
+  const Axis across = out->across, down = out->down;
   const guint n_in = GST_VIDEO_INFO_N_COMPONENTS (self->in);
   gdouble *rows[N_PARTS] = { NULL };
   gdouble worst = 0, black, span;
 
   for (guint i = 0; i < N_PARTS; i++)
-    rows[i] = in[i].width ? resample_rows (self, &in[i], i % 4, c, y) : NULL;
+    rows[i] = in[i].width ? resample_rows (self, &in[i], out, y) : NULL;
 
   for (gint x = 0; x < out->width; x++) {
     gdouble signals[4] = { 0, 0, 0, 1 }, visible = 1;
 
     for (guint i = 0; i < n_in && is_inside (across, x) && is_inside (down, y);
          i++) {
-      const Axis from = get_axis (self->in, self->from, i, FALSE);
+      const Axis from = in[i].across;
       const gdouble alpha = rows[ALPHAS + i]
-          ? resample (self->method, from, across, FALSE, x, rows[ALPHAS + i], 1)
+          ? resample (self, from, across, FALSE, x, rows[ALPHAS + i], 1)
           : 0;
-      const gdouble code = resample (self->method, from, across, FALSE, x,
+      const gdouble code = resample (self, from, across, FALSE, x,
                                rows[alpha > 0 ? WEIGHTED + i : i], 1) /
           (alpha > 0 ? alpha : 1);
 
@@ -283,7 +349,11 @@ conversion_get_error (
 
   unpack (self->in, input, in);
   unpack (self->out, output, out);
-  weigh_by_alpha (self, in);
+  place (self->in, self->from, in);
+  place (self->out, self->to, out);
+  weigh_by_alpha (self, in, out);
+  for (guint c = 0; c < N_PARTS; c++)
+    turn (&in[c], self->direction);
   for (guint c = 0; c < 4; c++) {
     for (gint y = 0; y < out[c].height; y++)
       worst = fmax (worst, get_row_error (self, in, &out[c], c, y));

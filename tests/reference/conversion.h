@@ -15,7 +15,21 @@ typedef struct
   gboolean gray;
   gboolean fields; /* the rows are those of two fields in turn */
   GstVideoRectangle from, to; /* all 0 for the whole frame */
+  GstVideoOrientationMethod direction;
+  gboolean narrow; /* the filter does not widen when it shrinks */
+
+  /* Optional. Changes red, green and blue signals from 0 to 1. */
+  void (*map) (gdouble rgb[3], gconstpointer data);
+  gconstpointer map_data;
 } Conversion;
+
+static inline gboolean
+conversion_transposes (GstVideoOrientationMethod direction)
+{
+  return direction == GST_VIDEO_ORIENTATION_90R ||
+      direction == GST_VIDEO_ORIENTATION_90L ||
+      direction >= GST_VIDEO_ORIENTATION_UL_LR;
+}
 
 /* The largest difference between a sample of @output and what @input should
  * become, in the output's own steps. */

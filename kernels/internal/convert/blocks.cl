@@ -4,7 +4,7 @@
 
 #ifdef GST_CL_ROWS
 #if BAYER || V210
-INLINE Ushorts
+STEP Ushorts
 read_one_by_one (const Job *job, int c, Index x, int y)
 {
   ushort samples[LANES];
@@ -17,21 +17,32 @@ read_one_by_one (const Job *job, int c, Index x, int y)
 #endif
 
 #if BAYER
-INLINE Ushorts
+INLINE Sums
+read_mosaic_block (const Job *job, Index x, int y)
+{
+  global const uchar *at = get_row (job, 0, y) + x * SRC_SIZE;
+  const Sums words = SRC_SIZE == 1
+      ? CONVERT (Sums, *(global const Half *) at)
+      : CONVERT (Sums, *(global const Ushorts *) at);
+
+  return MOSAIC_SAMPLE (words);
+}
+
+/* It is long, so it is compiled once. */
+STEP Ushorts
 read_block (const Job *job, int c, Index x, int y)
 {
   if (x == 0 || x + LANES == job->src_width)
     return read_one_by_one (job, c, x, y);
 
-  global const uchar *above = get_row (job, 0, BEFORE (y, job->src_height)) + x,
-                     *row = get_row (job, 0, y) + x,
-                     *below = get_row (job, 0, AFTER (y, job->src_height)) + x;
+  const int above = BEFORE (y, job->src_height),
+            below = AFTER (y, job->src_height);
   const Sums columns = CONVERT (Sums, AS (Shorts, (Ints) 0x10000)) + (int) x;
 
-#define AT(row, offset) CONVERT (Sums, *(global const Half *) (row + offset))
-  const Sums sums = DEMOSAIC (c, columns, y, AT (row, 0),
-      AT (row, -1) + AT (row, 1), AT (above, 0) + AT (below, 0),
-      AT (above, -1) + AT (above, 1) + AT (below, -1) + AT (below, 1));
+#define AT(row, offset) read_mosaic_block (job, x + (offset), row)
+  const Sums sums = TO_DEPTH (DEMOSAIC (c, columns, y, AT (y, 0),
+      AT (y, -1) + AT (y, 1), AT (above, 0) + AT (below, 0),
+      AT (above, -1) + AT (above, 1) + AT (below, -1) + AT (below, 1)));
   return narrow (sums.lo, sums.hi) << (16 - SRC_DEPTH);
 }
 

@@ -8,9 +8,7 @@ INLINE global int *
 get_scratch_row (const Job *job, int r, int c, int y)
 {
   return (global int *) (job->scratch +
-      (size_t) (RESAMPLER (job, r)->lines[c] * job->setup->lattices[0].height +
-          y) *
-          job->scratch_stride);
+      (size_t) (RESAMPLER (job, r)->scratch_rows[c] + y) * job->scratch_stride);
 }
 
 /* The first of two passes, for a column of each resampler. */
@@ -18,8 +16,10 @@ INLINE void
 store_columns (const Job *job, int x, int y)
 {
   EACH (r, 4) {
+    global const GstClLattice *area = &job->setup->lattices[r / 2];
+
     if (!RESAMPLER (job, r)->components || x >= RESAMPLER (job, r)->columns ||
-        y >= job->setup->lattices[r / 2].height)
+        y >= (job->setup->transposes ? area->width : area->height))
       continue;
 
     const Rows rows = find_rows (job, r, y);
@@ -72,34 +72,67 @@ resample (const Job *job, int r, int x, int y, int *values)
 #endif
 }
 
+/* Sets the output's components on a @lattice. */
 INLINE void
-convert_cell (const Job *job, int group, int cell, int y)
+make_samples (const Job *job, int lattice, int x, int y, int *samples)
 {
+  global const GstClLattice *area = &job->setup->lattices[lattice];
+  const bool transposes = job->setup->transposes;
+  int values[4] = { 0 };
+
+  if (x < area->left || x >= area->right || y < area->top ||
+      y >= area->bottom) {
+    EACH (c, 4)
+      samples[c] = job->setup->border[c];
+    return;
+  }
+
+  EACH (from, 1 + (CHROMA_X > 0)) {
+    if (RESAMPLER (job, 2 * lattice + from)->components)
+      resample (job, 2 * lattice + from, transposes ? y : x, transposes ? x : y,
+          values);
+  }
+  if (job->setup->has_curves)
+    apply_curves (job->curves, values);
+  EACH (c, 4)
+    samples[c] = mix_components (job, values, c, x, y);
+}
+
+/* The most samples that a cell has of a component in one group. */
+#define CELL_SAMPLES(lattice) MOST (SAMPLES[0][lattice], SAMPLES[1][lattice])
+
+/* The code for a sample is long, so a cell makes all of its own in one loop.
+ * Those of its chroma come first. */
+INLINE void
+convert_cell (const Job *job, int cell, int cell_row)
+{
+  const int chroma = CELL_SAMPLES (1), across = CELL_WIDTH / MOST_SAMPLES;
   int out[4][6];
 
-  EACH (lattice, 2) {
+#pragma nounroll
+  for (int n = 0; n < chroma + CELL_WIDTH * CELL_HEIGHT; n++) {
+    const int lattice = n < chroma, pixel = n - chroma,
+              i = lattice ? n : pixel % MOST_SAMPLES;
+    const int x = lattice ? cell * chroma + n
+                          : cell * CELL_WIDTH + pixel % CELL_WIDTH,
+              y = lattice ? cell_row
+                          : cell_row * CELL_HEIGHT + pixel / CELL_WIDTH;
     global const GstClLattice *area = &job->setup->lattices[lattice];
+    int samples[4];
 
-    EACH (i, MOST_SAMPLES) {
-      if (i >= SAMPLES[group][lattice])
-        continue;
-
-      const int x = LEAST (cell * SAMPLES[group][lattice] + i, area->width - 1);
-      const bool inside = x >= area->left && x < area->right &&
-          y >= area->top && y < area->bottom;
-      int values[4] = { 0 };
-      EACH (from, 1 + (CHROMA_X > 0)) {
-        if (inside && RESAMPLER (job, 2 * lattice + from)->components)
-          resample (job, 2 * lattice + from, x, y, values);
-      }
-      EACH (c, 4) {
-        if (HAS (DST_COMPONENTS, c) && DST_LATTICE[c] == lattice)
-          out[c][i] =
-              inside ? mix_components (job, values, c) : job->setup->border[c];
-      }
+    if (y >= area->height || (across > 1 && x >= area->width))
+      continue;
+    make_samples (job, lattice, LEAST (x, area->width - 1), y, samples);
+    EACH (k, 4 * MOST_SAMPLES) {
+      if (DST_LATTICE[k % 4] == lattice && k / 4 == i)
+        out[k % 4][k / 4] = samples[k % 4];
     }
+
+    if (lattice && SAMPLES[1][1])
+      write_cell (job, 1, cell, y, out);
+    else if (!lattice && i == MOST_SAMPLES - 1)
+      write_cell (job, 0, across > 1 ? x : cell, y, out);
   }
-  write_cell (job, group, cell, y, out);
 }
 
 kernel void
@@ -107,31 +140,16 @@ gst_cl_pixels (JOB_PARAMS, int width, int top)
 {
   const Job job = JOB;
   const int cell = get_global_id (0), cell_row = get_global_id (1) + top;
-  const int across = CELL_WIDTH / SAMPLES[0][0];
 
   if (cell >= width)
     return;
-  if (job.makes_columns) {
+  if (job.makes_columns)
     store_columns (&job, cell, cell_row);
-    return;
-  }
 #if HAS_SHORTCUT
-  if (job.setup->needs_no_loop) {
+  else if (job.setup->needs_no_loop)
     convert_unscaled_cell (&job, cell, cell_row);
-    return;
-  }
 #endif
-
-#pragma nounroll
-  for (int i = 0; i < across * CELL_HEIGHT; i++) {
-    const int x = cell * across + i % across,
-              y = cell_row * CELL_HEIGHT + i / across;
-
-    if (x * SAMPLES[0][0] < job.setup->lattices[0].width &&
-        y < job.setup->lattices[0].height)
-      convert_cell (&job, 0, x, y);
-  }
-  if (SAMPLES[1][1])
-    convert_cell (&job, 1, cell, cell_row);
+  else
+    convert_cell (&job, cell, cell_row);
 }
 #endif

@@ -7,11 +7,13 @@
  *   input.cl     the job, and single samples of its input
  *   samples.cl   the arithmetic, sample by sample
  *   alpha.cl     colours that are weighted by alpha
+ *   vectors.cl   what a CPU's vector unit does
+ *   curves.cl    tone mapping and LUTs
  *   unscaled.cl  the usual conversion on a GPU
  *   cells.cl     the entry point for GPUs
- *   vectors.cl   what a CPU's vector unit does
  *   blocks.cl    vectors of the input's samples
  *   resample.cl  lines of filtered values
+ *   pieces.cl    all the values for a piece of a row, turned and mapped
  *   shortcut.cl  the matrix and the output in one loop, for the usual formats
  *   lines.cl     the entry point for CPUs
  *
@@ -37,6 +39,7 @@ typedef int Index;
 typedef struct
 {
   global const GstClSetup *setup;
+  global const GstClCurves *curves;
   int left, top; /* the input's pixel from which the setup counts */
   int field; /* which of a resampler's two tables holds */
   bool makes_columns; /* this is the first of two passes */
@@ -54,7 +57,8 @@ typedef struct
       type *restrict name##3, int name##_stride0, int name##_stride1, \
       int name##_stride2, int name##_stride3
 #define JOB_PARAMS \
-  global const int *restrict setup, int4 place, int src_width, int src_height, \
+  global const int *restrict setup, global const int *restrict curves, \
+      int4 place, int src_width, int src_height, \
       PLANES (global const uchar, src), PLANES (global uchar, dst), \
       global uchar *scratch, int scratch_stride
 #define ALL_FOUR(name) \
@@ -63,9 +67,10 @@ typedef struct
   }
 #define JOB \
   { \
-    (global const GstClSetup *) setup, place.x, place.y, place.z, place.w, \
-        src_width, src_height, ALL_FOUR (src), ALL_FOUR (src_stride), \
-        ALL_FOUR (dst), ALL_FOUR (dst_stride), scratch, scratch_stride \
+    (global const GstClSetup *) setup, (global const GstClCurves *) curves, \
+        place.x, place.y, place.z, place.w, src_width, src_height, \
+        ALL_FOUR (src), ALL_FOUR (src_stride), ALL_FOUR (dst), \
+        ALL_FOUR (dst_stride), scratch, scratch_stride \
   }
 
 INLINE global const uchar *
@@ -90,18 +95,39 @@ get_row (const Job *job, int c, Index y)
 #define BEFORE(at, count) ((at) > 0 ? (at) -1 : (count) > 1)
 #define AFTER(at, count) ((at) + 1 < (count) ? (at) + 1 : BEFORE (at, count))
 
+/* For numbers and for vectors. Bits above the depth count as white. */
+#define MOSAIC_SAMPLE(word) \
+  (SRC_SIZE == 1 \
+          ? (word) \
+          : LEAST (SRC_SWAPS ? ((word) << 8 | (word) >> 8) & 0xffff : (word), \
+                (1 << MOSAIC_DEPTH) - 1))
+#define EXCESS_BITS (MOSAIC_DEPTH + 2 - SRC_DEPTH)
+#define TO_DEPTH(sum) (((sum) + (1 << EXCESS_BITS >> 1)) >> EXCESS_BITS)
+
+INLINE int
+read_mosaic (const Job *job, Index x, int y)
+{
+  global const uchar *row = get_row (job, 0, y);
+  const int word = SRC_SIZE == 1 ? row[x] : ((global const ushort *) row)[x];
+
+  return MOSAIC_SAMPLE (word);
+}
+
 INLINE int
 read (const Job *job, int c, Index x, int y)
 {
-  global const uchar *above = get_row (job, 0, BEFORE (y, job->src_height)),
-                     *row = get_row (job, 0, y),
-                     *below = get_row (job, 0, AFTER (y, job->src_height));
+  const int above = BEFORE (y, job->src_height),
+            below = AFTER (y, job->src_height);
   const Index left = BEFORE (x, job->src_width),
               right = AFTER (x, job->src_width);
+  const int centre = read_mosaic (job, x, y),
+            beside = read_mosaic (job, left, y) + read_mosaic (job, right, y),
+            upright = read_mosaic (job, x, above) + read_mosaic (job, x, below),
+            corners = read_mosaic (job, left, above) +
+      read_mosaic (job, right, above) + read_mosaic (job, left, below) +
+      read_mosaic (job, right, below);
 
-  return DEMOSAIC (c, (int) x, y, row[x], row[left] + row[right],
-      above[x] + below[x],
-      above[left] + above[right] + below[left] + below[right]);
+  return TO_DEPTH (DEMOSAIC (c, (int) x, y, centre, beside, upright, corners));
 }
 
 #elif V210

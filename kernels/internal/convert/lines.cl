@@ -5,7 +5,7 @@
 #ifdef GST_CL_ROWS
 /* With as many of the @lines and @weights as there are @terms. */
 INLINE void
-mix_terms (Value *const *lines, global const int *weights, int bias, int terms,
+mix_terms (Value *const *lines, global const int *weights, Sums bias, int terms,
     int count, ushort *out, bool is_short)
 {
   const Value *in[3];
@@ -17,7 +17,7 @@ mix_terms (Value *const *lines, global const int *weights, int bias, int terms,
   }
 #pragma nounroll
   for (Index x = 0; x < count; x += LANES) {
-    Shorts few = (short) bias;
+    Shorts few = (short) bias.s0;
     Sums many = bias;
     Ushorts pairs[4] = { 0 };
 
@@ -50,10 +50,14 @@ mix_terms (Value *const *lines, global const int *weights, int bias, int terms,
 }
 
 STEP void
-mix_line (const Job *job, Value *const *lines, int c, int count, ushort *out)
+mix_line (const Job *job, Value *const *lines, int c, int x, int count, int y,
+    ushort *out)
 {
   global const int *weights = job->setup->matrix[c];
-  const int bias = job->setup->bias[c];
+  const Sums columns =
+                 x + (Sums) (0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7),
+             bias = job->setup->bias[c] +
+      (job->setup->dithers ? DITHER (columns, y) : 0);
   const int only = weights[0] ? 0 : weights[1] ? 1 : weights[2] ? 2 : 3;
 
   if (!IS_SHORT (job) && (only >= 2 || (!weights[only + 1] && !weights[2])))
@@ -86,14 +90,14 @@ make_samples (const Job *job, int lattice, int x, int wanted, int y,
   const bool inside = y >= area->top && y < area->bottom && left < right;
 
   if (inside)
-    resample_piece (job, lattice, ~0, x, count, y, piece);
+    find_values (job, lattice, ~0, x, count, y, piece);
 
   EACH (c, 4) {
     if (!HAS (DST_COMPONENTS, c) || DST_LATTICE[c] != lattice)
       continue;
 
     if (inside)
-      mix_line (job, piece->lines, c, count, out[c]);
+      mix_line (job, piece->lines, c, x, count, y, out[c]);
     if (!inside || left > 0)
       fill (out[c], 0, inside ? left : count, job->setup->border[c]);
     if (inside && right < count)
@@ -107,14 +111,14 @@ make_samples (const Job *job, int lattice, int x, int wanted, int y,
 
 INLINE void
 convert_piece (
-    const Job *shared, int group, Index first, int cells, int y, Piece *piece)
+    const Job *shared, int group, Index first, int cells, int y, Piece *pieces)
 {
   ushort lines[4][LINE] ALIGNED;
 
   EACH (lattice, 2) {
     if (SAMPLES[group][lattice])
       make_samples (shared, lattice, first * SAMPLES[group][lattice],
-          cells * SAMPLES[group][lattice], y, piece, lines);
+          cells * SAMPLES[group][lattice], y, &pieces[lattice], lines);
   }
 
   const Job job = *shared;
@@ -133,22 +137,23 @@ convert_piece (
   }
 }
 
+/* The cells from @first to @last. */
 INLINE void
-convert_row (const Job *job, int group, int y, Piece *pieces)
+convert_row (
+    const Job *job, int group, int first, int last, int y, Piece *pieces)
 {
   global const GstClLattice *area = &job->setup->lattices[group];
-  const int samples = SAMPLES[group][group],
-            cells = (area->width + samples - 1) / samples;
+  const int samples = SAMPLES[group][group];
 
-  /* The whole cells of the picture. */
-  const int left = (area->left + samples - 1) / samples,
-            right = area->right / samples;
+  /* The whole cells of the picture among those. */
+  const int left = MOST ((area->left + samples - 1) / samples, first),
+            right = LEAST (area->right / samples, last);
   const bool has_shortcut = HAS_SHORTCUT && job->setup->has_shortcut &&
       y >= area->top && y < area->bottom && right - left >= BLOCK;
 
 #pragma nounroll
-  for (int first = 0, count; first < cells; first += count) {
-    const int end = !has_shortcut || first >= right ? cells
+  for (int count; first < last; first += count) {
+    const int end = !has_shortcut || first >= right ? last
         : first < left                              ? left
                                                     : right;
 
@@ -162,18 +167,41 @@ convert_row (const Job *job, int group, int y, Piece *pieces)
   }
 }
 
-STEP void
-convert_cells (const Job *job, int cell_row)
+INLINE void
+convert_rows (const Job *job, int group, int top, int bottom, Piece *pieces)
 {
-  const int end =
-      LEAST ((cell_row + 1) * CELL_HEIGHT, job->setup->lattices[0].height);
-  Piece pieces[1 + HAS_SHORTCUT];
+  const bool transposes = job->setup->transposes;
+  const int samples = SAMPLES[group][group],
+            cells = (job->setup->lattices[group].width + samples - 1) / samples,
+            step = transposes ? TILE_CELLS : cells;
 
 #pragma nounroll
-  for (int y = cell_row * CELL_HEIGHT; y < end; y++)
-    convert_row (job, 0, y, pieces);
+  for (int first = 0; first < cells; first += step) {
+    EACH (lattice, 2) {
+      const int each = SAMPLES[group][lattice];
+
+      if (each && transposes)
+        fill_tile (job, lattice, first * each, step * each, top, bottom - top,
+            &pieces[lattice]);
+    }
+#pragma nounroll
+    for (int y = top; y < bottom; y++)
+      convert_row (job, group, first, LEAST (first + step, cells), y, pieces);
+  }
+}
+
+/* Of the rows of cells from @top to @bottom. */
+STEP void
+convert_cells (const Job *job, int top, int bottom)
+{
+  const int end = LEAST (bottom * CELL_HEIGHT, job->setup->lattices[0].height);
+  Piece pieces[2];
+
+#pragma nounroll
+  for (int y = top * CELL_HEIGHT; y < end; y += TILE_ROWS)
+    convert_rows (job, 0, y, LEAST (y + TILE_ROWS, end), pieces);
   if (SAMPLES[1][1])
-    convert_row (job, 1, cell_row, pieces);
+    convert_rows (job, 1, top, bottom, pieces);
 }
 
 /* A CPU filters any number of rows at once, so it skips the first of two
@@ -185,8 +213,11 @@ gst_cl_rows (JOB_PARAMS, int width, int top, int rows)
   const int strip = get_global_id (1), strips = get_global_size (1),
             bottom = top + rows * (strip + 1) / strips;
 
-  for (int y = top + rows * strip / strips; y < bottom && !job.makes_columns;
-       y++)
-    convert_cells (&job, y);
+  if (width == 0 || job.makes_columns)
+    return;
+
+  const int step = job.setup->transposes ? TILE_ROWS : 1;
+  for (int y = top + rows * strip / strips; y < bottom; y += step)
+    convert_cells (&job, y, LEAST (y + step, bottom));
 }
 #endif

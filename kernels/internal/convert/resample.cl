@@ -308,13 +308,13 @@ resample (
   global const GstClResampler *resampler = RESAMPLER (job, r);
   const bool same = resampler->step == GST_CL_STEP_SAME;
   const int total = resampler->columns, spare = x % PER_WINDOW;
-  const int start = same ? x : MOST (get_first_column (job, r, x - spare), 0);
-  const int end = same
-      ? x + count
-      : LEAST (
-            get_first_column (job, r, x + count - 1) + resampler->taps, total);
+  const int first = same ? x : get_first_column (job, r, x - spare),
+            last =
+                same ? x + count - 1 : get_first_column (job, r, x + count - 1);
+  const int start = MOST (LEAST (first, last), 0) / LANES * LANES,
+            end = LEAST (MOST (first, last) + resampler->taps, total);
   const Rows rows = find_rows (job, r, y);
-  Value *columns = room + PAD - start;
+  Value *columns = room + PAD;
 
   if (total < MOST_COLUMNS)
     filter_narrow_down (job, r, &rows, start, end, columns);
@@ -346,31 +346,5 @@ resample (
       is_uneven (job, r, &rows, start, end))
     weigh_line_by_alpha (job, r, &rows, x, count, lines);
 #endif
-}
-
-/* In cells. The last piece of a row may be half as long again. */
-#define PIECE 1536
-#define LINE (PIECE * 3 / 2 * MOST_SAMPLES + 6 * LANES)
-
-/* The values of the input's components, for a piece of one lattice. */
-typedef struct
-{
-  Value columns[4 * COLUMNS] ALIGNED, room[4][LINE] ALIGNED;
-  Value *lines[4];
-} Piece;
-
-/* With the set of @resamplers, of which the first takes the input's pixels. */
-INLINE void
-resample_piece (const Job *job, int lattice, int resamplers, int x, int count,
-    int y, Piece *piece)
-{
-  EACH (c, 4)
-    piece->lines[c] = piece->room[c];
-  EACH (from, 1 + (CHROMA_X > 0)) {
-    const int r = 2 * lattice + from;
-
-    if (HAS (resamplers, from) && RESAMPLER (job, r)->components)
-      resample (job, r, x, count, y, piece->columns, piece->lines);
-  }
 }
 #endif

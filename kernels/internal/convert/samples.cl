@@ -115,15 +115,22 @@ get_column_weight (const Job *job, int r, int x, int tap)
   return IS_SHORT (job) ? (ushort) weight : weight;
 }
 
+/* What an ordered dither of 8 by 8 adds to a whole or wide sum, in place of the
+ * half that rounds it. For numbers and for vectors of @x. */
+#define SPREAD_BITS(n) (((n) &1) << 4 | ((n) &2) << 1 | ((n) &4) >> 2)
+#define DITHER(x, y) \
+  ((4 * SPREAD_BITS ((x) ^ (y)) + 2 * SPREAD_BITS (y) - 63) * \
+      (1 << (MIXED_BITS - DST_DEPTH - 7)))
+
 INLINE int
-mix_components (const Job *job, const int *values, int c)
+mix_components (const Job *job, const int *values, int c, int x, int y)
 {
   const bool is_short = IS_SHORT (job);
   const int bits = is_short ? SHORT_MIXED_BITS : MIXED_BITS;
-  int sum = job->setup->bias[c];
+  int sum = job->setup->bias[c] + (job->setup->dithers ? DITHER (x, y) : 0);
 
   EACH (i, 4) {
-    if (!HAS (SRC_COMPONENTS, i) || (i == 3) != (c == 3))
+    if (!HAS (SRC_COMPONENTS | 7, i) || (i == 3) != (c == 3))
       continue;
 
     const int weight = job->setup->matrix[c][i],

@@ -32,7 +32,7 @@ typedef struct
 {
   int components; /* the set of the input's that it takes */
   int left, columns; /* of the input's lattice */
-  int lines[4]; /* where each component lies in the scratch image */
+  int scratch_rows[4]; /* where each component starts in the scratch image */
 
   /* For each row of the output: the first row of the input, the number of rows,
    * and their weights. There is a table for each of two kinds of field. */
@@ -66,11 +66,46 @@ typedef struct
   int is_short; /* see samples.cl */
   int has_shortcut, is_unscaled; /* see shortcut.cl */
   int needs_no_loop; /* see unscaled.cl */
+  int transposes; /* so the input's columns make the output's rows */
+  int has_curves, dithers;
   int by_alpha;
   int two_passes; /* on a GPU, the columns have a pass of their own */
   GstClLattice lattices[2];
   GstClResampler resamplers[4];
   int matrix[4][4], bias[4], border[4];
 } GstClSetup;
+
+/* The steps of the tables that follow the curves. */
+#define GST_CL_DECODE_STEPS 2048
+#define GST_CL_OCTAVES 30
+#define GST_CL_OCTAVE_STEPS 64
+#define GST_CL_SHAPER_STEPS 4096
+
+/* A function of light, whose steps grow with the light. Each entry has its
+ * value in the upper 18 bits, and in the rest the rise to the next plus 2^13.
+ */
+typedef struct
+{
+  int table; /* 0 if there is none */
+  int shift; /* 2^17 in the table stands for 2 to this power */
+} GstClBend;
+
+/* A second table, for what comes between the resamplers and the matrix; see
+ * curves.cl. Offsets count from its start, and 0 leaves a step out. */
+typedef struct
+{
+  int matrix[3][3], bias[3]; /* to red, green and blue; of 29 and 27 bits */
+
+  int decode; /* from signals to light */
+  GstClBend to_display,
+      tone; /* gains by luminance, and by the largest channel */
+  int gamut[3][3], gamut_shift; /* the weights have 32 bits less the shift */
+  GstClBend to_scene, encode;
+
+  /* A LUT. The shapers give its results in 24 bits, or a place in its cube with
+   * 21 bits after the point. */
+  int shapers[3];
+  int cube, cube_size;
+} GstClCurves;
 
 #endif

@@ -155,7 +155,7 @@ take_shortcut (
     const int samples = SAMPLES[group][lattice];
 
     if (samples)
-      resample_piece (job, lattice, unscaled ? ~ALIKE[lattice] : ~0,
+      find_values (job, lattice, unscaled ? ~ALIKE[lattice] : ~0,
           first * samples, cells * samples, y, &pieces[lattice]);
   }
   if (unscaled)

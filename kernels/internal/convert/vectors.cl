@@ -79,6 +79,23 @@ look_up (Bytes bytes, Bytes indices)
 #endif
 }
 
+INLINE Ints
+gather (global const int *table, Ints indices)
+{
+#ifdef __AVX2__
+  return AS (Ints,
+      __builtin_ia32_gatherd_d256 (AS (X86Ints, (Ints) 0),
+          (const int *) (size_t) table, AS (X86Ints, indices),
+          AS (X86Ints, (Ints) -1), 4));
+#else
+  Ints found;
+
+  EACH (i, 8)
+    found[i] = table[indices[i]];
+  return found;
+#endif
+}
+
 /* The upper halves of the products. */
 INLINE Ushorts
 multiply_unsigned (Ushorts a, Ushorts b)
