@@ -35,6 +35,7 @@ NOT_IN_LIBYUV = {
     "YUY2:YUY2@1366",
 }
 
+BUS_LIMIT = "limit: pinned upload and download"
 COLD = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1"}
 
 # With FFmpeg's match, where it has one.
@@ -162,7 +163,7 @@ def conversion(pair: str, machine: Machine, peers: bool) -> Iterator[Case]:
     if not peers:
         element = f"clconvert devices=gpu ! {caps}"
         yield case("clconvert", element=element, check="converted")
-        yield case("limit: pinned upload and download", peer="upload")
+        yield case(BUS_LIMIT, peer="upload")
         return
 
     yield case("clconvert", element=f"clconvert ! {caps}", check="converted")
@@ -181,6 +182,60 @@ def conversions(peers: bool, machine: Machine) -> Iterator[Case]:
     """Beside other converters, or on the GPU beside the limit of its bus."""
     for pair in PAIRS if peers or "gpu" in machine.types else []:
         yield from conversion(pair, machine, peers)
+
+
+def hdr(machine: Machine) -> Iterator[Case]:
+    table = "4K P010 in PQ to 1080p NV12 in BT.709"
+    caps = "video/x-raw,format=NV12,width=1920,height=1080,colorimetry=bt709"
+    command = partial(
+        machine.command,
+        SIZES["4K"],
+        format="P010_10LE",
+        colorimetry="bt2100-pq",
+        to_format="NV12",
+        to_width=1920,
+        to_height=1080,
+        buffers=12,
+    )
+
+    for label, devices in machine.selections():
+        element = f"clconvert {devices} ! {caps}"
+        yield Case(table, label, command(element=element, check="none"))
+    if "gpu" in machine.types:
+        yield Case(table, BUS_LIMIT, command(peer="upload"))
+    if shutil.which("ffmpeg"):
+        # zscale cannot read P010, so it gets the same samples in planes.
+        chain = (
+            "zscale=w=1920:h=1080:f=bilinear:tin=smpte2084:pin=bt2020"
+            ":min=bt2020nc:rin=tv:t=smpte2084:p=bt2020:m=bt2020nc,"
+            "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,"
+            "tonemap=hable:desat=0:peak=4.9,zscale=t=bt709:m=bt709:r=tv,"
+            "format=yuv420p"
+        )
+        peer = script("ffmpeg.py", "3840x2160", "yuv420p10le", chain)
+        yield Case(table, "FFmpeg", peer)
+
+
+def turning(machine: Machine) -> Iterator[Case]:
+    def case(name: str, line: str, **options: object) -> Case:
+        command = machine.command(
+            SIZES["1080p"],
+            element=f"{line} ! video/x-raw,format=NV12,width=720,height=1280",
+            format="NV12",
+            check="none",
+            buffers=40,
+            **options,
+        )
+        return Case("1080p NV12 on its side, to 720x1280", name, command)
+
+    for label, devices in machine.selections():
+        yield case(label, f"clconvert video-direction=90r {devices}")
+    yield case(
+        "videoflip ! videoconvertscale",
+        "videoflip video-direction=90r ! queue ! "
+        f"videoconvertscale n-threads={machine.cores}",
+        source="foreign",
+    )
 
 
 def sources(machine: Machine) -> Iterator[Case]:
@@ -231,7 +286,9 @@ def kernel_cases(row: str, machine: Machine, peers: bool) -> Iterator[Case]:
     if peers and importlib.util.find_spec("cv2"):
         yield Case(table, "OpenCV", script("opencv.py", name, radius or "2"))
     if peers and KERNELS[row] and shutil.which("ffmpeg"):
-        yield Case(table, "FFmpeg", script("ffmpeg.py", KERNELS[row]))
+        chain = f"hwupload,{KERNELS[row]},hwdownload,format=rgba"
+        command = script("ffmpeg.py", "1920x1080", "rgba", chain)
+        yield Case(table, "FFmpeg", command)
 
 
 def kernels(peers: bool, machine: Machine) -> Iterator[Case]:
@@ -437,6 +494,8 @@ GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
     **{size: partial(gray, size) for size in SIZES},
     "convert": partial(conversions, True),
     "convert-gpu": partial(conversions, False),
+    "hdr": hdr,
+    "turning": turning,
     "sources": sources,
     "streams": streams,
     "cameras": cameras,

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Measures one of FFmpeg's OpenCL filters on PoCL, on 1080p RGBA frames.
+"""Measures FFmpeg. The arguments are a source's size and format, and filters.
 
-A long run less a short one leaves out the start and the build.
+Filters that start with hwupload run on PoCL. A long run less a short one
+leaves out the start and the build.
 """
 
 import os
@@ -11,17 +12,19 @@ import time
 
 from samples import print_sample
 
-SHORT, LONG = 1, 11
+SHORT = 1
+OPENCL = "-init_hw_device opencl=cl:0.0 -filter_hw_device cl"
 
 
-def run(chain: str, frames: int) -> tuple[float, float]:
+def run(frames: int) -> tuple[float, float]:
     """The seconds that it takes, and those of CPU time."""
-    source = "testsrc2=s=1920x1080,format=rgba,loop=-1:1"
+    size, pixels, chain = sys.argv[1:4]
+    source = f"testsrc2=s={size},format={pixels},loop=-1:1"
+    device = OPENCL if chain.startswith("hwupload") else ""
     start, before = time.monotonic(), os.times()
     subprocess.run(
-        "ffmpeg -v error -nostdin -init_hw_device opencl=cl:0.0"
-        f" -filter_hw_device cl -f lavfi -i {source} -frames:v {frames}"
-        f" -vf hwupload,{chain},hwdownload,format=rgba -f null -".split(),
+        f"ffmpeg -v error -nostdin {device} -f lavfi -i {source}"
+        f" -frames:v {frames} -vf {chain} -f null -".split(),
         env=os.environ | {"OCL_ICD_VENDORS": "pocl.icd"},
         check=True,
     )
@@ -30,13 +33,12 @@ def run(chain: str, frames: int) -> tuple[float, float]:
 
 
 def main() -> None:
-    run(sys.argv[1], SHORT)
-    short, long = run(sys.argv[1], SHORT), run(sys.argv[1], LONG)
+    frames = 10 if sys.argv[3].startswith("hwupload") else 60
+    run(SHORT)
+    short, long = run(SHORT), run(SHORT + frames)
     seconds = long[0] - short[0]
     print_sample(
-        (LONG - SHORT) / seconds,
-        (long[1] - short[1]) / seconds,
-        [seconds / (LONG - SHORT)],
+        frames / seconds, (long[1] - short[1]) / seconds, [seconds / frames]
     )
 
 

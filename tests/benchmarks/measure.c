@@ -172,7 +172,7 @@ main (int argc, char **argv)
     .warm_up = 0.5,
     .seconds = 1 };
   gint width = 1920, height = 1080, to_width = 0, to_height = 0;
-  const gchar *format = "RGB", *to_format = NULL;
+  const gchar *format = "RGB", *to_format = NULL, *colorimetry = NULL;
   const GOptionEntry entries[] = {
     { "element", 0, 0, G_OPTION_ARG_STRING, &options.element,
         "What to measure, as a launch line" },
@@ -183,6 +183,7 @@ main (int argc, char **argv)
     { "check", 0, 0, G_OPTION_ARG_STRING, &options.check,
         "gray, near-gray, a shipped kernel at its defaults, converted, none" },
     { "format", 0, 0, G_OPTION_ARG_STRING, &format, "Of the input" },
+    { "colorimetry", 0, 0, G_OPTION_ARG_STRING, &colorimetry, "Of the input" },
     { "to-format", 0, 0, G_OPTION_ARG_STRING, &to_format,
         "What a peer converts to, in place of gray" },
     { "to-width", 0, 0, G_OPTION_ARG_INT, &to_width, "With that" },
@@ -221,6 +222,8 @@ main (int argc, char **argv)
   gst_init (NULL, NULL);
   gst_video_info_set_format (
       &options.info, gst_video_format_from_string (format), width, height);
+  if (colorimetry)
+    gst_video_colorimetry_from_string (&options.info.colorimetry, colorimetry);
   if (to_format)
     gst_video_info_set_format (&options.to,
         gst_video_format_from_string (to_format), to_width, to_height);

@@ -146,6 +146,7 @@ bench_src_unlock (GstBaseSrc *src)
 static void
 bench_src_init (BenchSrc *self)
 {
+  gst_base_src_set_format (GST_BASE_SRC (self), GST_FORMAT_TIME);
 }
 
 static void
