@@ -19,6 +19,9 @@
 #define WINDOW_SIZE 16
 #define WINDOWS_AT_ONCE 8
 
+/* A tile takes little of each row, and so is soon done with it. */
+#define TILE_ROWS_AHEAD 4
+
 /* What the weights add up to, unless they are wide. */
 #define ONE (1 << 14)
 
@@ -148,6 +151,15 @@ static gint
 count_rows (const GstClGeometry *geometry)
 {
   return MAX (geometry->down[0].taps, geometry->down[1].taps);
+}
+
+/* As in a mirrored picture. */
+static gboolean
+descends (const GstClTaps *taps)
+{
+  const GstClSpanOfTaps *spans = (const GstClSpanOfTaps *) taps->spans->data;
+
+  return spans[0].first > spans[taps->spans->len - 1].first;
 }
 
 /* Returns the work of a frame, in taps. */
@@ -312,10 +324,9 @@ append_columns (Builder *self, GstClResampler *resampler, const GstClTaps *taps)
   gint least = G_MAXINT;
 
   /* A CPU takes one end of a piece or a window for its least column. */
-  const gboolean descends = spans[0].first > spans[count - 1].first;
   g_autofree gint *firsts = g_new (gint, count);
   for (gint i = 0; i < count; i++) {
-    const gint x = descends ? i : count - 1 - i;
+    const gint x = descends (taps) ? i : count - 1 - i;
 
     firsts[x] = least = MIN (least, spans[x].first);
     resampler->taps =
@@ -370,6 +381,9 @@ set_resampler (
   resampler->columns = geometry->columns;
   resampler->has_exact_rows = has_exact_rows (self, geometry);
   resampler->down_pitch = 2 + count_rows (geometry);
+  resampler->rows_ahead = (count_rows (geometry) * geometry->down[0].stride +
+                              (self->setup.transposes ? TILE_ROWS_AHEAD : 0)) *
+      (descends (&geometry->down[0]) ? -1 : 1);
 
   /* Sums start with what their short products lose, or with a half to round. */
   if (self->setup.is_short) {

@@ -10,6 +10,8 @@ typedef Ints Number;
 #define BATCH 8
 #define TIMES multiply_wide
 #define FETCH gather
+typedef Sums TwoNumbers;
+#define FETCH_TWO gather_pairs
 #define LOOP(i, count) _Pragma ("nounroll") for (int i = 0; i < (count); i++)
 #define FLOAT_BITS(number) AS (Ints, CONVERT (float8, number))
 #else
@@ -20,6 +22,8 @@ typedef int Number;
 /* Mesa 22 gets the whole kernel wrong if the values have to lie in memory. */
 #define LOOP EACH
 #define FETCH(table, index) (table)[index]
+typedef int2 TwoNumbers;
+#define FETCH_TWO(table, index) (int2) ((table)[index], (table)[(index) + 1])
 #define FLOAT_BITS(number) as_int ((float) (number))
 #endif
 
@@ -28,11 +32,11 @@ typedef int Number;
 INLINE Number
 interpolate (global const int *table, Number signal, int fraction)
 {
-  const Number index = signal >> fraction, low = FETCH (table, index);
+  const TwoNumbers ends = FETCH_TWO (table, signal >> fraction);
 
-  return low +
+  return ends.even +
       2 *
-      TIMES (FETCH (table + 1, index) - low,
+      TIMES (ends.odd - ends.even,
           (signal & ((1 << fraction) - 1)) << (31 - fraction));
 }
 

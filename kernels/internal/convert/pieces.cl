@@ -7,17 +7,23 @@
 #ifdef GST_CL_ROWS
 /* In cells. The last piece of a row may be half as long again. */
 #define PIECE 1536
-#define TILE_CELLS 128
-#define TILE_ROWS 64
+
+/* All has to fit a stack of 2 MiB, which threads get where stacks have no
+ * limit. */
+#define TILE_CELLS (128 / MOST_SAMPLES)
+#define TILE_ROWS (WIDE ? 64 : 128)
 
 /* With room for steps that run past the end. */
-#define LINE_FOR(cells) ((cells) *MOST_SAMPLES + 6 * LANES)
+#define LINE_FOR(cells) ((cells) *MOST_SAMPLES + 5 * LANES)
 #define LINE LINE_FOR (PIECE * 3 / 2)
+
+typedef VECTOR (Value, 8) Eight;
 
 /* Of one lattice. */
 typedef struct
 {
-  Value columns[4 * COLUMNS] ALIGNED, room[4][LINE] ALIGNED;
+  /* Weights of 0 may reach as far again beyond the last column. */
+  Value columns[5 * COLUMNS] ALIGNED, room[4][LINE] ALIGNED;
   Value *lines[4];
 
   Value tile[4][TILE_ROWS][LINE_FOR (TILE_CELLS)] ALIGNED;
@@ -39,6 +45,27 @@ resample_lines (const Job *job, int lattice, int resamplers, int x, int count,
   }
 }
 
+/* Of eight lines, whose first values are @from and @to. */
+INLINE void
+transpose (const Value *from, Value *to)
+{
+  Eight lines[8], mixed[8];
+
+  EACH (i, 8)
+    lines[i] = *(const Eight *) (from + i * TILE_ROWS);
+  EACH (round, 3) {
+    EACH (i, 4) {
+      mixed[2 * i] = SHUFFLE (lines[i], lines[i + 4], 0, 8, 1, 9, 2, 10, 3, 11);
+      mixed[2 * i + 1] =
+          SHUFFLE (lines[i], lines[i + 4], 4, 12, 5, 13, 6, 14, 7, 15);
+    }
+    EACH (i, 8)
+      lines[i] = mixed[i];
+  }
+  EACH (i, 8)
+    *(Eight *) (to + i * LINE_FOR (TILE_CELLS)) = lines[i];
+}
+
 /* For @count samples of so many @rows, as far as they are no border. */
 STEP void
 fill_tile (const Job *job, int lattice, int x, int count, int y, int rows,
@@ -47,19 +74,25 @@ fill_tile (const Job *job, int lattice, int x, int count, int y, int rows,
   global const GstClLattice *area = &job->setup->lattices[lattice];
   const int components = RESAMPLER (job, 2 * lattice)->components |
       RESAMPLER (job, 2 * lattice + 1)->components;
+  const int first = MOST (area->left - x, 0),
+            end = LEAST (area->right - x, count);
+  Value columns[4][8][TILE_ROWS] ALIGNED;
 
   piece->tile_x = x;
   piece->tile_y = y;
-  for (int i = MOST (area->left - x, 0); i < LEAST (area->right - x, count);
-       i++) {
+  for (int i = first; i < end; i++) {
     resample_lines (job, lattice, ~0, y, rows, x + i, piece);
 #pragma nounroll
     for (int c = 0; c < 4; c++) {
-      const Value *line = piece->lines[c];
+      const int length = HAS (components, c) ? rows : 0;
 
-#pragma clang loop vectorize(disable) unroll_count(8)
-      for (int j = 0; j < (HAS (components, c) ? rows : 0); j++)
-        piece->tile[c][j][i] = line[j];
+#pragma nounroll
+      for (int j = 0; j < length; j += LANES)
+        *(Values *) &columns[c][i % 8][j] =
+            *(const Values *) (piece->lines[c] + j);
+#pragma nounroll
+      for (int j = 0; (i % 8 == 7 || i == end - 1) && j < length; j += 8)
+        transpose (&columns[c][0][j], &piece->tile[c][j][i / 8 * 8]);
     }
   }
 }
@@ -67,8 +100,6 @@ fill_tile (const Job *job, int lattice, int x, int count, int y, int rows,
 STEP void
 map_lines (const Job *job, int count, Piece *piece)
 {
-  typedef VECTOR (Value, 8) Eight;
-
   for (int x = 0; x < count; x += 8 * BATCH) {
     Ints colors[3 * BATCH];
 

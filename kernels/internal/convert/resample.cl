@@ -3,9 +3,8 @@
  * vectors, and may run past its end. */
 
 #ifdef GST_CL_ROWS
-/* Weights of 0 may reach as far again beyond the last column. */
 #define PAD (5 * LANES)
-#define COLUMNS (2 * MAX_SIDE + 3 * PAD)
+#define COLUMNS (MAX_SIDE + 3 * PAD)
 #define ALIGNED __attribute__ ((aligned (64)))
 
 /* The most columns that are filtered down at once. */
@@ -28,7 +27,8 @@ filter_plane_down (const Job *job, int r, const Rows *rows, int count,
     int first, int start, int end, Value *columns, bool is_short)
 {
   const int vectors = (SRC_STEP[first] <= 2 ? 2 : 1) << is_short,
-            sum = RESAMPLER (job, r)->down_start;
+            sum = RESAMPLER (job, r)->down_start,
+            ahead = RESAMPLER (job, r)->rows_ahead;
   const Index last = RESAMPLER (job, r)->columns - vectors * LANES;
 
   for (Index block = start; block < end; block += vectors * LANES) {
@@ -48,8 +48,7 @@ filter_plane_down (const Job *job, int r, const Rows *rows, int count,
           ? AS (Ushorts, (Ints) weight)
           : (Ushorts) (ushort) (WIDE ? weight >> 15 : 2 * weight);
 
-      prefetch_row (
-          job, first, rows->left + x, vectors * LANES, y + count * rows->step);
+      prefetch_row (job, first, rows->left + x, vectors * LANES, y + ahead);
       EACH (i, 16) {
         const int v = i / 4, c = i % 4;
 

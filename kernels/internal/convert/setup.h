@@ -37,6 +37,7 @@ typedef struct
   /* For each row of the output: the first row of the input, the number of rows,
    * and their weights. There is a table for each of two kinds of field. */
   int down[2], down_pitch, row_step[2];
+  int rows_ahead; /* a CPU fetches the row that lies so far on */
   int down_start; /* what a sum starts with */
   int has_exact_rows; /* their short products lose nothing */
 

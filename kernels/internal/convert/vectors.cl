@@ -79,21 +79,27 @@ look_up (Bytes bytes, Bytes indices)
 #endif
 }
 
+/* x86's own instruction for this is slower on most processors. */
 INLINE Ints
 gather (global const int *table, Ints indices)
 {
-#ifdef __AVX2__
-  return AS (Ints,
-      __builtin_ia32_gatherd_d256 (AS (X86Ints, (Ints) 0),
-          (const int *) (size_t) table, AS (X86Ints, indices),
-          AS (X86Ints, (Ints) -1), 4));
-#else
   Ints found;
 
   EACH (i, 8)
-    found[i] = table[indices[i]];
+    found[i] = table[(uint) indices[i]];
   return found;
-#endif
+}
+
+/* Each entry with the one after it. */
+INLINE Sums
+gather_pairs (global const int *table, Ints indices)
+{
+  typedef ulong __attribute__ ((aligned (4), may_alias)) Pair;
+  ulong8 found;
+
+  EACH (i, 8)
+    found[i] = *(global const Pair *) (table + (uint) indices[i]);
+  return AS (Sums, found);
 }
 
 /* The upper halves of the products. */
