@@ -7,9 +7,8 @@
 #include "convert.h"
 
 #define CAPS "video/x-raw,width=67,height=35,framerate=25/1,format=%s"
-#define SAMPLE_SIZE 2
 
-static GPtrArray *formats;
+static GPtrArray *into_gray, *inputs, *outputs;
 
 /* As the manual gives them. */
 static gboolean
@@ -89,8 +88,8 @@ get_partner (const gchar *format)
 GST_START_TEST (test_into_clgrayscale)
 {
   use_two_vendors ();
-  check_input ("clgrayscale", formats->pdata[__i__],
-      is_deep (formats->pdata[__i__]) ? "GRAY16_LE" : "GRAY8");
+  check_input ("clgrayscale", into_gray->pdata[__i__],
+      is_deep (into_gray->pdata[__i__]) ? "GRAY16_LE" : "GRAY8");
 }
 GST_END_TEST;
 
@@ -98,13 +97,13 @@ GST_START_TEST (test_into_clconvert)
 {
   use_two_vendors ();
   check_input (
-      "clconvert", formats->pdata[__i__], get_partner (formats->pdata[__i__]));
+      "clconvert", inputs->pdata[__i__], get_partner (inputs->pdata[__i__]));
 }
 GST_END_TEST;
 
 GST_START_TEST (test_out_of_clconvert)
 {
-  const gchar *format = formats->pdata[__i__];
+  const gchar *format = outputs->pdata[__i__];
 
   use_two_vendors ();
   if (!goes_through_host (format)) {
@@ -137,8 +136,10 @@ GST_START_TEST (test_out_of_clconvert)
 }
 GST_END_TEST;
 
-static void
-list_formats (gboolean all)
+/* Each format costs seconds in the compilers, so a sample has those that are
+ * @usual and one more. */
+static GPtrArray *
+list_formats (gboolean all, GRand *dice, const gchar *usual)
 {
   g_autoptr (GstElement) peer = gst_element_factory_make ("videoconvert", NULL);
   g_autoptr (GstCaps) caps =
@@ -146,31 +147,35 @@ list_formats (gboolean all)
   const GValue *list =
       gst_structure_get_value (gst_caps_get_structure (caps, 0), "format");
   const gint count = (gint) gst_value_list_get_size (list);
-  g_autoptr (GRand) dice =
-      g_rand_new_with_seed (from_environment ("CL_TEST_SEED", 1));
+  g_auto (GStrv) names = g_strsplit (all ? "" : usual, " ", -1);
+  GPtrArray *formats = g_ptr_array_new ();
 
-  formats = g_ptr_array_new ();
-  for (gint i = 0; i < (all ? count : SAMPLE_SIZE); i++)
+  for (gint i = 0; i < (all ? count : 1); i++)
     g_ptr_array_add (formats,
         g_value_dup_string (gst_value_list_get_value (
             list, all ? i : g_rand_int_range (dice, 0, count))));
-  for (const gchar *const *name = (const gchar *const[]){ "NV12", "I420",
-           "YUY2", "UYVY", "P010_10LE", "NV12_4L4", "VYUY", NULL };
-       !all && *name; name++)
+  for (gchar **name = names; *name; name++)
     g_ptr_array_add (formats, g_strdup (*name));
+  return formats;
 }
 
 int
 main (int argc, char **argv)
 {
   gst_check_init (&argc, &argv);
-  list_formats (argc > 1 && g_str_equal (argv[1], "all"));
+
+  const gboolean all = argc > 1 && g_str_equal (argv[1], "all");
+  g_autoptr (GRand) dice =
+      g_rand_new_with_seed (from_environment ("CL_TEST_SEED", 1));
+  into_gray = list_formats (all, dice, "NV12 UYVY P010_10LE");
+  inputs = list_formats (all, dice, "NV12_4L4 VYUY");
+  outputs = list_formats (all, dice, "I420 YUY2");
 
   Suite *suite = suite_create ("formats");
   TCase *tc = add_case (suite);
 
-  add_shared_test (tc, test_into_clgrayscale, (gint) formats->len);
-  add_shared_test (tc, test_into_clconvert, (gint) formats->len);
-  add_shared_test (tc, test_out_of_clconvert, (gint) formats->len);
+  add_shared_test (tc, test_into_clgrayscale, (gint) into_gray->len);
+  add_shared_test (tc, test_into_clconvert, (gint) inputs->len);
+  add_shared_test (tc, test_out_of_clconvert, (gint) outputs->len);
   return gst_check_run_suite (suite, "formats", __FILE__);
 }
