@@ -191,6 +191,13 @@ scenario_draw (guint seed)
     self->incidents[i].at = g_rand_int_range (dice, 1, SCENARIO_FRAMES - 4);
   }
 
+  /* A queue that downstream answers with EOS drops the queries that it holds,
+   * and never wakes the element that has asked. */
+  for (guint i = 0; i < MAX_STEPS; i++) {
+    if (self->steps[i].text && g_str_has_prefix (self->steps[i].text, "queue"))
+      g_clear_pointer (&self->incidents[INCIDENT_EOS].value, g_free);
+  }
+
   for (guint i = 0; i < G_N_ELEMENTS (drawing.formats); i++)
     g_free (drawing.formats[i]);
   g_free (drawing.kernel);
