@@ -238,20 +238,28 @@ static GstPadProbeReturn
 meddle (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
 {
   const gchar *name = GST_OBJECT_NAME (GST_PAD_PARENT (pad));
-  g_autoptr (GstBuffer) given =
-      g_str_has_prefix (name, "copy") ? info->data : NULL;
-  guint8 byte;
+  const gboolean writes = g_str_has_prefix (name, "write");
+  GstMapInfo map;
 
   if (g_str_has_prefix (name, "drop"))
     return NUMBER (info->data) % DROPPED_EVERY == 2 ? GST_PAD_PROBE_DROP
                                                     : GST_PAD_PROBE_OK;
-  if (given)
+  if (writes)
+    info->data = gst_buffer_make_writable (info->data);
+
+  /* It fails at a flush or a stop. */
+  if (!gst_buffer_map (
+          info->data, &map, writes ? GST_MAP_READWRITE : GST_MAP_READ))
+    return GST_PAD_PROBE_DROP;
+  if (writes)
+    map.data[0] = 64;
+  gst_buffer_unmap (info->data, &map);
+
+  if (g_str_has_prefix (name, "copy")) {
+    g_autoptr (GstBuffer) given = info->data;
+
     info->data = gst_buffer_copy_deep (given);
-  else if (g_str_has_prefix (name, "write"))
-    gst_buffer_memset (
-        info->data = gst_buffer_make_writable (info->data), 0, 64, 1);
-  else
-    gst_buffer_extract (info->data, 0, &byte, 1);
+  }
   return GST_PAD_PROBE_OK;
 }
 
