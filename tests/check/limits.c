@@ -177,7 +177,7 @@ GST_START_TEST (test_huge_scratch_image_is_refused_with_its_size)
   g_autoptr (Rig) rig = rig_new ("clconvert method=lanczos");
 
   gst_harness_set_sink_caps_str (
-      rig->h, "video/x-raw,format=I420,width=16384,height=12000");
+      rig->h, "video/x-raw,format=I420,width=16384,height=16000");
   rig_set_input (rig, "RGB", 16384, 16384);
   fail_unless_equals_int (
       gst_harness_push (
