@@ -62,7 +62,8 @@ camera_decide_allocation (GstBaseSrc *src, GstQuery *query)
   while (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_remove_nth_allocation_pool (query, 0);
 
-  self->buffers = least + self->spare;
+  /* A query that a flush has ended gives no minimum. */
+  self->buffers = MAX (least, 1) + self->spare;
   gst_buffer_pool_config_set_params (
       config, caps, self->info.size, 0, self->buffers);
   gst_buffer_pool_set_config (pool, config);
