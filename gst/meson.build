@@ -42,6 +42,7 @@ model_sources = files(
   'model/gstclowner.c',
   'model/gstclsignature.c',
   'model/gstclsource.c',
+  'model/gstclstack.c',
   'model/gstcltag.c',
   'model/gstcltask.c',
 )

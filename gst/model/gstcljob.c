@@ -41,6 +41,20 @@ gst_cl_job_unref (GstClJob *self)
   g_free (self);
 }
 
+void
+gst_cl_job_take_over (
+    GstClJob *self, const GstClJob *part, guint first_image, guint first_pass)
+{
+  for (guint i = 0; i < part->task->n_images; i++) {
+    if (part->inputs[i])
+      self->inputs[first_image + i] = gst_cl_input_ref (part->inputs[i]);
+  }
+  for (guint i = 0; i < part->task->n_passes; i++) {
+    self->args[first_pass + i] = gst_cl_args_ref (part->args[i]);
+    self->stamps[first_pass + i] = part->stamps[i];
+  }
+}
+
 static guint64
 get_results_size (const GstClTask *task, GstClArgs *const *args)
 {
@@ -136,6 +150,26 @@ args_fit (const GstClTask *task, const GstClPass *pass, const GstClArgs *args,
           device->max_buffer, error);
 }
 
+static gchar *
+describe_frame (const GstClTask *task)
+{
+  guint count = 0;
+  const GstClLayout *largest = NULL;
+
+  for (guint i = 0; i < task->n_images; i++) {
+    const GstClImage *image = &task->images[i];
+
+    if (image->role != GST_CL_IMAGE_INPUT)
+      continue;
+    if (count++ == 0 || image->layout.size > largest->size)
+      largest = &image->layout;
+  }
+  return count < 2
+      ? g_strdup ("the frame with its output")
+      : g_strdup_printf ("a frame made of %u pictures of up to %ux%u", count,
+            largest->width, largest->height);
+}
+
 gboolean
 gst_cl_task_fits (const GstClTask *task, GstClArgs *const *args,
     const GstClDeviceInfo *device, GError **error)
@@ -145,10 +179,14 @@ gst_cl_task_fits (const GstClTask *task, GstClArgs *const *args,
       get_results_size (task, args);
 
   if (!check_limit (
-          "the frame", largest, BUFFER_LIMIT, device->max_buffer, error) ||
-      !check_limit ("the frame with its output", footprint,
-          "CL_DEVICE_GLOBAL_MEM_SIZE", device->memory, error))
+          "the frame", largest, BUFFER_LIMIT, device->max_buffer, error))
     return FALSE;
+  if (footprint > device->memory) {
+    g_autofree gchar *what = describe_frame (task);
+
+    return check_limit (
+        what, footprint, "CL_DEVICE_GLOBAL_MEM_SIZE", device->memory, error);
+  }
 
   for (guint i = 0; args && i < task->n_passes; i++) {
     if (!args_fit (task, &task->passes[i], args[i], device, error))

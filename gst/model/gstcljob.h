@@ -39,6 +39,11 @@ GstClJob *gst_cl_job_new (GstClTask *task, guint64 frame, guint64 pts);
 GstClJob *gst_cl_job_ref (GstClJob *self);
 void gst_cl_job_unref (GstClJob *self);
 
+/* Gives it the inputs and the arguments of @part, whose task is a part of its
+ * own from that image and that pass on. */
+void gst_cl_job_take_over (
+    GstClJob *self, const GstClJob *part, guint first_image, guint first_pass);
+
 static inline gboolean
 gst_cl_job_is_banded (const GstClJob *self, guint pass)
 {

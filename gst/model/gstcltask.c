@@ -91,6 +91,46 @@ gst_cl_task_add_pass (
   return pass;
 }
 
+GstClPass *
+gst_cl_task_copy_pass (GstClTask *self, const GstClPass *pass)
+{
+  self->passes = g_renew (GstClPass, self->passes, self->n_passes + 1);
+
+  GstClPass *copy = &self->passes[self->n_passes++];
+  *copy = *pass;
+  gst_cl_source_copy (&copy->source, &pass->source);
+  gst_cl_owner_ref (copy->owner);
+  copy->unwritten_warning = g_strdup (pass->unwritten_warning);
+  copy->cut_warning = g_strdup (pass->cut_warning);
+  copy->uses = g_array_copy (pass->uses);
+  return copy;
+}
+
+void
+gst_cl_task_append (GstClTask *self, const GstClTask *other, guint output)
+{
+  const GstClImage *made = gst_cl_task_get_output (other);
+  const guint first = self->n_images;
+
+  self->n_images += other->n_images;
+  self->images = g_renew (GstClImage, self->images, self->n_images);
+  for (guint i = 0; i < other->n_images; i++)
+    self->images[first + i] = &other->images[i] == made && first + i != output
+        ? (GstClImage){ GST_CL_IMAGE_SCRATCH }
+        : other->images[i];
+
+  for (guint i = 0; i < other->n_passes; i++) {
+    GArray *uses = gst_cl_task_copy_pass (self, &other->passes[i])->uses;
+
+    for (guint j = 0; j < uses->len; j++) {
+      GstClUse *use = &g_array_index (uses, GstClUse, j);
+
+      use->image =
+          &other->images[use->image] == made ? output : first + use->image;
+    }
+  }
+}
+
 static void
 add_use (GstClTask *self, GstClUse use)
 {

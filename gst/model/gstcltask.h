@@ -40,7 +40,8 @@ typedef struct
 {
   guint image;
   guint planes;
-  gboolean writes; /* every pixel of those planes; else it reads them */
+  gboolean
+      writes; /* else it reads them. All passes together write every pixel. */
 } GstClUse;
 
 /* One kernel's launch over a grid. The task owns all of it. */
@@ -96,6 +97,13 @@ guint gst_cl_task_add_scratch (GstClTask *self, gsize row, guint rows);
  * The result is valid until the next pass is added. */
 GstClPass *gst_cl_task_add_pass (
     GstClTask *self, GstClOwner *owner, const GstClSource *source, guint grid);
+
+/* The same for a copy of @pass, with its uses as they are. */
+GstClPass *gst_cl_task_copy_pass (GstClTask *self, const GstClPass *pass);
+
+/* Appends the images and passes of @other. What those write as their output
+ * goes to the image @output instead. */
+void gst_cl_task_append (GstClTask *self, const GstClTask *other, guint output);
 
 static inline const GstClUse *
 gst_cl_pass_get_use (const GstClPass *self, guint index)
