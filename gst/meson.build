@@ -85,6 +85,7 @@ engine_sources = files(
 )
 
 video_sources = files(
+  'video/gstclbackground.c',
   'video/gstclbayer.c',
   'video/gstclcaps.c',
   'video/gstclframeset.c',
@@ -106,11 +107,13 @@ convert_sources = files(
   'convert/gstclconverter.c',
   'convert/gstclconvertproperties.c',
   'convert/gstclconvertsettings.c',
+  'convert/gstclcover.c',
   'convert/gstclcube.c',
   'convert/gstclcurves.c',
   'convert/gstclgeometry.c',
   'convert/gstclgray.c',
   'convert/gstcllight.c',
+  'convert/gstclpainter.c',
   'convert/gstclpasses.c',
   'convert/gstclprogramtext.c',
   'convert/gstclsetup.c',
@@ -162,6 +165,9 @@ output_sources = files(
 
 mixer_sources = files(
   'mixer/gstclbasemixer.c',
+  'mixer/gstclcanvas.c',
+  'mixer/gstclframing.c',
+  'mixer/gstcllayerpad.c',
   'mixer/gstcllead.c',
   'mixer/gstclmixercaps.c',
   'mixer/gstclmixerevents.c',
@@ -176,6 +182,7 @@ filter_sources = files(
 )
 
 elements_sources = files(
+  'elements/gstclcompositor.c',
   'elements/gstclconvert.c',
   'elements/gstcldeviceprovider.c',
   'elements/gstclfilter.c',

@@ -7,6 +7,7 @@
  * in order. Loading or inspecting the plugin calls no driver.
  */
 
+#include "elements/gstclcompositor.h"
 #include "elements/gstclconvert.h"
 #include "elements/gstcldeviceprovider.h"
 #include "elements/gstclfilter.h"
@@ -20,6 +21,7 @@ plugin_init (GstPlugin *plugin)
       GST_ELEMENT_REGISTER (clconvert, plugin) &&
       GST_ELEMENT_REGISTER (clfilter, plugin) &&
       GST_ELEMENT_REGISTER (clmixer, plugin) &&
+      GST_ELEMENT_REGISTER (clcompositor, plugin) &&
       GST_DEVICE_PROVIDER_REGISTER (cldeviceprovider, plugin);
 }
 

@@ -4,6 +4,7 @@ kernel_files = files(
   'internal/convert/cells.cl',
   'internal/convert/curves.cl',
   'internal/convert/input.cl',
+  'internal/convert/layers.cl',
   'internal/convert/lines.cl',
   'internal/convert/pieces.cl',
   'internal/convert/resample.cl',

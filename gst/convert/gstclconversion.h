@@ -4,7 +4,19 @@
 #pragma once
 
 #include "gstclconvertsettings.h"
+#include "internal/convert/setup.h"
 #include "video/gstclvideo.h"
+
+/* How a picture is drawn onto a canvas. */
+typedef struct
+{
+  const GstVideoInfo *canvas;
+  GstVideoRectangle to; /* which may reach beyond that */
+  GstVideoRectangle window; /* all that is drawn; it starts and ends with cells,
+                               or at the canvas's edge */
+  GstClBlend blend;
+  gint opacity; /* a fraction of GST_CL_OPAQUE */
+} GstClStroke;
 
 typedef struct
 {
@@ -14,6 +26,8 @@ typedef struct
   GstVideoRectangle from; /* the part of the input that is used */
   GstVideoRectangle to; /* where it goes; the rest is border */
   GstClConvertSettings *settings;
+  const GstClStroke
+      *stroke; /* or NULL. @out and @to are then those of its window. */
 } GstClConversion;
 
 static inline GstClDirection

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "gstclcover.h"
 #include "gstclcurves.h"
 #include "gstclgray.h"
 #include "video/gstclmetas.h"
@@ -107,14 +108,24 @@ get_field (const GstClPicture *picture)
 }
 
 static void
-update_passes (
-    GstClConverter *self, const GstClPicture *picture, const GstClCrop *crop)
+update_passes (GstClConverter *self, const GstClPicture *picture,
+    const GstClCrop *crop, const GstClStroke *stroke)
 {
   GstClOwner *owner = gst_cl_stream_get_owner (self->plan->stream);
 
   follow_input (self, picture->video, crop);
-  const GstClConversion conversion = { self->video, &self->src, &self->out,
-    self->placement.from, self->placement.to, self->settings };
+  GstVideoInfo in = self->src, out = self->out;
+  GstClConversion conversion = { self->video, &in, &out, self->placement.from,
+    self->placement.to, self->settings, stroke };
+
+  /* A canvas has no fields. */
+  if (stroke) {
+    in.interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+    out.width = stroke->window.w;
+    out.height = stroke->window.h;
+    conversion.to.x -= stroke->window.x;
+    conversion.to.y -= stroke->window.y;
+  }
   if (self->settings->by_gray_kernel)
     gst_cl_gray_update (&self->passes, &conversion, owner, self->plan->pool);
   else
@@ -143,11 +154,25 @@ map_changed_input (GstClConverter *self, const GstClFrameSet *frames,
       gst_cl_frame_set_map (frames, input, job, GST_CL_INPUT, error);
 }
 
+GstClJob *
+gst_cl_converter_make_job (GstClConverter *self, const GstClFrameSet *frames,
+    const GstClPicture *picture, GError **error)
+{
+  g_autoptr (GstClJob) job =
+      gst_cl_job_new (self->passes.task, frames->number, frames->pts);
+
+  for (guint i = 0; i < job->task->n_passes; i++)
+    job->args[i] = gst_cl_args_ref (self->passes.args[i]);
+  return map_changed_input (self, frames, picture, job, error)
+      ? g_steal_pointer (&job)
+      : NULL;
+}
+
 static GstFlowReturn
 bind_placed (GstClConverter *self, GstClFrameSet *frames, GstClPicture *picture,
-    const GstClCrop *crop, GstClJob **result, GError **error)
+    const GstClCrop *crop, GstClJob **job, GError **error)
 {
-  update_passes (self, picture, crop);
+  update_passes (self, picture, crop, NULL);
 
   GstClTask *task = self->passes.task;
   if (task != self->prepared) {
@@ -160,13 +185,8 @@ bind_placed (GstClConverter *self, GstClFrameSet *frames, GstClPicture *picture,
     self->prepared = gst_cl_task_ref (task);
   }
 
-  g_autoptr (GstClJob) job = gst_cl_job_new (task, frames->number, frames->pts);
-  for (guint i = 0; i < task->n_passes; i++)
-    job->args[i] = gst_cl_args_ref (self->passes.args[i]);
-  if (!map_changed_input (self, frames, picture, job, error))
-    return GST_FLOW_ERROR;
-  *result = g_steal_pointer (&job);
-  return GST_FLOW_OK;
+  *job = gst_cl_converter_make_job (self, frames, picture, error);
+  return *job ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
 GstFlowReturn
@@ -178,6 +198,55 @@ gst_cl_converter_bind (GstClConverter *self, GstClFrameSet *frames,
   if (!place (self, &picture->video->info, &none, error))
     return GST_FLOW_ERROR;
   return bind_placed (self, frames, picture, &none, job, error);
+}
+
+static void
+set_settings (GstClConverter *self, GstClConvertSettings *settings)
+{
+  g_autoptr (GstClConvertSettings) old = self->settings;
+
+  self->settings = gst_cl_convert_settings_ref (settings);
+}
+
+/* Where no sample depends on its neighbours, the picture is cropped to the
+ * @window, and so takes the kernel's shortcut. */
+static void
+crop_to_window (
+    GstClConverter *self, const GstVideoInfo *in, GstVideoRectangle window)
+{
+  const GstVideoFormatInfo *format = self->out.finfo;
+  const GstVideoRectangle from = self->placement.from, to = self->placement.to,
+                          seen = gst_cl_rectangle_intersect (to, window);
+
+  if (gst_cl_direction_turns (self->placement.direction) || from.w != to.w ||
+      from.h != to.h || in->finfo->w_sub[1] != format->w_sub[1] ||
+      in->finfo->h_sub[1] != format->h_sub[1] ||
+      (format->w_sub[1] && in->chroma_site != self->out.chroma_site) ||
+      (from.x - to.x) % (1 << format->w_sub[1]) ||
+      (from.y - to.y) % (1 << format->h_sub[1]))
+    return;
+
+  self->placement.from = (GstVideoRectangle){ from.x + seen.x - to.x,
+    from.y + seen.y - to.y, seen.w, seen.h };
+  self->placement.to = seen;
+}
+
+GstClTask *
+gst_cl_converter_aim (GstClConverter *self, const GstClPicture *picture,
+    GstClConvertSettings *settings, const GstClStroke *stroke, GError **error)
+{
+  const GstVideoInfo *in = &picture->video->info;
+  GstClCrop crop = { 0 };
+
+  set_settings (self, settings);
+  if (!gst_cl_metas_get_crop (picture->buffer, in, &crop, error) ||
+      !place (self, in, &crop, error))
+    return NULL;
+
+  self->placement.to = stroke->to;
+  crop_to_window (self, in, stroke->window);
+  update_passes (self, picture, &crop, stroke);
+  return self->passes.task;
 }
 
 /* Whether a picture of the plan's input with no crop meta is its output. */
@@ -216,8 +285,7 @@ follow_properties (GstClConverter *self, GstClPlan *plan, GstClFrameSet *frames)
   /* The output thread has the threads that pack. */
   plan->outdated |= self->settings->threads !=
       ((GstClConvertSettings *) frames->values)->threads;
-  gst_cl_convert_settings_unref (self->settings);
-  self->settings = gst_cl_convert_settings_ref (frames->values);
+  set_settings (self, frames->values);
   self->is_idle = changes_nothing (self);
   plan->outdated |= self->is_idle == plan->has_passes;
 }

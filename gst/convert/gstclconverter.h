@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "gstclconversion.h"
 #include "gstclconvertproperties.h"
 #include "video/gstclplan.h"
 
@@ -21,6 +22,17 @@ const GstVideoInfo *gst_cl_converter_get_output (const GstClConverter *self);
 GstFlowReturn gst_cl_converter_bind (GstClConverter *self,
     GstClFrameSet *frames, GstClPicture *picture, GstClJob **job,
     GError **error);
+
+/* Makes its passes draw @picture onto its output, with other @settings. Returns
+ * their task, borrowed, for which no device may be ready yet. */
+GstClTask *gst_cl_converter_aim (GstClConverter *self,
+    const GstClPicture *picture, GstClConvertSettings *settings,
+    const GstClStroke *stroke, GError **error);
+
+/* The job of those passes. If its input is @picture as it is, that is left for
+ * the caller to map. */
+GstClJob *gst_cl_converter_make_job (GstClConverter *self,
+    const GstClFrameSet *frames, const GstClPicture *picture, GError **error);
 
 /* Has @plan convert its first picture. Where that would change nothing, the
  * picture passes through. */

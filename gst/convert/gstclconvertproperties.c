@@ -3,6 +3,7 @@
 
 #include "os/gstclsystem.h"
 #include "video/gstclhooks.h"
+#include "video/gstclmetas.h"
 
 #define FLAGS (GST_CL_PARAM_PLAYING | GST_PARAM_CONTROLLABLE)
 #define FIELD(name) G_STRUCT_OFFSET (GstClConvertSettings, name)
@@ -21,7 +22,7 @@ enum
 
 struct _GstClConvertProperties
 {
-  GstElement *element;
+  GstObject *owner;
 
   GMutex lock;
   GstClConvertSettings *wanted, *accepted; /* the second may be NULL */
@@ -54,6 +55,9 @@ get_method_type (void)
 
   return gst_cl_register_enum ("GstClMethod", methods);
 }
+
+/* Of the plain properties, a pad has so many. */
+#define N_PLAIN_OF_PAD 7
 
 /* Each is a field of the settings with the size of an int. */
 static const struct
@@ -119,6 +123,7 @@ make_plain_spec (guint index, gint usual)
 guint
 gst_cl_convert_properties_install (GObjectClass *klass)
 {
+  const gboolean of_pad = GST_IS_PAD_CLASS (klass);
   g_autoptr (GstClConvertSettings) usual = gst_cl_convert_settings_new ();
 
   g_object_class_install_property (klass, PROP_DIRECTION,
@@ -129,24 +134,25 @@ gst_cl_convert_properties_install (GObjectClass *klass)
       g_param_spec_string ("lut", "LUT",
           "A .cube file, which is applied to the output's colours", NULL,
           GST_CL_PARAM_PLAYING));
-  g_object_class_install_property (klass, PROP_ALPHA_VALUE,
-      g_param_spec_double ("alpha-value", "Alpha value",
-          "The alpha that is set or multiplied by", 0, 1, usual->alpha_value,
-          FLAGS));
-  for (guint i = 0; i < G_N_ELEMENTS (plain); i++)
+  if (!of_pad)
+    g_object_class_install_property (klass, PROP_ALPHA_VALUE,
+        g_param_spec_double ("alpha-value", "Alpha value",
+            "The alpha that is set or multiplied by", 0, 1, usual->alpha_value,
+            FLAGS));
+  for (guint i = 0; i < (of_pad ? N_PLAIN_OF_PAD : G_N_ELEMENTS (plain)); i++)
     g_object_class_install_property (klass, PROP_FIRST_PLAIN + i,
         make_plain_spec (i, G_STRUCT_MEMBER (gint, usual, plain[i].field)));
   return PROP_FIRST_PLAIN + G_N_ELEMENTS (plain);
 }
 
 GstClConvertProperties *
-gst_cl_convert_properties_new (GstElement *element)
+gst_cl_convert_properties_new (GstObject *owner)
 {
   GstClConvertProperties *self = g_new (GstClConvertProperties, 1);
 
-  *self = (GstClConvertProperties){ element,
-    .wanted = gst_cl_convert_settings_new (),
-    .tagged = { UNTAGGED, UNTAGGED } };
+  *self =
+      (GstClConvertProperties){ owner, .wanted = gst_cl_convert_settings_new (),
+        .tagged = { UNTAGGED, UNTAGGED } };
   g_mutex_init (&self->lock);
   self->wanted->applies_crop_meta = TRUE;
   return self;
@@ -207,10 +213,15 @@ set_lut (GstClConvertProperties *self, const gchar *path, gboolean needed,
 static void
 warn_of_old_value (GstClConvertProperties *self, const GError *error)
 {
-  g_autofree gchar *text =
-      g_strdup_printf ("%s. The old value stays", error->message);
+  const gboolean of_pad = GST_IS_PAD (self->owner);
+  g_autoptr (GstObject) element = of_pad ? gst_object_get_parent (self->owner)
+                                         : gst_object_ref (self->owner);
+  g_autofree gchar *text = g_strdup_printf ("%s%s%s. The old value stays",
+      of_pad ? GST_OBJECT_NAME (self->owner) : "", of_pad ? ": " : "",
+      error->message);
 
-  gst_cl_post (self->element, GST_MESSAGE_WARNING, error->code, text);
+  if (element)
+    gst_cl_post (GST_ELEMENT (element), GST_MESSAGE_WARNING, error->code, text);
 }
 
 static gboolean
@@ -303,21 +314,21 @@ gst_cl_convert_properties_stop (GstClConvertProperties *self)
 }
 
 static gboolean
-suits (const GstClConvertSettings *settings, const GstClVideo *video,
+suits (const GstClConvertSettings *settings, const GstVideoInfo *shown,
     GError **error)
 {
-  GstVideoInfo info = video->info;
+  GstVideoInfo info = *shown;
 
   return gst_cl_convert_settings_reshape (settings, &info, error);
 }
 
 /* With the lock. FALSE if the old geometry is no better. */
 static gboolean
-restore_geometry (GstClConvertProperties *self, const GstClVideo *video)
+restore_geometry (GstClConvertProperties *self, const GstVideoInfo *shown)
 {
   const GstClConvertSettings *old = self->accepted;
 
-  if (!old || !suits (old, video, NULL))
+  if (!old || !suits (old, shown, NULL))
     return FALSE;
 
   GstClConvertSettings *wanted = edit (self);
@@ -325,20 +336,29 @@ restore_geometry (GstClConvertProperties *self, const GstClVideo *video)
   wanted->crop_right = old->crop_right;
   wanted->crop_top = old->crop_top;
   wanted->crop_bottom = old->crop_bottom;
-  if (!suits (wanted, video, NULL))
+  if (!suits (wanted, shown, NULL))
     self->direction = wanted->direction = old->direction;
   return TRUE;
 }
 
 gboolean
 gst_cl_convert_properties_accept (GstClConvertProperties *self,
-    const GstClVideo *video, gboolean *changed, GError **error)
+    const GstClVideo *video, GstBuffer *frame, gboolean *changed,
+    GError **error)
 {
   g_autoptr (GError) refusal = NULL;
+  GstVideoInfo shown = video->info;
+  GstClCrop meta = { 0 };
+
+  if (frame && gst_cl_metas_get_crop (frame, &video->info, &meta, NULL) &&
+      meta.width) {
+    shown.width = MIN (shown.width, meta.area.w);
+    shown.height = MIN (shown.height, meta.area.h);
+  }
 
   g_mutex_lock (&self->lock);
   const gboolean ok =
-      suits (self->wanted, video, &refusal) || restore_geometry (self, video);
+      suits (self->wanted, &shown, &refusal) || restore_geometry (self, &shown);
   *changed = ok && self->wanted != self->accepted;
   if (*changed) {
     g_clear_pointer (&self->accepted, gst_cl_convert_settings_unref);

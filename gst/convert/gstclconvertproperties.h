@@ -10,11 +10,12 @@
 
 typedef struct _GstClConvertProperties GstClConvertProperties;
 
-/* They get the ids from 1 on. Returns the next that is free. */
+/* They get the ids from 1 on. Returns the next that is free. A pad has only
+ * those that shape its own picture. */
 guint gst_cl_convert_properties_install (GObjectClass *klass);
 
-/* Warnings go to @element, which it borrows. */
-GstClConvertProperties *gst_cl_convert_properties_new (GstElement *element);
+/* It borrows @owner, the element or the pad. */
+GstClConvertProperties *gst_cl_convert_properties_new (GstObject *owner);
 void gst_cl_convert_properties_free (GstClConvertProperties *self);
 
 void gst_cl_convert_properties_set (
@@ -27,11 +28,12 @@ gboolean gst_cl_convert_properties_start (
     GstClConvertProperties *self, GError **error);
 void gst_cl_convert_properties_stop (GstClConvertProperties *self);
 
-/* Accepts the values for frames of @video, and sets @changed if they are new.
- * A crop or a direction that cannot be is an error, unless the one before can
- * stay. That is a warning. */
+/* Accepts the values for a @frame of @video, which may be NULL, and sets
+ * @changed if they are new. A crop or a direction that cannot be is an error,
+ * unless the one before can stay. That is a warning. */
 gboolean gst_cl_convert_properties_accept (GstClConvertProperties *self,
-    const GstClVideo *video, gboolean *changed, GError **error);
+    const GstClVideo *video, GstBuffer *frame, gboolean *changed,
+    GError **error);
 
 /* Both return a reference. Until any are accepted, the two are the same. */
 GstClConvertSettings *gst_cl_convert_properties_get_wanted (

@@ -167,7 +167,7 @@ weigh_periodic (
 
   if (period > MAX_PERIOD || advance > MAX_ADVANCE || resampling->mirrors ||
       resampling->to.start != 0 ||
-      gst_cl_axis_get_end (&resampling->to) != columns)
+      gst_cl_axis_get_end (&resampling->to) < columns)
     return FALSE;
 
   g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof (gint));

@@ -50,6 +50,7 @@ void gst_cl_geometry_init (GstClGeometry *self,
 /* It may be all zeros. */
 void gst_cl_geometry_clear (GstClGeometry *self);
 
-/* The samples of the output's @lattice that are no border. */
+/* The samples of the output's @lattice that are no border. A layer's may lie
+ * beyond it. */
 GstVideoRectangle gst_cl_geometry_get_picture (
     const GstClConversion *conversion, guint lattice);

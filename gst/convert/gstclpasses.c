@@ -12,6 +12,7 @@ enum
   USE_SCRATCH,
 };
 
+#define PLACE_MAKES_COLUMNS 3
 #define N_ARGS (5 + 4 * GST_CL_MAX_PLANES + 2)
 
 static void
@@ -91,7 +92,8 @@ make_task (GstClPasses *self, const GstClConversion *conversion,
       gst_cl_conversion_make_text (conversion, needs->dst_planes);
   const GstClSource source = { text, .origin = "the conversion kernel",
     .shape = GST_CL_LAUNCH_OWN_ENTRIES };
-  GstClTask *task = self->task = gst_cl_task_new_between (in, out, pool);
+  GstClTask *task = self->task = gst_cl_task_new_between (
+      in, conversion->stroke ? conversion->stroke->canvas : out, pool);
   const guint scratch = needs->scratch_rows
       ? gst_cl_task_add_scratch (
             task, in->width * sizeof (gint32), needs->scratch_rows)
@@ -135,12 +137,12 @@ static GstClArgs *
 make_args (
     const GstClPasses *self, const GstVideoInfo *in, gboolean makes_columns)
 {
-  const gint32 place[4] = { self->place[0], self->place[1], self->place[2],
-    makes_columns };
   const guint scratch = self->needs.scratch_rows ? USE_SCRATCH : USE_OUTPUT;
   GstClArgs *args = gst_cl_args_new (N_ARGS);
   GstClArg *arg = args->args;
+  gint32 *place = g_memdup2 (self->place, sizeof self->place);
 
+  place[PLACE_MAKES_COLUMNS] = makes_columns;
   *arg++ = (GstClArg){ GST_CL_ARG_TABLE, .bytes = g_bytes_ref (self->setup),
     .tag = gst_cl_tag_ref (self->tag) };
 
@@ -149,7 +151,8 @@ make_args (
     .bytes = g_bytes_ref (self->curves ? self->curves : self->setup),
     .tag = gst_cl_tag_ref (self->curves ? self->curves_tag : self->tag) };
   *arg++ = (GstClArg){ GST_CL_ARG_VALUE,
-    .bytes = g_bytes_new (place, sizeof place), .costs_nothing = TRUE };
+    .bytes = g_bytes_new_take (place, sizeof self->place),
+    .costs_nothing = TRUE };
   *arg++ = (GstClArg){ GST_CL_ARG_WIDTH, USE_INPUT };
   *arg++ = (GstClArg){ GST_CL_ARG_HEIGHT, USE_INPUT };
   arg = set_planes (arg, USE_INPUT, self->needs.src_planes);
@@ -169,19 +172,28 @@ gst_cl_passes_update (GstClPasses *self, const GstClConversion *conversion,
     gint field, GstClOwner *owner, GstBufferPool *pool)
 {
   const GstVideoInfo *in = conversion->in;
+  const GstClStroke stroke =
+      conversion->stroke ? *conversion->stroke : (GstClStroke){ 0 };
   GstClConversion moved = *conversion;
 
   /* A crop that moves by whole chroma samples keeps its setup. */
-  const gint32 place[4] = { GST_ROUND_DOWN_N (
-                                moved.from.x, 1 << in->finfo->w_sub[1]),
+  const gint32 place[8] = {
+    GST_ROUND_DOWN_N (moved.from.x, 1 << in->finfo->w_sub[1]),
     GST_VIDEO_INFO_IS_INTERLACED (in)
         ? 0
         : GST_ROUND_DOWN_N (moved.from.y, 1 << in->finfo->h_sub[1]),
-    field };
+    field, FALSE, stroke.blend, stroke.opacity, stroke.window.x, stroke.window.y
+  };
   moved.from.x -= place[0];
   moved.from.y -= place[1];
 
   follow_settings (self, conversion);
+  if (self->width != moved.out->width || self->height != moved.out->height) {
+    forget_setup (self);
+    g_clear_pointer (&self->task, gst_cl_task_unref);
+    self->width = moved.out->width;
+    self->height = moved.out->height;
+  }
   if (!self->setup ||
       memcmp (&self->from, &moved.from, sizeof moved.from) != 0 ||
       memcmp (&self->to, &moved.to, sizeof moved.to) != 0)

@@ -18,12 +18,13 @@ typedef struct
   GBytes *setup; /* or NULL */
   GstClTag *curves_tag, *tag; /* of those */
   GstVideoRectangle from, to; /* that it was made for */
+  gint width, height; /* of the output or the window, likewise */
   GstClSetupNeeds needs;
   gboolean heavy;
 
   GstClTask *task; /* NULL until it is updated */
   GstClArgs *args[2]; /* by pass */
-  gint32 place[4]; /* that those were made for; see
+  gint32 place[8]; /* that those were made for; see
                       kernels/internal/convert/input.cl */
 } GstClPasses;
 

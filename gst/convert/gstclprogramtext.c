@@ -28,7 +28,9 @@ describe_input (GString *text, const GstClConversion *conversion)
   const guint count = conversion->video->bayer
       ? 3
       : MIN (format->n_components,
-            GST_VIDEO_INFO_HAS_ALPHA (conversion->out) ? 4 : 3);
+            GST_VIDEO_INFO_HAS_ALPHA (conversion->out) || conversion->stroke
+                ? 4
+                : 3);
   guint lattices[4] = { 0 }, steps[4] = { 0 }, offsets[4] = { 0 },
         siblings[4] = { 0 };
 
@@ -120,6 +122,27 @@ describe_shortcut (GString *text, const GstClConversion *conversion)
   define_four (text, "ALIKE", alike);
 }
 
+static void
+describe_canvas (GString *text, const GstClConversion *conversion)
+{
+  const GstVideoFormatInfo *format = conversion->out->finfo;
+  const GstClComponent *components = gst_cl_format_get (format)->components;
+  guint cell_sizes[4] = { 0 }, shifts[4] = { 0 };
+
+  for (guint c = 0; c < format->n_components; c++) {
+    cell_sizes[format->plane[c]] = components[c].step *
+        (gst_cl_cell_get_width (format) >> format->w_sub[c]);
+    shifts[format->plane[c]] = format->h_sub[c];
+  }
+
+  define (text, "BLENDS", conversion->stroke != NULL);
+  define (text, "DST_SIZE", components->size);
+  define (text, "DST_SHIFT", components->shift);
+  define (text, "DST_SWAPS", components->big_endian);
+  define_four (text, "DST_CELL_SIZE", cell_sizes);
+  define_four (text, "DST_PLANE_Y", shifts);
+}
+
 gchar *
 gst_cl_conversion_make_text (
     const GstClConversion *conversion, guint dst_planes)
@@ -129,6 +152,7 @@ gst_cl_conversion_make_text (
 
   describe_output (text, conversion->out->finfo, dst_planes);
   describe_shortcut (text, conversion);
+  describe_canvas (text, conversion);
   define (text, "MAX_SIDE", GST_CL_MAX_SIDE);
   define (text, "WIDE", gst_cl_conversion_is_wide (conversion));
   define (text, "MAY_BE_SHORT", gst_cl_conversion_may_be_short (conversion));
@@ -137,9 +161,10 @@ gst_cl_conversion_make_text (
   g_string_append (text, GST_CL_KERNEL_SETUP GST_CL_KERNEL_INPUT);
   gst_cl_accessors_append_write (text, conversion->out->finfo, dst_planes);
   g_string_append (text,
-      GST_CL_KERNEL_SAMPLES GST_CL_KERNEL_ALPHA GST_CL_KERNEL_VECTORS
-          GST_CL_KERNEL_CURVES GST_CL_KERNEL_UNSCALED GST_CL_KERNEL_CELLS
-              GST_CL_KERNEL_BLOCKS GST_CL_KERNEL_RESAMPLE GST_CL_KERNEL_PIECES
-                  GST_CL_KERNEL_SHORTCUT GST_CL_KERNEL_LINES);
+      GST_CL_KERNEL_SAMPLES GST_CL_KERNEL_ALPHA GST_CL_KERNEL_LAYERS
+          GST_CL_KERNEL_VECTORS GST_CL_KERNEL_CURVES GST_CL_KERNEL_UNSCALED
+              GST_CL_KERNEL_CELLS GST_CL_KERNEL_BLOCKS GST_CL_KERNEL_RESAMPLE
+                  GST_CL_KERNEL_PIECES GST_CL_KERNEL_SHORTCUT
+                      GST_CL_KERNEL_LINES);
   return g_string_free (text, FALSE);
 }

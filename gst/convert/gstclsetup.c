@@ -62,6 +62,13 @@ get_color_matrix (const Builder *self)
   return colors;
 }
 
+static gboolean
+blends_by_alpha (const GstClConversion *conversion)
+{
+  return conversion->stroke && !conversion->video->bayer &&
+      GST_VIDEO_INFO_HAS_ALPHA (conversion->in);
+}
+
 /* The bias is taken from the rounded weights, so that black stays black. */
 static void
 set_colors (Builder *self)
@@ -86,8 +93,12 @@ set_colors (Builder *self)
     setup->border[i] = gst_cl_color_get_sample (
         conversion->out, i, conversion->settings->border_color);
   }
-  setup->by_alpha = setup->matrix[3][3] != 0 &&
-      (conversion->to.w != from.w || conversion->to.h != from.h);
+
+  const gboolean scales =
+      conversion->to.w != from.w || conversion->to.h != from.h;
+  setup->by_alpha = blends_by_alpha (conversion)
+      ? scales || gst_cl_lattice_of (conversion->out->finfo, 1)
+      : scales && setup->matrix[3][3] != 0;
 }
 
 /* The set of the input's components that make the output's @component. */
@@ -113,9 +124,11 @@ choose_components (Builder *self, GstClSetupNeeds *needs)
                            *out = conversion->out->finfo;
 
   for (guint i = 0; i < out->n_components; i++) {
-    const guint terms = get_terms (self, i);
+    const guint terms =
+        get_terms (self, i) | blends_by_alpha (conversion) << GST_VIDEO_COMP_A;
 
-    if (terms || conversion->settings->border_color != GST_CL_OPAQUE_BLACK ||
+    if (terms || conversion->stroke ||
+        conversion->settings->border_color != GST_CL_OPAQUE_BLACK ||
         (i == GST_VIDEO_COMP_A &&
             gst_cl_convert_settings_change_alpha (
                 conversion->settings, conversion->in, conversion->out)))
@@ -139,11 +152,12 @@ set_lattices (Builder *self)
   for (guint i = 0; i < 2; i++) {
     const GstVideoRectangle picture =
         gst_cl_geometry_get_picture (self->conversion, i);
+    const gint width = GST_VIDEO_INFO_COMP_WIDTH (self->conversion->out, i),
+               height = GST_VIDEO_INFO_COMP_HEIGHT (self->conversion->out, i);
 
-    self->setup.lattices[i] =
-        (GstClLattice){ GST_VIDEO_INFO_COMP_WIDTH (self->conversion->out, i),
-          GST_VIDEO_INFO_COMP_HEIGHT (self->conversion->out, i), picture.x,
-          picture.x + picture.w, picture.y, picture.y + picture.h };
+    self->setup.lattices[i] = (GstClLattice){ width, height, MAX (picture.x, 0),
+      MIN (picture.x + picture.w, width), MAX (picture.y, 0),
+      MIN (picture.y + picture.h, height) };
   }
 }
 
@@ -426,8 +440,10 @@ static gboolean
 has_only_whole_cells (const GstClConversion *conversion)
 {
   const GstVideoInfo *out = conversion->out;
+  const GstVideoRectangle to = conversion->to;
 
-  return conversion->to.w == out->width && conversion->to.h == out->height &&
+  return to.x <= 0 && to.x + to.w >= out->width && to.y <= 0 &&
+      to.y + to.h >= out->height &&
       out->width % (1 << out->finfo->w_sub[1]) == 0 &&
       GST_VIDEO_INFO_FIELD_HEIGHT (out) % (1 << out->finfo->h_sub[1]) == 0;
 }
@@ -443,8 +459,8 @@ choose_shortcut (Builder *self)
     setup->has_shortcut &= has_usual_weights (self, c);
 
   setup->is_unscaled = !setup->transposes;
-  setup->needs_no_loop =
-      setup->has_shortcut && has_only_whole_cells (conversion);
+  setup->needs_no_loop = setup->has_shortcut && !setup->by_alpha &&
+      has_only_whole_cells (conversion);
   for (guint r = 0; r < N_RESAMPLERS; r++) {
     static const gint usual_steps[] = { GST_CL_STEP_SAME, GST_CL_STEP_DOUBLE,
       GST_CL_STEP_HALF, GST_CL_STEP_SAME };

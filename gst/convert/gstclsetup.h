@@ -5,7 +5,6 @@
 #pragma once
 
 #include "gstclconversion.h"
-#include "internal/convert/setup.h"
 
 /* What the passes that take a table must be like. */
 typedef struct

@@ -99,12 +99,12 @@ gst_cl_convert_stop (GstElement *element)
 
 static gboolean
 gst_cl_convert_prepare (
-    GstElement *element, const GstClVideo *in, GError **error)
+    GstElement *element, const GstClVideo *in, GstBuffer *frame, GError **error)
 {
   gboolean changed;
 
   if (!gst_cl_convert_properties_accept (
-          PROPERTIES (element), in, &changed, error))
+          PROPERTIES (element), in, frame, &changed, error))
     return FALSE;
   if (changed)
     gst_cl_base_filter_renegotiate (GST_CL_BASE_FILTER_CAST (element));
@@ -143,7 +143,7 @@ gst_cl_convert_finalize (GObject *object)
 static void
 gst_cl_convert_init (GstClConvert *self)
 {
-  self->properties = gst_cl_convert_properties_new (GST_ELEMENT (self));
+  self->properties = gst_cl_convert_properties_new (GST_OBJECT (self));
 }
 
 static void

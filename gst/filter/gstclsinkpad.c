@@ -8,12 +8,12 @@
 #include "output/gstclsubmit.h"
 
 static GstFlowReturn
-prepare (GstClBaseFilterPrivate *priv, const GstClVideo *in)
+prepare (GstClBaseFilterPrivate *priv, const GstClVideo *in, GstBuffer *frame)
 {
   g_autoptr (GError) error = NULL;
 
   if (!priv->hooks->prepare ||
-      priv->hooks->prepare (GST_PAD_PARENT (priv->sinkpad), in, &error))
+      priv->hooks->prepare (GST_PAD_PARENT (priv->sinkpad), in, frame, &error))
     return GST_FLOW_OK;
   return gst_cl_output_fail (priv->output, error);
 }
@@ -65,7 +65,7 @@ set_caps (GstClBaseFilterPrivate *priv, GstEvent *owned)
 
   gst_event_parse_caps (event, &caps);
   g_autoptr (GstClVideo) in = gst_cl_video_new (caps);
-  GstFlowReturn flow = in ? prepare (priv, in) : GST_FLOW_OK;
+  GstFlowReturn flow = in ? prepare (priv, in, NULL) : GST_FLOW_OK;
   if (flow == GST_FLOW_OK)
     flow = negotiate (priv, in);
   if (flow == GST_FLOW_NOT_NEGOTIATED)
@@ -75,7 +75,7 @@ set_caps (GstClBaseFilterPrivate *priv, GstEvent *owned)
 
 /* Makes sure that there is a plan for the next frame. */
 static GstFlowReturn
-update_plan (GstClBaseFilter *self)
+update_plan (GstClBaseFilter *self, GstBuffer *buffer)
 {
   GstClBaseFilterPrivate *priv = self->priv;
   GstClPlan *current = gst_cl_output_get_plan (priv->output);
@@ -85,7 +85,7 @@ update_plan (GstClBaseFilter *self)
         ("A buffer arrived before any caps were accepted"), (NULL));
     return GST_FLOW_NOT_NEGOTIATED;
   }
-  GstFlowReturn flow = prepare (priv, current->in);
+  GstFlowReturn flow = prepare (priv, current->in, buffer);
   if (flow != GST_FLOW_OK || !gst_pad_needs_reconfigure (priv->srcpad))
     return flow;
 
@@ -135,7 +135,8 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *owned)
   g_autoptr (GstBuffer) buffer = owned;
 
   sync_controllers (priv, buffer);
-  const GstFlowReturn flow = update_plan (GST_CL_BASE_FILTER_CAST (parent));
+  const GstFlowReturn flow =
+      update_plan (GST_CL_BASE_FILTER_CAST (parent), buffer);
   if (flow != GST_FLOW_OK)
     return gst_cl_output_submit_nothing (priv->output, flow);
   if (GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "gstcllead.h"
 #include "gstclmixerevents.h"
 #include "gstclmixerframes.h"
 #include "output/gstcloutputthread.h"
@@ -210,6 +211,7 @@ gst_cl_base_mixer_class_init (GstClBaseMixerClass *klass)
 
   gst_cl_base_mixer_install_events (aggregator_class);
   gst_cl_base_mixer_install_frames (&klass->parent_class);
+  gst_cl_base_mixer_install_lead (klass);
   gst_cl_output_install_properties (object_class);
   gst_type_mark_as_plugin_api (GST_TYPE_CL_BASE_MIXER, 0);
 }

@@ -32,8 +32,36 @@ typedef struct
 
   /* Optional. A reference to a child that comes before the pads. */
   GObject *(*get_own_child) (GstElement *element);
+
+  /* By default these make the output follow sink_0. */
+
+  /* The answer to a caps query. @filter may be NULL. Any thread. */
+  GstCaps *(*get_sink_caps) (
+      GstClBaseMixer *self, GstClMixerPad *pad, GstCaps *filter);
+
+  /* The rest is called in the aggregator's thread, with the mixer's @pads. */
+
+  /* A reference to the lead, which is what the next plan takes as its input.
+   * NULL if that is not known yet. It must not wait. */
+  GstClVideo *(*find_lead) (GstClBaseMixer *self, const GPtrArray *pads);
+
+  /* In place of making a frame while there is no lead. */
+  GstFlowReturn (*await_lead) (
+      GstClBaseMixer *self, const GPtrArray *pads, gboolean timeout);
+
+  /* Fills in @frames. Where it returns FALSE with no @error, no frame is made.
+   */
+  gboolean (*gather) (GstClBaseMixer *self, const GPtrArray *pads,
+      GstClFrameSet *frames, GError **error);
 } GstClBaseMixerClass;
 
 GType gst_cl_base_mixer_get_type (void);
+
+static inline gboolean
+gst_cl_base_mixer_is_live (GstClBaseMixer *self)
+{
+  return GST_CLOCK_TIME_IS_VALID (
+      gst_aggregator_get_latency (GST_AGGREGATOR (self)));
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClBaseMixer, gst_object_unref)

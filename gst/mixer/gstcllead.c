@@ -2,6 +2,8 @@
 
 #include "gstcllead.h"
 
+#include "gstclmixercaps.h"
+
 /* A camera on sink_0 may be slow to start, and then still sets the caps. The
  * parent class times out 25 times a second meanwhile. */
 #define PATIENCE_SECONDS 5
@@ -13,13 +15,6 @@ get_first (const GPtrArray *pads)
   GstClMixerPad *lowest = pads->len ? pads->pdata[0] : NULL;
 
   return lowest && lowest->index == 0 ? lowest : NULL;
-}
-
-static gboolean
-is_live (GstClBaseMixer *self)
-{
-  return GST_CLOCK_TIME_IS_VALID (
-      gst_aggregator_get_latency (GST_AGGREGATOR (self)));
 }
 
 static gboolean
@@ -35,13 +30,13 @@ is_awaited (GstClBaseMixer *self, GstClMixerPad *first)
       !has_ended (first) && !first->had_gap && self->priv->waited < PATIENCE;
 }
 
-GstClVideo *
-gst_cl_lead_find (GstClBaseMixer *self, const GPtrArray *pads)
+static GstClVideo *
+find_lead (GstClBaseMixer *self, const GPtrArray *pads)
 {
   GstClMixerPad *first = get_first (pads);
   GstClVideo *video = first ? gst_cl_mixer_pad_get_video (first) : NULL;
 
-  if (!video && !is_awaited (self, first) && is_live (self)) {
+  if (!video && !is_awaited (self, first) && gst_cl_base_mixer_is_live (self)) {
     for (guint i = 0; !video && i < pads->len; i++)
       video = gst_cl_mixer_pad_get_video (pads->pdata[i]);
   }
@@ -49,28 +44,20 @@ gst_cl_lead_find (GstClBaseMixer *self, const GPtrArray *pads)
                                     : video;
 }
 
-GstFlowReturn
-gst_cl_lead_await (
-    GstClBaseMixer *self, const GPtrArray *pads, gboolean timeout)
+/* It posts an error if none can come. */
+static GstFlowReturn
+await_lead (GstClBaseMixer *self, const GPtrArray *pads, gboolean timeout)
 {
   GstClMixerPad *first = get_first (pads);
-  gboolean all_ended = pads->len > 0;
-
-  for (guint i = 0; i < pads->len; i++) {
-    g_autoptr (GstClVideo) video = gst_cl_mixer_pad_get_video (pads->pdata[i]);
-
-    /* Gaps before any caps would keep the pad ready for ever. */
-    if (!video)
-      gst_aggregator_pad_drop_buffer (pads->pdata[i]);
-    all_ended &= has_ended (pads->pdata[i]);
-  }
+  const gboolean all_ended = gst_cl_mixer_pads_skip_gaps (pads);
 
   if (timeout && is_awaited (self, first) && ++self->priv->waited == PATIENCE)
     GST_ELEMENT_WARNING (self, STREAM, FAILED,
         ("sink_0 has sent nothing for %d seconds, so black stands in for it",
             PATIENCE_SECONDS),
         (NULL));
-  if ((first && !has_ended (first)) || (is_live (self) && !all_ended))
+  if ((first && !has_ended (first)) ||
+      (gst_cl_base_mixer_is_live (self) && !all_ended))
     return GST_FLOW_OK;
 
   GST_ELEMENT_ERROR (self, STREAM, FORMAT,
@@ -81,25 +68,25 @@ gst_cl_lead_await (
   return GST_FLOW_NOT_NEGOTIATED;
 }
 
-gboolean
-gst_cl_lead_stand_in (GstClBaseMixer *self, const GPtrArray *pads,
-    GstClFrameSet *frames, GError **error)
+static gboolean
+stand_in (GstClBaseMixer *self, const GPtrArray *pads, GstClFrameSet *frames,
+    GError **error)
 {
   GstClBaseMixerPrivate *priv = self->priv;
   const gboolean wanted = frames->pictures->len > 0 ||
       gst_aggregator_get_force_live (GST_AGGREGATOR (self));
 
-  if (!is_live (self)) {
+  if (!gst_cl_base_mixer_is_live (self)) {
     if (!get_first (pads) && !priv->told_of_loss)
       GST_ELEMENT_WARNING (self, STREAM, FAILED,
           ("sink_0 has been released, so no frames leave until it is requested "
            "again"),
           (NULL));
     priv->told_of_loss = !get_first (pads);
-    return TRUE;
+    return FALSE;
   }
   if (!wanted)
-    return TRUE;
+    return FALSE;
 
   if (priv->black && priv->black->video != priv->lead)
     g_clear_pointer (&priv->black, gst_cl_picture_unref);
@@ -108,4 +95,32 @@ gst_cl_lead_stand_in (GstClBaseMixer *self, const GPtrArray *pads,
     return FALSE;
   gst_cl_frame_set_put (frames, 0, gst_cl_picture_ref (priv->black));
   return TRUE;
+}
+
+static gboolean
+gather (GstClBaseMixer *self, const GPtrArray *pads, GstClFrameSet *frames,
+    GError **error)
+{
+  for (guint i = 0; i < pads->len; i++) {
+    GstClMixerPad *pad = pads->pdata[i];
+    gboolean discont;
+    GstClPicture *picture = gst_cl_mixer_pad_use_picture (pad, &discont);
+
+    if (!picture)
+      continue;
+    gst_cl_base_mixer_ask_to_follow (self, pad, picture);
+    gst_cl_frame_set_put (frames, pad->index, picture);
+    frames->discont |= discont && pad->index == 0;
+  }
+  return gst_cl_frame_set_get (frames, 0) ||
+      stand_in (self, pads, frames, error);
+}
+
+void
+gst_cl_base_mixer_install_lead (GstClBaseMixerClass *klass)
+{
+  klass->get_sink_caps = gst_cl_base_mixer_get_sink_caps;
+  klass->find_lead = find_lead;
+  klass->await_lead = await_lead;
+  klass->gather = gather;
 }

@@ -2,7 +2,6 @@
 
 #include "gstclmixerevents.h"
 
-#include "gstclmixercaps.h"
 #include "output/gstcloutputthread.h"
 #include "output/gstclsubmit.h"
 #include "output/gstcltiming.h"
@@ -93,8 +92,10 @@ gst_cl_base_mixer_sink_query (
 
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS) {
     gst_query_parse_caps (query, &filter);
-    g_autoptr (GstCaps) caps = gst_cl_base_mixer_get_sink_caps (
-        GST_CL_BASE_MIXER_CAST (aggregator), GST_CL_MIXER_PAD (pad), filter);
+    g_autoptr (GstCaps) caps =
+        GST_CL_BASE_MIXER_GET_CLASS (aggregator)
+            ->get_sink_caps (GST_CL_BASE_MIXER_CAST (aggregator),
+                GST_CL_MIXER_PAD (pad), filter);
     gst_query_set_caps_result (query, caps);
     return TRUE;
   }
@@ -128,7 +129,8 @@ gst_cl_base_mixer_propose_allocation (GstAggregator *aggregator,
 static gboolean
 pass_upstream (GstElement *element, GstPad *pad, gpointer event)
 {
-  gst_pad_push_event (pad, gst_event_ref (event));
+  if (!GST_CL_MIXER_PAD (pad)->is_layer)
+    gst_pad_push_event (pad, gst_event_ref (event));
   return TRUE;
 }
 

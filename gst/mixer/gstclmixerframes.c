@@ -2,7 +2,6 @@
 
 #include "gstclmixerframes.h"
 
-#include "gstcllead.h"
 #include "gstclmixercaps.h"
 #include "output/gstcloutputthread.h"
 #include "output/gstclsubmit.h"
@@ -52,7 +51,8 @@ gst_cl_base_mixer_create_output_buffer (
 {
   g_autoptr (GPtrArray) pads = update_pads (aggregator);
   g_autoptr (GstClVideo) lead =
-      gst_cl_lead_find (GST_CL_BASE_MIXER_CAST (aggregator), pads);
+      GST_CL_BASE_MIXER_GET_CLASS (aggregator)
+          ->find_lead (GST_CL_BASE_MIXER_CAST (aggregator), pads);
 
   if (!gst_cl_video_equal (lead, GST_CL_MIXER_PRIV (aggregator)->lead))
     return GST_AGGREGATOR_FLOW_NEED_DATA;
@@ -68,7 +68,7 @@ gst_cl_base_mixer_aggregate_frames (
 }
 
 static GstClFrameSet *
-gather_frames (GstClBaseMixer *self, const GPtrArray *pads, GstBuffer *times)
+start_frames (GstClBaseMixer *self, GstBuffer *times)
 {
   GST_OBJECT_LOCK (self);
   GstClFrameSet *frames = gst_cl_frame_set_new (
@@ -76,17 +76,6 @@ gather_frames (GstClBaseMixer *self, const GPtrArray *pads, GstBuffer *times)
   GST_OBJECT_UNLOCK (self);
 
   frames->retimed = TRUE;
-  for (guint i = 0; i < pads->len; i++) {
-    GstClMixerPad *pad = pads->pdata[i];
-    gboolean discont;
-    GstClPicture *picture = gst_cl_mixer_pad_use_picture (pad, &discont);
-
-    if (!picture)
-      continue;
-    gst_cl_base_mixer_ask_to_follow (self, pad, picture);
-    gst_cl_frame_set_put (frames, pad->index, picture);
-    frames->discont |= discont && pad->index == 0;
-  }
   return frames;
 }
 
@@ -97,16 +86,15 @@ gst_cl_base_mixer_finish_buffer (GstAggregator *aggregator, GstBuffer *owned)
   GstClBaseMixer *self = GST_CL_BASE_MIXER_CAST (aggregator);
   g_autoptr (GstBuffer) times = owned;
   g_autoptr (GPtrArray) pads = gst_cl_mixer_pads_of (self);
-  g_autoptr (GstClFrameSet) frames = gather_frames (self, pads, times);
+  g_autoptr (GstClFrameSet) frames = start_frames (self, times);
   g_autoptr (GError) error = NULL;
 
-  if (!gst_cl_frame_set_get (frames, 0) &&
-      !gst_cl_lead_stand_in (self, pads, frames, &error)) {
-    gst_cl_post_error (GST_ELEMENT (self), error);
-    return GST_FLOW_ERROR;
+  if (!GST_CL_BASE_MIXER_GET_CLASS (self)->gather (
+          self, pads, frames, &error)) {
+    if (error)
+      gst_cl_post_error (GST_ELEMENT (self), error);
+    return error ? GST_FLOW_ERROR : GST_FLOW_OK;
   }
-  if (!gst_cl_frame_set_get (frames, 0))
-    return GST_FLOW_OK;
 
   const GstFlowReturn flow =
       gst_cl_output_submit (self->priv->output, g_steal_pointer (&frames));
@@ -141,9 +129,10 @@ static GstFlowReturn
 make_frame (GstClBaseMixer *self, gboolean timeout)
 {
   g_autoptr (GPtrArray) pads = gst_cl_mixer_pads_of (self);
-  g_autoptr (GstClVideo) lead = gst_cl_lead_find (self, pads);
+  const GstClBaseMixerClass *klass = GST_CL_BASE_MIXER_GET_CLASS (self);
+  g_autoptr (GstClVideo) lead = klass->find_lead (self, pads);
   GstFlowReturn flow = lead ? gst_cl_base_mixer_update_plan (self, lead)
-                            : gst_cl_lead_await (self, pads, timeout);
+                            : klass->await_lead (self, pads, timeout);
 
   if (flow != GST_FLOW_OK)
     return flow;

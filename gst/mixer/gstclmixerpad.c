@@ -27,7 +27,8 @@ gst_cl_mixer_pads_of (gpointer mixer)
   for (GList *link = GST_ELEMENT (mixer)->sinkpads; link; link = link->next)
     g_ptr_array_add (pads, gst_object_ref (link->data));
   GST_OBJECT_UNLOCK (mixer);
-  g_ptr_array_sort (pads, compare_pads);
+  if (pads->len > 0 && !GST_CL_MIXER_PAD (pads->pdata[0])->is_layer)
+    g_ptr_array_sort (pads, compare_pads);
   return pads;
 }
 
@@ -97,19 +98,59 @@ gst_cl_mixer_pad_reset (GstClMixerPad *self, gboolean released)
   self->asked_for = NULL;
 }
 
+/* Gaps before any caps would keep a pad ready for ever. */
+gboolean
+gst_cl_mixer_pads_skip_gaps (const GPtrArray *pads)
+{
+  gboolean all_ended = pads->len > 0;
+
+  for (guint i = 0; i < pads->len; i++) {
+    g_autoptr (GstClVideo) video = gst_cl_mixer_pad_get_video (pads->pdata[i]);
+
+    if (!video)
+      gst_aggregator_pad_drop_buffer (pads->pdata[i]);
+    all_ended &= gst_aggregator_pad_is_eos (pads->pdata[i]);
+  }
+  return all_ended;
+}
+
 /* With every field that the caps leave to its default, as an aggregator has
  * them. */
-gboolean
-gst_cl_mixer_pad_set_caps (GstClMixerPad *self, GstCaps *caps)
+static GstCaps *
+complete_caps (const GstClVideo *given)
 {
   GstVideoInfo info;
 
-  if (!gst_video_info_from_caps (&info, caps))
+  gst_video_info_from_caps (&info, given->caps);
+  info.chroma_site = given->info.chroma_site;
+  return gst_video_info_to_caps (&info);
+}
+
+/* Or it would not be mapped onto a canvas in HDR. */
+static GstCaps *
+state_transfer (const GstClVideo *given)
+{
+  GstVideoColorimetry colorimetry = given->info.colorimetry;
+  GstCaps *caps = gst_caps_copy (given->caps);
+
+  if (colorimetry.transfer == GST_VIDEO_TRANSFER_UNKNOWN)
+    colorimetry.transfer = GST_VIDEO_TRANSFER_BT709;
+
+  g_autofree gchar *text = gst_video_colorimetry_to_string (&colorimetry);
+  gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, text, NULL);
+  return caps;
+}
+
+gboolean
+gst_cl_mixer_pad_set_caps (GstClMixerPad *self, GstCaps *caps)
+{
+  g_autoptr (GstClVideo) given = gst_cl_video_new (caps);
+
+  if (!given)
     return FALSE;
 
-  g_autoptr (GstClVideo) given = gst_cl_video_new (caps);
-  info.chroma_site = given->info.chroma_site;
-  g_autoptr (GstCaps) complete = gst_video_info_to_caps (&info);
+  g_autoptr (GstCaps) complete =
+      self->is_layer ? state_transfer (given) : complete_caps (given);
   set_video (self, gst_cl_video_new (complete));
   return TRUE;
 }
@@ -170,8 +211,9 @@ gst_cl_mixer_pad_update (GstClMixerPad *self)
     gst_cl_picture_expect_again (last);
     gst_cl_picture_share_tag (picture, last);
   }
-  if (picture || !selected ||
-      GST_BUFFER_FLAG_IS_SET (selected, GST_BUFFER_FLAG_GAP)) {
+  const gboolean has_none =
+      !selected || GST_BUFFER_FLAG_IS_SET (selected, GST_BUFFER_FLAG_GAP);
+  if (picture || has_none) {
     old = self->selected;
     self->selected = picture;
   }
@@ -179,7 +221,7 @@ gst_cl_mixer_pad_update (GstClMixerPad *self)
   gst_cl_picture_unref (old);
 
   /* Before the end, only max-last-buffer-repeat takes the selection away. */
-  if (!selected && !ended)
+  if (self->is_layer ? has_none : !selected && !ended)
     drop_pictures (self);
 }
 

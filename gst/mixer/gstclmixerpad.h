@@ -11,14 +11,18 @@
 #include "video/gstclpicture.h"
 
 #define GST_TYPE_CL_MIXER_PAD (gst_cl_mixer_pad_get_type ())
-G_DECLARE_FINAL_TYPE (
-    GstClMixerPad, gst_cl_mixer_pad, GST, CL_MIXER_PAD, GstVideoAggregatorPad)
+#define GST_CL_MIXER_PAD(object) \
+  G_TYPE_CHECK_INSTANCE_CAST (object, GST_TYPE_CL_MIXER_PAD, GstClMixerPad)
 
-struct _GstClMixerPad
+typedef struct
 {
   GstVideoAggregatorPad parent;
   guint index; /* as in its name */
   GstClLoans *loans;
+
+  /* Set by a subclass whose caps have no bearing on the other pads'. It repeats
+   * a picture only as the parent class does. */
+  gboolean is_layer;
 
   /* Object lock. */
   GstClVideo *video; /* of the buffers to come; NULL before any caps */
@@ -33,10 +37,19 @@ struct _GstClMixerPad
   gboolean had_gap;
   const GstVideoFormatInfo
       *asked_for; /* the format that upstream is to follow */
-};
+} GstClMixerPad;
 
-/* References to the sink pads of @mixer, in the order of their numbers. Any
- * thread. */
+typedef struct
+{
+  GstVideoAggregatorPadClass parent_class;
+} GstClMixerPadClass;
+
+GType gst_cl_mixer_pad_get_type (void);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClMixerPad, gst_object_unref)
+
+/* References to the sink pads of @mixer, in the order of their numbers, or from
+ * the bottom up if they are layers. Any thread. */
 GPtrArray *gst_cl_mixer_pads_of (gpointer mixer);
 
 /* Any thread. Each returns a reference, or NULL. */
@@ -50,6 +63,9 @@ GstClVideo *gst_cl_mixer_pad_get_video (GstClMixerPad *self);
 void gst_cl_mixer_pad_reset (GstClMixerPad *self, gboolean released);
 
 /* The rest is for the aggregator's thread. */
+
+/* For while no frame can be made. Returns TRUE if all @pads have ended. */
+gboolean gst_cl_mixer_pads_skip_gaps (const GPtrArray *pads);
 
 gboolean gst_cl_mixer_pad_set_caps (GstClMixerPad *self, GstCaps *caps);
 

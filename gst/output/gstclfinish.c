@@ -59,12 +59,13 @@ complete_output (GstClPlan *plan, const GstClFrameSet *frames, GstBuffer *owned,
   GstBuffer *output = owned;
 
   if (plan->pack) {
-    gst_buffer_copy_into (owned, input->buffer, GST_BUFFER_COPY_FLAGS, 0, -1);
+    if (input)
+      gst_buffer_copy_into (owned, input->buffer, GST_BUFFER_COPY_FLAGS, 0, -1);
     output = gst_cl_host_step_run (plan->pack, owned, error);
     gst_buffer_unref (owned);
   }
-  if (!output)
-    return NULL;
+  if (!output || !input)
+    return output;
 
   gst_cl_metas_copy (output, input->buffer, &frames->placement);
   GstMeta *applied = frames->cropped

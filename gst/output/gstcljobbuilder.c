@@ -79,6 +79,8 @@ gst_cl_output_build_job (GstClOutput *self, GstClPlan *plan,
   frames->placement = gst_cl_placement_fill (&plan->in->info, &plan->out->info);
   if (plan->in->foreign)
     return GST_FLOW_OK;
+  if (!gst_cl_frame_set_get (frames, 0))
+    return plan->funcs->bind (plan, frames, result, error);
   if (!adapt_first_picture (plan, frames, error))
     return GST_FLOW_ERROR;
 

@@ -72,7 +72,7 @@ warn_of_alpha (
     GST_ELEMENT_WARNING (element, STREAM, FORMAT,
         ("sink_1 has transparent pixels, but the kernel \"blend\" mixes all "
          "pixels by the same amount. To lay a picture over another by its "
-         "alpha, use compositor"),
+         "alpha, use clcompositor"),
         (NULL));
 }
 

@@ -7,6 +7,9 @@
 
 #define BAYER_CAPS(formats) \
   "video/x-bayer, format = (string) { " formats " }, " GST_CL_SIZES
+#define MOSAICS \
+  "; " BAYER_CAPS (GST_CL_BAYER_FORMATS) "; " BAYER_CAPS ( \
+      GST_CL_DEEP_BAYER_FORMATS)
 
 static void
 parse_formats (GValue *list, const gchar *formats)
@@ -16,44 +19,74 @@ parse_formats (GValue *list, const gchar *formats)
   gst_value_deserialize (g_value_init (list, GST_TYPE_LIST), text);
 }
 
-static void
-add_template (GstElementClass *klass, const gchar *name,
-    GstPadDirection direction, const gchar *formats, gboolean foreign)
-{
-  g_autofree gchar *text = g_strdup_printf (
-      GST_CL_CAPS ("%s") "; video/x-raw(" GST_CAPS_FEATURE_FORMAT_INTERLACED
-                         "), format = (string) { %s }, interlace-mode = "
-                         "(string) alternate, " GST_CL_SIZES "%s%s",
-      formats, formats,
-      direction == GST_PAD_SINK
-          ? "; " BAYER_CAPS (GST_CL_BAYER_FORMATS) "; " BAYER_CAPS (
-                GST_CL_DEEP_BAYER_FORMATS)
-          : "",
-      foreign ? "; video/x-raw(ANY)" : "");
-  g_autoptr (GstCaps) caps = gst_caps_from_string (text);
-
-  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  gst_element_class_add_pad_template (
-      klass, gst_pad_template_new (name, direction, GST_PAD_ALWAYS, caps));
-}
-
-void
-gst_cl_add_open_templates (
-    GstElementClass *klass, const gchar *preferred, gboolean foreign)
+/* All but one that is @left_out. The caller frees them. */
+static gchar *
+list_formats (const gchar *preferred, GstVideoFormat left_out)
 {
   g_auto (GStrv) first = g_regex_split_simple (", *", preferred, 0, 0);
-  g_autoptr (GString) names = g_string_new (preferred);
+  GString *names = g_string_new (preferred);
   guint count;
   const GstVideoFormat *formats = gst_video_formats_raw (&count);
 
   for (guint i = 0; i < count; i++) {
     const gchar *name = gst_video_format_to_string (formats[i]);
 
-    if (!g_strv_contains ((const gchar *const *) first, name))
+    if (formats[i] != left_out &&
+        !g_strv_contains ((const gchar *const *) first, name))
       g_string_append_printf (names, ", %s", name);
   }
-  add_template (klass, "sink", GST_PAD_SINK, names->str, foreign);
-  add_template (klass, "src", GST_PAD_SRC, names->str, foreign);
+  return g_string_free (names, FALSE);
+}
+
+/* Takes the @text of its caps. */
+static void
+add_template (
+    GstElementClass *klass, const gchar *name, GType type, gchar *text)
+{
+  g_autoptr (GstCaps) caps = gst_caps_from_string (text);
+
+  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template (klass,
+      gst_pad_template_new_with_gtype (name,
+          g_str_equal (name, "src") ? GST_PAD_SRC : GST_PAD_SINK,
+          strchr (name, '%') ? GST_PAD_REQUEST : GST_PAD_ALWAYS, caps, type));
+  g_free (text);
+}
+
+void
+gst_cl_add_open_templates (
+    GstElementClass *klass, const gchar *preferred, gboolean foreign)
+{
+  g_autofree gchar *formats =
+      list_formats (preferred, GST_VIDEO_FORMAT_UNKNOWN);
+  g_autofree gchar *raw = g_strdup_printf (
+      GST_CL_CAPS ("%s") "; video/x-raw(" GST_CAPS_FEATURE_FORMAT_INTERLACED
+                         "), format = (string) { %s }, interlace-mode = "
+                         "(string) alternate, " GST_CL_SIZES,
+      formats, formats);
+  const gchar *last = foreign ? "; video/x-raw(ANY)" : "";
+
+  add_template (
+      klass, "sink", GST_TYPE_PAD, g_strconcat (raw, MOSAICS, last, NULL));
+  add_template (klass, "src", GST_TYPE_PAD, g_strconcat (raw, last, NULL));
+}
+
+void
+gst_cl_add_canvas_templates (
+    GstElementClass *klass, GType sink_type, GType src_type)
+{
+  /* An upstream that could give alpha should. */
+  g_autofree gchar *in = list_formats (
+      "BGRA, RGBA, ARGB, ABGR, AYUV, I420, NV12", GST_VIDEO_FORMAT_UNKNOWN);
+
+  /* No picture can start amid the six pixels that v210 packs together. */
+  g_autofree gchar *out =
+      list_formats ("I420, NV12, " GST_CL_RGB_FORMATS, GST_VIDEO_FORMAT_v210);
+
+  add_template (klass, "sink_%u", sink_type,
+      g_strdup_printf (GST_CL_CAPS ("%s") MOSAICS, in));
+  add_template (
+      klass, "src", src_type, g_strdup_printf (GST_CL_CAPS ("%s"), out));
 }
 
 gboolean

@@ -22,6 +22,11 @@
 void gst_cl_add_open_templates (
     GstElementClass *klass, const gchar *preferred, gboolean foreign);
 
+/* The same for the request pads and the source pad of a compositor, with no
+ * fields. */
+void gst_cl_add_canvas_templates (
+    GstElementClass *klass, GType sink_type, GType src_type);
+
 /* Whether they may be of frames that no device of ours can be given. */
 gboolean gst_cl_features_are_foreign (const GstCapsFeatures *features);
 

@@ -15,7 +15,7 @@ typedef struct
   GstMiniObject parent;
 
   /* Of GstClPicture, one or NULL for each input. The output gets the flags and
-   * metas of the first. */
+   * metas of the first. If there is none, the plan makes the whole job. */
   GPtrArray *pictures;
   guint64 number; /* as the element counts its inputs */
   GstClockTime pts, duration, stream_time, running_time;

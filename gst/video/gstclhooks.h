@@ -44,9 +44,10 @@ typedef struct
   void (*let_go) (GstElement *element);
 
   /* Optional, in a filter's streaming thread, before caps are negotiated and
-   * before each frame. Controlled properties have their values by then. */
-  gboolean (*prepare) (
-      GstElement *element, const GstClVideo *in, GError **error);
+   * before each @frame, which is NULL for caps. Controlled properties have
+   * their values by then. */
+  gboolean (*prepare) (GstElement *element, const GstClVideo *in,
+      GstBuffer *frame, GError **error);
 
   /* Optional, there too. Takes a serialized @event, and returns the one that
    * goes on. */

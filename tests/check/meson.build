@@ -11,7 +11,7 @@ test_env = {
 
 rig_dep = declare_dependency(
   sources : get_option('b_sanitize') == 'thread' ? files('../sanitizers/glib-sync.c') : [],
-  link_with : static_library('rig', 'camera.c', 'convert.c', 'drivers.c', 'log.c', 'rig.c', 'runner.c',
+  link_with : static_library('rig', 'camera.c', 'convert.c', 'drivers.c', 'log.c', 'rig.c', 'runner.c', 'wall.c',
     c_args : [
       '-DFAULT_LAYER="@0@"'.format(faults.full_path()),
       '-DTWO_VENDORS="@0@"'.format(meson.current_source_dir() / 'vendors'),
@@ -22,7 +22,7 @@ rig_dep = declare_dependency(
 # The longest first. It spends its time in the drivers' compilers, so the sanitizers leave it out.
 test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
-foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'time', 'mixer', 'machines',
+foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'time', 'mixer', 'compositor', 'machines',
     'builds', 'cache', 'scaling', 'colors', 'turning', 'outputs', 'coordinates', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,
@@ -43,6 +43,11 @@ foreach name : ['passes', 'scanner', 'frameargs', 'geometry', 'cube']
       dependencies : [rig_dep, opencl_dep]),
     env : test_env, timeout : 900)
 endforeach
+
+test('layouts',
+  executable('layouts', 'layouts.c', 'taps.c',
+    link_with : internals, include_directories : gst_inc, dependencies : rig_dep),
+  env : test_env, depends : plugin, timeout : 900)
 
 test('neighbours',
   executable('neighbours', 'neighbours.c', 'player.c', 'scenario.c', 'taps.c',

@@ -175,7 +175,8 @@ rig_pull (Rig *rig, guint count)
     GstVideoInfo out = rig_get_output (rig);
 
     fail_unless (output);
-    fail_unless_equals_uint64 (GST_BUFFER_OFFSET (output), rig->pulled);
+    if (!rig->loses_offsets)
+      fail_unless_equals_uint64 (GST_BUFFER_OFFSET (output), rig->pulled);
     rig->pulled++;
     check_pixels (
         input, &rig->in, output, &out, rig->reference, &rig->settings);
@@ -343,6 +344,17 @@ rig_new_mixer (const gchar *settings)
   Rig *rig = rig_new ("clmixer kernel=blend %s", settings);
 
   rig->reference = reference_same;
+  return rig;
+}
+
+Rig *
+rig_new_compositor (const gchar *settings)
+{
+  Rig *rig = rig_new ("clcompositor %s", settings);
+
+  g_object_set (GST_PAD_PEER (rig->h->srcpad), "alpha", 0.999, NULL);
+  rig->reference = reference_same;
+  rig->loses_offsets = TRUE;
   return rig;
 }
 

@@ -94,6 +94,7 @@ typedef struct
   Reference reference;
   KernelSettings settings;
   guint pushed, pulled;
+  gboolean loses_offsets; /* so only its pixels tell which frame it is */
 } Rig;
 
 /* @line describes one element. Its output is compared with gray. */
@@ -120,6 +121,10 @@ Rig *rig_new_filter (
 /* A clmixer that blends sink_0 with itself, as that stands in for sink_1.
  */
 Rig *rig_new_mixer (const gchar *settings);
+
+/* A clcompositor that blends sink_0 onto its background, of which nothing
+ * shows. */
+Rig *rig_new_compositor (const gchar *settings);
 
 /* A clfilter that inverts, and that no driver has in its cache. */
 Rig *rig_new_uncached_filter (void);

@@ -177,6 +177,24 @@ GST_START_TEST (test_crop_that_leaves_nothing_while_playing_is_a_warning)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_crop_that_leaves_nothing_of_a_crop_meta_is_a_warning)
+{
+  g_autoptr (Rig) rig = start ("");
+
+  for (guint i = 0; i < 2; i++) {
+    GstBuffer *buffer = make_frame (&rig->in, i);
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (buffer);
+
+    crop->width = crop->height = 20;
+    g_object_set (rig->h->element, "crop-left", 20 * i, NULL);
+    fail_unless_equals_int (gst_harness_push (rig->h, buffer), GST_FLOW_OK);
+    gst_buffer_unref (gst_harness_pull (rig->h));
+  }
+  log_expect (
+      rig->log, GST_MESSAGE_WARNING, "crop-left=20", "width of 20", NULL);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_frames_in_other_memory_are_not_passed_on_unturned)
 {
   use_pocl (1, "");
@@ -251,6 +269,8 @@ turning_suite (void)
   add_shared_test (tc, test_crop_that_leaves_nothing_is_an_error, 1);
   add_shared_test (
       tc, test_crop_that_leaves_nothing_while_playing_is_a_warning, 1);
+  add_shared_test (
+      tc, test_crop_that_leaves_nothing_of_a_crop_meta_is_a_warning, 1);
   add_shared_test (
       tc, test_frames_in_other_memory_are_not_passed_on_unturned, 2);
   tcase_add_test (tc, test_zoom_builds_one_program_and_drops_no_frame);

@@ -275,8 +275,11 @@ weigh_by_alpha (const Conversion *self, Component *in, const Component *out)
       in->across.length != (on_side ? out->down : out->across).length ||
       in->down.length != (on_side ? out->across : out->down).length;
 
-  for (guint i = 0; scales && GST_VIDEO_INFO_HAS_ALPHA (self->in) &&
-       GST_VIDEO_INFO_HAS_ALPHA (self->out) && i < 3;
+  const gboolean weighs = self->opacity > 0
+      ? scales || self->out->finfo->w_sub[1] > 0
+      : scales && GST_VIDEO_INFO_HAS_ALPHA (self->out);
+
+  for (guint i = 0; weighs && GST_VIDEO_INFO_HAS_ALPHA (self->in) && i < 3;
        i++) {
     const gint width = in[i].width, count = width * in[i].height;
 
@@ -294,10 +297,23 @@ weigh_by_alpha (const Conversion *self, Component *in, const Component *out)
   }
 }
 
-/* The error in a colour counts by its alpha, where that is a weight. */
+/* The share of a sample's pixels that lie in the picture, of those within
+ * @size. */
 static gdouble
-get_row_error (const Conversion *self, const Component *in,
-    const Component *out, guint c, gint y)
+get_coverage (Axis axis, gint index, gint size)
+{
+  const gint first = index * axis.pixels, end = MIN (first + axis.pixels, size);
+
+  return (gdouble) MAX (
+             MIN (end, axis.start + axis.length) - MAX (first, axis.start), 0) /
+      (end - first);
+}
+
+/* The error in a colour counts by its alpha, where that is a weight. A layer
+ * has no error, and is blended into @out. */
+static gdouble
+take_row (const Conversion *self, const Component *in, const Component *out,
+    guint c, gint y)
 {
   const Axis across = out->across, down = out->down;
   const guint n_in = GST_VIDEO_INFO_N_COMPONENTS (self->in);
@@ -329,26 +345,28 @@ get_row_error (const Conversion *self, const Component *in,
     }
 
     get_range (self->out, c, &black, &span);
-    const gdouble wanted = black + span * mix (self, signals, c);
-    worst = MAX (worst,
-        visible *
-            fabs (CLAMP (wanted, 0, (1 << self->out->finfo->depth[c]) - 1) -
-                out->codes[y * out->width + x]));
+    gdouble *got = &out->codes[y * out->width + x];
+    const gdouble error = CLAMP (black + span * mix (self, signals, c), 0,
+                              (1 << self->out->finfo->depth[c]) - 1) -
+        *got;
+
+    *got += error * self->opacity * signals[3] *
+        get_coverage (across, x, self->out->width) *
+        get_coverage (down, y, self->out->height);
+    worst = MAX (worst, visible * fabs (error));
   }
   for (guint i = 0; i < N_PARTS; i++)
     g_free (rows[i]);
   return worst;
 }
 
-gdouble
-conversion_get_error (
-    const Conversion *self, const guint8 *input, const guint8 *output)
+static gdouble
+take_picture (const Conversion *self, const guint8 *input, Component *out)
 {
-  Component in[N_PARTS] = { 0 }, out[4] = { 0 };
+  Component in[N_PARTS] = { 0 };
   gdouble worst = 0;
 
   unpack (self->in, input, in);
-  unpack (self->out, output, out);
   place (self->in, self->from, in);
   place (self->out, self->to, out);
   weigh_by_alpha (self, in, out);
@@ -356,12 +374,49 @@ conversion_get_error (
     turn (&in[c], self->direction);
   for (guint c = 0; c < 4; c++) {
     for (gint y = 0; y < out[c].height; y++)
-      worst = fmax (worst, get_row_error (self, in, &out[c], c, y));
+      worst = fmax (worst, take_row (self, in, &out[c], c, y));
   }
 
   for (guint c = 0; c < N_PARTS; c++)
     g_free (in[c].codes);
+  return worst;
+}
+
+gdouble
+conversion_get_error (
+    const Conversion *self, const guint8 *input, const guint8 *output)
+{
+  Component out[4] = { 0 };
+
+  unpack (self->out, output, out);
+  const gdouble worst = take_picture (self, input, out);
   for (guint c = 0; c < 4; c++)
     g_free (out[c].codes);
+  return worst;
+}
+
+gdouble
+composition_get_error (const Conversion *layers, const guint8 *const *inputs,
+    guint count, const guint8 *output)
+{
+  Component got[4] = { 0 }, wanted[4] = { 0 };
+  gdouble worst = 0, black, span;
+
+  unpack (layers->out, output, got);
+  unpack (layers->out, output, wanted);
+  for (guint c = 0; c < 3; c++) {
+    get_range (layers->out, c, &black, &span);
+    for (gint n = 0; n < wanted[c].width * wanted[c].height; n++)
+      wanted[c].codes[n] = black;
+  }
+  for (guint i = 0; i < count; i++)
+    take_picture (&layers[i], inputs[i], wanted);
+
+  for (guint c = 0; c < 4; c++) {
+    for (gint n = 0; n < got[c].width * got[c].height; n++)
+      worst = fmax (worst, fabs (got[c].codes[n] - wanted[c].codes[n]));
+    g_free (got[c].codes);
+    g_free (wanted[c].codes);
+  }
   return worst;
 }

@@ -17,6 +17,7 @@ typedef struct
   GstVideoRectangle from, to; /* all 0 for the whole frame */
   GstVideoOrientationMethod direction;
   gboolean narrow; /* the filter does not widen when it shrinks */
+  gdouble opacity; /* of a layer; else 0 */
 
   /* Optional. Changes red, green and blue signals from 0 to 1. */
   void (*map) (gdouble rgb[3], gconstpointer data);
@@ -35,3 +36,8 @@ conversion_transposes (GstVideoOrientationMethod direction)
  * become, in the output's own steps. */
 gdouble conversion_get_error (
     const Conversion *self, const guint8 *input, const guint8 *output);
+
+/* The same for @count @layers, of as many @inputs, that are blended onto black
+ * from the first on. Their output has no alpha. */
+gdouble composition_get_error (const Conversion *layers,
+    const guint8 *const *inputs, guint count, const guint8 *output);

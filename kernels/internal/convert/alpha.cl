@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Where a scaled picture keeps its alpha, its colours are weighted by alpha, so
- * that the colour of a transparent pixel does not show. It needs no long, which
- * an embedded GPU lacks. */
+/* Where a scaled picture keeps its alpha or is blended, its colours are
+ * weighted by alpha, so that the colour of a transparent pixel does not show.
+ * It needs no long, which an embedded GPU lacks. */
 
 #if BY_ALPHA
 INLINE int

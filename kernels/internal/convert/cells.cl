@@ -72,8 +72,9 @@ resample (const Job *job, int r, int x, int y, int *values)
 #endif
 }
 
-/* Sets the output's components on a @lattice. */
-INLINE void
+/* Sets the output's components on a @lattice. Returns the value of the input's
+ * alpha. */
+INLINE int
 make_samples (const Job *job, int lattice, int x, int y, int *samples)
 {
   global const GstClLattice *area = &job->setup->lattices[lattice];
@@ -84,7 +85,7 @@ make_samples (const Job *job, int lattice, int x, int y, int *samples)
       y >= area->bottom) {
     EACH (c, 4)
       samples[c] = job->setup->border[c];
-    return;
+    return 0;
   }
 
   EACH (from, 1 + (CHROMA_X > 0)) {
@@ -96,6 +97,7 @@ make_samples (const Job *job, int lattice, int x, int y, int *samples)
     apply_curves (job->curves, values);
   EACH (c, 4)
     samples[c] = mix_components (job, values, c, x, y);
+  return values[3];
 }
 
 /* The most samples that a cell has of a component in one group. */
@@ -122,7 +124,15 @@ convert_cell (const Job *job, int cell, int cell_row)
 
     if (y >= area->height || (across > 1 && x >= area->width))
       continue;
-    make_samples (job, lattice, LEAST (x, area->width - 1), y, samples);
+
+    const int column = LEAST (x, area->width - 1),
+              alpha = make_samples (job, lattice, column, y, samples);
+#if BLENDS
+    const GstClLattice pixels = job->setup->lattices[0];
+
+    blend_samples (
+        job, &pixels, lattice, column, y, alpha, DIVIDES (job), samples);
+#endif
     EACH (k, 4 * MOST_SAMPLES) {
       if (DST_LATTICE[k % 4] == lattice && k / 4 == i)
         out[k % 4][k / 4] = samples[k % 4];
@@ -146,7 +156,7 @@ gst_cl_pixels (JOB_PARAMS, int width, int top)
   if (job.makes_columns)
     store_columns (&job, cell, cell_row);
 #if HAS_SHORTCUT
-  else if (job.setup->needs_no_loop)
+  else if (job.setup->needs_no_loop && OVERWRITES (&job))
     convert_unscaled_cell (&job, cell, cell_row);
 #endif
   else

@@ -7,6 +7,7 @@
  *   input.cl     the job, and single samples of its input
  *   samples.cl   the arithmetic, sample by sample
  *   alpha.cl     colours that are weighted by alpha
+ *   layers.cl    pictures that are blended into a part of a canvas
  *   vectors.cl   what a CPU's vector unit does
  *   curves.cl    tone mapping and LUTs
  *   unscaled.cl  the usual conversion on a GPU
@@ -43,6 +44,7 @@ typedef struct
   int left, top; /* the input's pixel from which the setup counts */
   int field; /* which of a resampler's two tables holds */
   bool makes_columns; /* this is the first of two passes */
+  int blend, opacity; /* of a layer */
   int src_width, src_height;
   global const uchar *src[4];
   int src_stride[4];
@@ -58,18 +60,26 @@ typedef struct
       int name##_stride2, int name##_stride3
 #define JOB_PARAMS \
   global const int *restrict setup, global const int *restrict curves, \
-      int4 place, int src_width, int src_height, \
+      int8 place, int src_width, int src_height, \
       PLANES (global const uchar, src), PLANES (global uchar, dst), \
       global uchar *scratch, int scratch_stride
 #define ALL_FOUR(name) \
   { \
     name##0, name##1, name##2, name##3 \
   }
+
+/* The output's planes start at the pixel (place.s6, place.s7) of a canvas. */
+#define IN_WINDOW(p) \
+  dst##p + \
+      (BLENDS ? (size_t) (place.s7 >> DST_PLANE_Y[p]) * dst_stride##p + \
+                  place.s6 / CELL_WIDTH * DST_CELL_SIZE[p] \
+              : 0)
 #define JOB \
   { \
     (global const GstClSetup *) setup, (global const GstClCurves *) curves, \
-        place.x, place.y, place.z, place.w, src_width, src_height, \
-        ALL_FOUR (src), ALL_FOUR (src_stride), ALL_FOUR (dst), \
+        place.s0, place.s1, place.s2, place.s3, place.s4, place.s5, src_width, \
+        src_height, ALL_FOUR (src), ALL_FOUR (src_stride), \
+        { IN_WINDOW (0), IN_WINDOW (1), IN_WINDOW (2), IN_WINDOW (3) }, \
         ALL_FOUR (dst_stride), scratch, scratch_stride \
   }
 

@@ -78,6 +78,42 @@ fill (ushort *line, int start, int end, ushort sample)
     line[x] = sample;
 }
 
+#if BLENDS
+INLINE void
+blend_on_lattice (const Job *shared, int lattice, Index x, int count, int y,
+    const Value *alphas, bool divides, ushort out[4][LINE])
+{
+  const Job job = *shared;
+  const GstClLattice area = job.setup->lattices[0];
+
+#pragma clang loop vectorize(assume_safety) vectorize_width(8) \
+    interleave(disable) unroll(disable)
+  for (Index i = 0; i < count; i++) {
+    int samples[4];
+
+    EACH (c, 4)
+      samples[c] = out[c][i];
+    blend_samples (&job, &area, lattice, x + i, y, alphas[i], divides, samples);
+    EACH (c, 4) {
+      if (HAS (DST_COMPONENTS, c) && DST_LATTICE[c] == lattice)
+        out[c][i] = samples[c];
+    }
+  }
+}
+
+STEP void
+blend_lines (const Job *job, int lattice, int x, int count, int y,
+    const Value *alphas, ushort out[4][LINE])
+{
+  EACH (i, 1 + DST_LATTICE[1]) {
+    if (i == lattice && DIVIDES (job))
+      blend_on_lattice (job, i, x, count, y, alphas, true, out);
+    else if (i == lattice)
+      blend_on_lattice (job, i, x, count, y, alphas, false, out);
+  }
+}
+#endif
+
 /* Makes @wanted samples of each of the output's components on a lattice. */
 STEP void
 make_samples (const Job *job, int lattice, int x, int wanted, int y,
@@ -102,9 +138,15 @@ make_samples (const Job *job, int lattice, int x, int wanted, int y,
       fill (out[c], 0, inside ? left : count, job->setup->border[c]);
     if (inside && right < count)
       fill (out[c], right, count, job->setup->border[c]);
+  }
+#if BLENDS
+  blend_lines (job, lattice, x, count, y,
+      inside ? piece->lines[3] : piece->room[3], out);
+#endif
 
-    /* The last cell may be a part of one. */
-    if (count < wanted)
+  /* The last cell may be a part of one. */
+  EACH (c, 4) {
+    if (count < wanted && HAS (DST_COMPONENTS, c) && DST_LATTICE[c] == lattice)
       fill (out[c], count, wanted, out[c][count - 1]);
   }
 }
@@ -142,14 +184,18 @@ INLINE void
 convert_row (
     const Job *job, int group, int first, int last, int y, Piece *pieces)
 {
-  global const GstClLattice *area = &job->setup->lattices[group];
-  const int samples = SAMPLES[group][group];
-
-  /* The whole cells of the picture among those. */
-  const int left = MOST ((area->left + samples - 1) / samples, first),
-            right = LEAST (area->right / samples, last);
+  /* The whole cells of the picture among those. A layer has to cover all their
+   * pixels. */
+  const bool by_pixels = BLENDS && group;
+  global const GstClLattice *area =
+      &job->setup->lattices[by_pixels ? 0 : group];
+  const int across = by_pixels ? CELL_WIDTH : SAMPLES[group][group],
+            down = by_pixels ? CELL_HEIGHT : 1;
+  const int left = MOST ((area->left + across - 1) / across, first),
+            right = LEAST (area->right / across, last);
   const bool has_shortcut = HAS_SHORTCUT && job->setup->has_shortcut &&
-      y >= area->top && y < area->bottom && right - left >= BLOCK;
+      OVERWRITES (job) && y * down >= area->top &&
+      (y + 1) * down <= area->bottom && right - left >= BLOCK;
 
 #pragma nounroll
   for (int count; first < last; first += count) {
@@ -197,10 +243,13 @@ convert_cells (const Job *job, int top, int bottom)
   const int end = LEAST (bottom * CELL_HEIGHT, job->setup->lattices[0].height);
   Piece pieces[2];
 
+  /* A layer's chroma needs the canvas's old alpha. */
+  if (SAMPLES[1][1] && BLENDS)
+    convert_rows (job, 1, top, bottom, pieces);
 #pragma nounroll
   for (int y = top * CELL_HEIGHT; y < end; y += TILE_ROWS)
     convert_rows (job, 0, y, LEAST (y + TILE_ROWS, end), pieces);
-  if (SAMPLES[1][1])
+  if (SAMPLES[1][1] && !BLENDS)
     convert_rows (job, 1, top, bottom, pieces);
 }
 

@@ -342,7 +342,7 @@ resample (
 
 #if BY_ALPHA
   if (job->setup->by_alpha && (resampler->components & 7) &&
-      is_uneven (job, r, &rows, start, end))
+      rows.count * resampler->taps > 1 && is_uneven (job, r, &rows, start, end))
     weigh_line_by_alpha (job, r, &rows, x, count, lines);
 #endif
 }

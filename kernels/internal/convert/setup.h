@@ -26,6 +26,17 @@ typedef enum
   GST_CL_STEP_DOUBLE, /* two phases of two taps, for each column */
 } GstClStep;
 
+/* How a layer goes onto what its canvas has; see layers.cl. */
+typedef enum
+{
+  GST_CL_BLEND_REPLACE,
+  GST_CL_BLEND_ONTO_OPAQUE, /* whatever alpha the canvas has */
+  GST_CL_BLEND_OVER,
+  GST_CL_BLEND_ADD, /* the same, but the two alphas are added */
+} GstClBlend;
+
+#define GST_CL_OPAQUE (1 << 15)
+
 /* Tables follow the setup, and are found by their offset from its start, in
  * ints. */
 typedef struct
