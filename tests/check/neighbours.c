@@ -326,12 +326,21 @@ GST_END_TEST;
 
 static guint compared_frames, compared_conversions;
 
+/* A picture may shrink to less than the crop that it has. */
+static gboolean
+is_refused (const Record *record)
+{
+  return record->fault && strstr (record->fault, "leave nothing");
+}
+
 /* NULL if all is as it should be. */
 static gchar *
 find_fault (const Scenario *scenario)
 {
   g_autoptr (Record) plain = record_scenario (scenario, TRUE);
 
+  if (is_refused (plain))
+    return NULL;
   if (plain->fault)
     return g_strconcat ("with fuse=false on one device, ", plain->fault, NULL);
 
@@ -348,7 +357,7 @@ find_fault (const Scenario *scenario)
           "frame %u is %s, but with fuse=false on one device %s", i,
           got->content, wanted->content);
   }
-  return g_strdup (record->fault);
+  return is_refused (record) ? NULL : g_strdup (record->fault);
 }
 
 static gboolean

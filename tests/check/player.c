@@ -97,7 +97,13 @@ apply_change (Station *self, guint number)
     return;
 
   g_auto (GStrv) parts = g_strsplit (self->step->change, "=", 2);
-  gst_util_set_object_arg (G_OBJECT (self->element), parts[0], parts[1]);
+  const gboolean of_pad = g_str_has_prefix (parts[0], "sink_0::");
+  g_autoptr (GstObject) object = of_pad
+      ? GST_OBJECT (gst_element_get_static_pad (self->element, "sink_0"))
+      : gst_object_ref (GST_OBJECT (self->element));
+
+  gst_util_set_object_arg (G_OBJECT (object),
+      parts[0] + (of_pad ? strlen ("sink_0::") : 0), parts[1]);
   self->changed = TRUE;
 }
 

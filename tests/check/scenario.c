@@ -28,6 +28,13 @@
   CAMERA \
   " [|crop=true] [|region=true] ! capsfilter name=first caps=\"" ANY_CAPS \
   "[|||,interlace-mode=interleaved]\""
+#define PAD(n) " sink_" #n "::"
+#define LAYER(n) \
+  "[|" PAD (n) "xpos=[|-]<0:50>" PAD (n) "ypos=[|-]<0:30>][|" PAD ( \
+      n) "width=<1:99>][|" PAD (n) "alpha=0.<1:9>][|" PAD (n) "operator=<0:2>" \
+                                                              "][|" PAD (n) \
+                                                                  DIRECTION \
+      "] "
 #define OWN_KERNEL \
   "source=\"kernel void mine (global const uchar *a, global uchar *b, int " \
   "width, int amount) { " \
@@ -58,6 +65,11 @@ static const Pattern our_steps[] = {
            " name=other# ! video/x-raw,format=$R," SIZE
            " ! cl#.sink_1 cl#. ! identity",
       "parameters=p,amount=0.<1:9>" },
+  { "clcompositor@ name=cl# emit-signals=true background=<0:3> " LAYER (0)
+          LAYER (1) CAMERA " name=other# ! video/x-raw,format=$R," SIZE
+                           " ! cl#.sink_1 cl#. ! video/x-raw,format=$R," SIZE,
+      "[background=<0:3>|sink_0::xpos=-<0:40>|sink_0::height=<1:60>|sink_0::"
+      "zorder=5]" },
 };
 
 /* The player gives an identity the probe that its name stands for. */
@@ -190,6 +202,12 @@ scenario_draw (guint seed)
       self->incidents[i].value = draw (&drawing, incidents[i][1]);
     self->incidents[i].at = g_rand_int_range (dice, 1, SCENARIO_FRAMES - 4);
   }
+
+  /* A camera that comes after a seek would outlast the others. */
+  if (self->incidents[INCIDENT_SEEK].value &&
+      self->incidents[INCIDENT_SEEK].at <
+          self->incidents[INCIDENT_PAD_COMES].at)
+    g_clear_pointer (&self->incidents[INCIDENT_PAD_COMES].value, g_free);
 
   /* A queue that downstream answers with EOS drops the queries that it holds,
    * and never wakes the element that has asked. */

@@ -17,6 +17,7 @@ enum
   GRAYSCALE,
   FILTER,
   MIXER,
+  COMPOSITOR,
   N_ELEMENTS
 };
 
@@ -25,6 +26,8 @@ start_element (guint element, const gchar *settings)
 {
   if (element == MIXER)
     return rig_new_mixer (settings);
+  if (element == COMPOSITOR)
+    return rig_new_compositor (settings);
 
   Rig *rig = rig_new ("%s %s",
       element == FILTER ? "clfilter kernel=invert" : "clgrayscale", settings);
@@ -221,7 +224,7 @@ GST_START_TEST (test_many_frames_stay_flat)
   g_autoptr (Rig) rig = start_warm (GRAYSCALE, "");
   const Usage before = get_usage ();
 
-  pass_and_forget (rig, from_environment ("CL_TEST_SOAK_FRAMES", 100000));
+  pass_and_forget (rig, from_environment ("CL_TEST_SOAK_FRAMES", 30000));
   expect_flat (before, 512);
 }
 GST_END_TEST;

@@ -45,7 +45,8 @@ typedef struct
   Driver path;
   gboolean gray;
   gboolean after_failure; /* for the calls that clean up */
-  gboolean mixes; /* it has all its places, whatever others have */
+  Rig *(*mixes) (
+      const gchar *settings); /* it has all its places, whatever others have */
 } Scene;
 
 static const Scene scenes[] = {
@@ -54,7 +55,8 @@ static const Scene scenes[] = {
   { DRIVER_POCL_DISCRETE, .gray = TRUE },
   { DRIVER_POCL, .after_failure = TRUE },
   { DRIVER_POCL_DISCRETE, .after_failure = TRUE },
-  { DRIVER_POCL_DISCRETE, .mixes = TRUE },
+  { DRIVER_POCL_DISCRETE, .mixes = rig_new_mixer },
+  { DRIVER_POCL_DISCRETE, .mixes = rig_new_compositor },
 };
 
 typedef struct
@@ -123,7 +125,7 @@ pass_frame (Rig *rig, gboolean may_fail)
   if (!output)
     return FALSE;
 
-  fail_unless_equals_uint64 (GST_BUFFER_OFFSET (output), number);
+  fail_unless_equals_uint64 (GST_BUFFER_PTS (output), number * FRAME_TIME);
   GstVideoInfo out = rig_get_output (rig);
   check_pixels (input, &rig->in, output, &out, rig->reference, NULL);
   if (rig->reference == reference_invert)
@@ -148,7 +150,7 @@ start (const Scene *scene, guint devices, const gchar *rule)
     faults_add ("device=0 call=clFlush fault=error");
 
   Rig *rig = scene->gray ? rig_new ("clgrayscale " SHORT_PATIENCE)
-      : scene->mixes     ? rig_new_mixer (SHORT_PATIENCE)
+      : scene->mixes     ? scene->mixes (SHORT_PATIENCE)
                          : rig_new_filter (kernel, SETTINGS, "GRAY8");
   if (!scene->gray && !scene->mixes)
     rig->reference = reference_invert;
