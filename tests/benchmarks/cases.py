@@ -238,6 +238,48 @@ def turning(machine: Machine) -> Iterator[Case]:
     )
 
 
+def compositing(machine: Machine) -> Iterator[Case]:
+    # A disc with a soft edge, which is sent once and then repeated.
+    logo = (
+        "videotestsrc num-buffers=1 pattern=ball background-color=0"
+        " ! video/x-raw,format=RGBA,width=400,height=200,framerate=25/1"
+        " ! mix.sink_99 mix."
+    )
+    on_top = (
+        "sink_99::xpos=3400 sink_99::ypos=40 sink_99::zorder=9"
+        " sink_99::repeat-after-eos=true"
+    )
+    jobs = [(f"A wall of {n}", n, "1080p", "") for n in (4, 16, 64)]
+    jobs.append(("4K with a logo", 1, "4K", f"{on_top} {logo}"))
+
+    for table, inputs, size, more in jobs:
+        width, height = SIZES[size]
+        caps = f"video/x-raw,format=NV12,width={width},height={height}"
+        command = partial(
+            machine.command,
+            format="NV12",
+            to_format="NV12",
+            to_width=width,
+            to_height=height,
+        )
+        mix = partial(
+            command, SIZES[size], inputs=inputs, buffers=max(48 // inputs, 8)
+        )
+        for label, devices in machine.selections():
+            element = f"clcompositor name=mix {devices} {more} ! {caps}"
+            yield Case(table, label, mix(element=element))
+
+        # It cannot blend alpha into an output that has none.
+        last = f"videoconvert n-threads={machine.cores} ! " * bool(more)
+        element = f"compositor name=mix {more} ! {last}{caps}"
+        yield Case(table, "compositor", mix(element=element, source="foreign"))
+        if "gpu" in machine.types:
+            stacked = (width, height * inputs)
+            yield Case(
+                table, BUS_LIMIT, command(stacked, peer="upload", buffers=4)
+            )
+
+
 def sources(machine: Machine) -> Iterator[Case]:
     def case(name: str, devices: str, size: str = "4K", **more: object) -> Case:
         width, height = SIZES[size]
@@ -496,6 +538,7 @@ GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
     "convert-gpu": partial(conversions, False),
     "hdr": hdr,
     "turning": turning,
+    "compositing": compositing,
     "sources": sources,
     "streams": streams,
     "cameras": cameras,

@@ -201,6 +201,8 @@ main (int argc, char **argv)
         "Push this many of as many sizes through appsrc" },
     { "resizes", 0, 0, G_OPTION_ARG_INT, &options.resizes,
         "Change the size, the crop and the method for this many live frames" },
+    { "inputs", 0, 0, G_OPTION_ARG_INT, &options.inputs,
+        "Of a compositor called mix, in a grid" },
     { "first-frame", 0, 0, G_OPTION_ARG_INT, &options.first_frame,
         "1: time the start, up to the first frame" },
     { "whole-checks", 0, 0, G_OPTION_ARG_INT, &options.whole_checks,
@@ -227,13 +229,15 @@ main (int argc, char **argv)
   if (to_format)
     gst_video_info_set_format (&options.to,
         gst_video_format_from_string (to_format), to_width, to_height);
-  options.info.fps_n = options.rate;
+  options.info.fps_n = options.inputs ? 25 : options.rate;
   if (options.buffers == 0)
     options.buffers =
         CLAMP ((gint) (ROTATION_SIZE / options.info.size), 12, 480);
 
   if (options.pictures)
     measure_pictures (&options);
+  else if (options.inputs)
+    measure_wall (&options);
   else if (options.resizes)
     measure_resizing (&options);
   else if (options.first_frame)

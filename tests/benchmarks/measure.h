@@ -21,6 +21,7 @@ typedef struct
   gint whole_checks;
   gint pictures;
   gint resizes;
+  gint inputs; /* of a compositor */
   gboolean first_frame;
   gdouble warm_up, seconds;
   GstVideoInfo info;
@@ -48,7 +49,17 @@ void check_frame (
  * while a device is starting. */
 gboolean read_stats (GstObject *element, GString *frames);
 
+/* A source of random frames, as @options say. */
+GstElement *make_source (const Options *options);
+
+/* Whether it has been through its buffers twice. */
+gboolean source_is_warm (GstElement *source);
+
+/* Ends the process at an error. */
+void watch_errors (GstElement *pipeline);
+
 void measure_pipelines (const Options *options);
+void measure_wall (const Options *options);
 void measure_pictures (const Options *options);
 void measure_resizing (const Options *options);
 void measure_first_frame (const Options *options);

@@ -123,7 +123,14 @@ bench_src_create (GstPushSrc *src, GstBuffer **buffer)
                   0, (gpointer) sent->data, size, 0, size, NULL, NULL));
   }
 
-  sent->memory = gst_buffer_get_memory (*buffer, 0);
+  /* A compositor matches frames by time, and its output is not checked. */
+  if (options->inputs) {
+    GST_BUFFER_DURATION (*buffer) =
+        GST_SECOND * options->info.fps_d / options->info.fps_n;
+    GST_BUFFER_PTS (*buffer) = self->n_sent * GST_BUFFER_DURATION (*buffer);
+  } else {
+    sent->memory = gst_buffer_get_memory (*buffer, 0);
+  }
 
   /* A live frame is also delayed while the source waits for a buffer. */
   sent->sent = options->rate ? asked : g_get_monotonic_time ();
@@ -233,6 +240,28 @@ on_message (GstBus *bus, GstMessage *message, gpointer data)
   return GST_BUS_DROP;
 }
 
+void
+watch_errors (GstElement *pipeline)
+{
+  gst_bus_set_sync_handler (GST_ELEMENT_BUS (pipeline), on_message, NULL, NULL);
+}
+
+GstElement *
+make_source (const Options *options)
+{
+  BenchSrc *src = g_object_new (bench_src_get_type (), NULL);
+
+  src->options = options;
+  src->memories = g_new0 (GstMemory *, options->buffers);
+  return GST_ELEMENT (src);
+}
+
+gboolean
+source_is_warm (GstElement *source)
+{
+  return g_atomic_int_get (&BENCH_SRC (source)->rounds) >= 2;
+}
+
 static BenchSrc *
 start_pipeline (const Options *options, guint index)
 {
@@ -240,20 +269,18 @@ start_pipeline (const Options *options, guint index)
       "%s ! fakesink name=sink sync=false enable-last-sample=false",
       options->element);
   GstElement *pipeline = gst_parse_launch (line, NULL);
-  BenchSrc *src = g_object_new (bench_src_get_type (), NULL);
+  BenchSrc *src = BENCH_SRC (make_source (options));
   g_autoptr (GstPad) first =
       gst_bin_find_unlinked_pad (GST_BIN (pipeline), GST_PAD_SINK);
   g_autoptr (GstElement) sink =
       gst_bin_get_by_name (GST_BIN (pipeline), "sink");
 
-  src->options = options;
   src->index = index;
-  src->memories = g_new0 (GstMemory *, options->buffers);
   gst_bin_add (GST_BIN (pipeline), GST_ELEMENT (src));
   gst_pad_link (GST_BASE_SRC_PAD (src), first);
   gst_pad_add_probe (
       sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, on_output, src, NULL);
-  gst_bus_set_sync_handler (GST_ELEMENT_BUS (pipeline), on_message, NULL, NULL);
+  watch_errors (pipeline);
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   return src;
 }
@@ -304,7 +331,7 @@ measure_pipelines (const Options *options)
   for (guint i = 0; i < count; i++) {
     while (!g_atomic_int_get (&sources[i]->checked) ||
         !read_stats (element_of (sources[i]), NULL) ||
-        g_atomic_int_get (&sources[i]->rounds) < 2)
+        !source_is_warm (GST_ELEMENT (sources[i])))
       g_usleep (10000);
   }
   g_usleep ((gulong) (options->warm_up * G_USEC_PER_SEC));
