@@ -101,6 +101,13 @@ def draw_kernels() -> None:
     draw_panels("kernels.png", panels)
 
 
+def draw_compositions() -> None:
+    """The page's own launch lines write its pictures."""
+    for line in (DOCS / "clcompositor.md").read_text().splitlines():
+        if line.startswith("gst-launch-1.0 "):
+            subprocess.run(shlex.split(line), cwd=DOCS / "images", check=True)
+
+
 def draw_rates(samples: Path) -> None:
     rows = json.loads(samples.read_text())["4K"]
     rates = [statistics.median(s["fps"] for s in row) for row in rows.values()]
@@ -154,6 +161,7 @@ def main() -> None:
     plt.switch_backend("agg")
     draw_elements()
     draw_kernels()
+    draw_compositions()
     draw_rates(args.samples)
     draw_overlap(args.trace)
 

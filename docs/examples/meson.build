@@ -11,3 +11,6 @@ test('example-frames', find_program('frames.py'),
 
 test('example-fade', find_program('fade.py'),
   env : test_env, depends : plugin, timeout : 300, suite : 'tools')
+
+test('example-wall', find_program('wall.py'),
+  env : test_env, depends : plugin, timeout : 300, suite : 'tools')
