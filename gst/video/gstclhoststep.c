@@ -69,6 +69,14 @@ get_options (const GstClHostStep *self)
         GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_NONE,
         GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD,
         GST_VIDEO_DITHER_NONE, NULL);
+
+  /* GStreamer unpacks the most that two bits of alpha can be as three quarters.
+   */
+  if (from->finfo->depth[GST_VIDEO_COMP_A] == 2 &&
+      to->finfo->depth[GST_VIDEO_COMP_A] > 2)
+    gst_structure_set (options, GST_VIDEO_CONVERTER_OPT_ALPHA_MODE,
+        GST_TYPE_VIDEO_ALPHA_MODE, GST_VIDEO_ALPHA_MODE_MULT,
+        GST_VIDEO_CONVERTER_OPT_ALPHA_VALUE, G_TYPE_DOUBLE, 1.334, NULL);
   return options;
 }
 

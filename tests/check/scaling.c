@@ -474,6 +474,22 @@ GST_START_TEST (test_chroma_site_counts_without_a_colorimetry)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_two_bits_of_alpha_reach_opaque)
+{
+  const guint32 pixels[] = { 0, GUINT32_TO_LE (1U << 30),
+    GUINT32_TO_LE (2U << 30), GUINT32_TO_LE (3U << 30) };
+  g_autoptr (GstBuffer) input = gst_buffer_new_memdup (pixels, sizeof pixels);
+  guint8 got[4][4];
+
+  use_pocl (1, "");
+  g_autoptr (GstSample) output = convert_buffer (
+      "clconvert", RAW (RGB10A2_LE, 4, 1), RAW (RGBA, 4, 1), input);
+  gst_buffer_extract (gst_sample_get_buffer (output), 0, got, sizeof got);
+  for (guint i = 0; i < 4; i++)
+    fail_unless_equals_int (got[i][3], 85 * i);
+}
+GST_END_TEST;
+
 static Suite *
 scaling_suite (void)
 {
@@ -500,6 +516,7 @@ scaling_suite (void)
   add_shared_test (tc, test_square_pixels_are_stated, 1);
   add_shared_test (tc, test_other_caps_features_pass_through, 3);
   add_shared_test (tc, test_chroma_site_counts_without_a_colorimetry, 1);
+  add_shared_test (tc, test_two_bits_of_alpha_reach_opaque, 1);
   return suite;
 }
 
