@@ -143,6 +143,7 @@ map_changed_input (GstClConverter *self, const GstClFrameSet *frames,
 
   g_autoptr (GstClPicture) whole = gst_cl_picture_new_like (
       picture, gst_buffer_ref (picture->buffer), &self->frame);
+  gst_cl_picture_share_tag (whole, picture);
   if (self->src.finfo != self->frame.finfo)
     gst_cl_host_step_set_threads (
         gst_cl_host_step_ensure (&self->unpack, &self->frame, &self->src),

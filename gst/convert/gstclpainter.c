@@ -18,7 +18,7 @@
 typedef struct
 {
   GstClBackground background;
-  gboolean live;
+  gboolean hurries;
   GArray *layers; /* of GstClLayer, from the bottom up */
 } Scene;
 
@@ -53,11 +53,11 @@ scene_free (gpointer data)
 
 void
 gst_cl_frame_set_add_canvas (
-    GstClFrameSet *frames, GstClBackground background, gboolean live)
+    GstClFrameSet *frames, GstClBackground background, gboolean hurries)
 {
   Scene *scene = frames->values = g_new (Scene, 1);
 
-  *scene = (Scene){ background, live,
+  *scene = (Scene){ background, hurries,
     g_array_new (FALSE, FALSE, sizeof (GstClLayer)) };
   g_array_set_clear_func (scene->layers, layer_clear);
   frames->free_values = scene_free;
@@ -107,7 +107,7 @@ prepare_brush (Painter *self, const Scene *scene, const GstClLayer *layer,
       brush->converter, picture, layer->settings, &dot, error);
   if (!task)
     return GST_FLOW_ERROR;
-  if (scene->live && self->stack.task && layer->pad != BACKGROUND &&
+  if (scene->hurries && layer->pad != BACKGROUND &&
       gst_cl_stream_poll (self->plan->stream, task, &built, NULL) && !built)
     return FLOW_NOT_YET;
 
@@ -128,7 +128,7 @@ choose_stroke (
   const gboolean keeps_alpha =
                      GST_VIDEO_INFO_HAS_ALPHA (&self->plan->out->info),
                  is_opaque = layer->alpha == 1 &&
-      (picture->video->bayer || !GST_VIDEO_INFO_HAS_ALPHA (&picture->info));
+      !GST_VIDEO_INFO_HAS_ALPHA (&picture->info);
   GstClStroke stroke = { &self->plan->dst, layer->to,
     .blend = GST_CL_BLEND_ONTO_OPAQUE,
     .opacity = (gint) lround (layer->alpha * GST_CL_OPAQUE) };

@@ -26,10 +26,10 @@ typedef struct
   gdouble alpha;
 } GstClLayer;
 
-/* Gives @frames a canvas with no layers. If it is @live, a picture that comes
- * later in a new format is left out until a device is ready for it. */
+/* Gives @frames a canvas with no layers. If it @hurries, a picture in a new
+ * format is left out until a device is ready for it. */
 void gst_cl_frame_set_add_canvas (
-    GstClFrameSet *frames, GstClBackground background, gboolean live);
+    GstClFrameSet *frames, GstClBackground background, gboolean hurries);
 
 /* On top of those before. Takes @picture and the settings of @layer. */
 void gst_cl_frame_set_add_layer (

@@ -65,8 +65,7 @@ get_color_matrix (const Builder *self)
 static gboolean
 blends_by_alpha (const GstClConversion *conversion)
 {
-  return conversion->stroke && !conversion->video->bayer &&
-      GST_VIDEO_INFO_HAS_ALPHA (conversion->in);
+  return conversion->stroke && GST_VIDEO_INFO_HAS_ALPHA (conversion->in);
 }
 
 /* The bias is taken from the rounded weights, so that black stays black. */

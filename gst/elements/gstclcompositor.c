@@ -37,6 +37,7 @@ struct _GstClCompositor
   GstCaps *downstream; /* what it took at the last negotiation, or NULL */
   GstClVideo *canvas; /* NULL until a pad has caps */
   gboolean canvas_is_stale;
+  gboolean has_played;
 };
 
 G_DEFINE_TYPE (GstClCompositor, gst_cl_compositor, GST_TYPE_CL_BASE_MIXER)
@@ -55,6 +56,7 @@ gst_cl_compositor_stop (GstElement *element)
   for (guint i = 0; i < pads->len; i++)
     gst_cl_convert_properties_stop (CONVERSION (pads->pdata[i]));
   gst_clear_caps (&self->downstream);
+  self->has_played = FALSE;
   g_clear_pointer (&self->canvas, gst_cl_video_unref);
 }
 
@@ -74,14 +76,16 @@ gst_cl_compositor_start (GstElement *element, GError **error)
   return TRUE;
 }
 
-static GstPad *
-gst_cl_compositor_request_new_pad (GstElement *element,
+/* The pad is started before anyone can set its LUT. */
+static GstAggregatorPad *
+gst_cl_compositor_create_new_pad (GstAggregator *aggregator,
     GstPadTemplate *template, const gchar *name, const GstCaps *caps)
 {
-  GstPad *pad = GST_ELEMENT_CLASS (gst_cl_compositor_parent_class)
-                    ->request_new_pad (element, template, name, caps);
+  GstAggregatorPad *pad =
+      GST_AGGREGATOR_CLASS (gst_cl_compositor_parent_class)
+          ->create_new_pad (aggregator, template, name, caps);
 
-  if (pad && g_atomic_int_get (&GST_CL_COMPOSITOR (element)->started))
+  if (pad && g_atomic_int_get (&GST_CL_COMPOSITOR (aggregator)->started))
     gst_cl_convert_properties_start (CONVERSION (pad), NULL);
   return pad;
 }
@@ -148,7 +152,8 @@ gst_cl_compositor_gather (GstClBaseMixer *mixer, const GPtrArray *pads,
     mixer->parent.info.par_d, g_atomic_int_get (&self->zero_is_unscaled) };
 
   gst_cl_frame_set_add_canvas (frames, g_atomic_int_get (&self->background),
-      gst_cl_base_mixer_is_live (mixer));
+      self->has_played && gst_cl_base_mixer_is_live (mixer));
+  self->has_played = TRUE;
   for (guint i = 0; i < pads->len; i++) {
     if (!gst_cl_layer_pad_add_to (pads->pdata[i], frames, &sizing, error))
       return FALSE;
@@ -278,7 +283,7 @@ gst_cl_compositor_class_init (GstClCompositorClass *klass)
   GstAggregatorClass *aggregator_class = GST_AGGREGATOR_CLASS (klass);
   GstClBaseMixerClass *mixer_class = &klass->parent_class;
 
-  element_class->request_new_pad = gst_cl_compositor_request_new_pad;
+  aggregator_class->create_new_pad = gst_cl_compositor_create_new_pad;
   aggregator_class->negotiate = gst_cl_compositor_negotiate;
   aggregator_class->sink_event = gst_cl_compositor_sink_event;
   aggregator_class->src_event = gst_cl_compositor_src_event;

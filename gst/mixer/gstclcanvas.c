@@ -35,6 +35,12 @@ takes_format (GstCaps *downstream, const GstVideoInfo *info)
   return !downstream || gst_caps_can_intersect (downstream, caps);
 }
 
+static gboolean
+is_translucent (const GstClVideo *video)
+{
+  return GST_VIDEO_INFO_HAS_ALPHA (&video->stored);
+}
+
 /* Sets @best to an input in the format that most pixels have. Formats with
  * alpha come first. FALSE if @downstream, which may be NULL, takes none. */
 static gboolean
@@ -48,7 +54,7 @@ choose_format (const GPtrArray *pads, GstCaps *downstream, GstVideoInfo *best)
     g_autoptr (GstClVideo) video = gst_cl_mixer_pad_get_video (pads->pdata[i]);
 
     if (!video || !takes_format (downstream, &video->info) ||
-        (has_alpha && !GST_VIDEO_INFO_HAS_ALPHA (&video->info)))
+        (has_alpha && !is_translucent (video)))
       continue;
 
     const GstVideoInfo *info = &video->info;
@@ -56,13 +62,13 @@ choose_format (const GPtrArray *pads, GstCaps *downstream, GstVideoInfo *best)
         GPOINTER_TO_SIZE (g_hash_table_lookup (pixels, info->finfo)) +
         (gsize) info->width * info->height;
     const gboolean brings_alpha = !has_alpha &&
-        (GST_VIDEO_INFO_HAS_ALPHA (info) ||
+        (is_translucent (video) ||
             gst_cl_layer_pad_needs_alpha (pads->pdata[i]));
 
     g_hash_table_insert (
         pixels, (gpointer) info->finfo, GSIZE_TO_POINTER (count));
     has_alpha |= brings_alpha;
-    if (brings_alpha && !GST_VIDEO_INFO_HAS_ALPHA (info)) {
+    if (brings_alpha && !is_translucent (video)) {
       gst_video_info_set_format (best, GST_VIDEO_FORMAT_ARGB, 1, 1);
     } else if (brings_alpha || count > most) {
       *best = *info;

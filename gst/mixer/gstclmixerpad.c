@@ -137,7 +137,13 @@ state_transfer (const GstClVideo *given)
     colorimetry.transfer = GST_VIDEO_TRANSFER_BT709;
 
   g_autofree gchar *text = gst_video_colorimetry_to_string (&colorimetry);
+  g_autofree gchar *site =
+      gst_video_chroma_site_to_string (given->info.chroma_site);
   gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, text, NULL);
+
+  /* GStreamer guesses it only in caps with no colorimetry. */
+  if (site)
+    gst_caps_set_simple (caps, "chroma-site", G_TYPE_STRING, site, NULL);
   return caps;
 }
 

@@ -286,6 +286,27 @@ GST_START_TEST (test_bad_value_is_told_with_its_pad)
 }
 GST_END_TEST;
 
+static void
+set_bad_lut (GstChildProxy *mixer, GObject *pad)
+{
+  g_object_set (pad, "lut", "/no/such.cube", NULL);
+}
+
+/* As gst-launch sets it for a decoder's pad. */
+GST_START_TEST (test_bad_lut_of_a_pad_that_comes_later_is_a_warning)
+{
+  use_pocl (1, "");
+  g_autoptr (Wall) wall = wall_new ("clcompositor", CANVAS);
+
+  wall_add (wall, SMALL, "");
+  gst_sample_unref (wall_step (wall));
+  g_signal_connect (wall->mixer, "child-added", G_CALLBACK (set_bad_lut), NULL);
+  wall_add (wall, SMALL, "");
+  fail_unless_equals_int (
+      log_count (wall->log, GST_MESSAGE_WARNING, "sink_1: "), 1);
+}
+GST_END_TEST;
+
 static Suite *
 compositor_suite (void)
 {
@@ -305,6 +326,7 @@ compositor_suite (void)
   tcase_add_test (tc, test_pointer_reaches_the_picture_under_it);
   tcase_add_test (tc, test_pad_follows_its_orientation_tag);
   tcase_add_loop_test (tc, test_bad_value_is_told_with_its_pad, 0, 2);
+  tcase_add_test (tc, test_bad_lut_of_a_pad_that_comes_later_is_a_warning);
   return suite;
 }
 

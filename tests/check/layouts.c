@@ -269,19 +269,25 @@ GST_START_TEST (test_any_layout_is_near_the_reference_on_every_device)
 }
 GST_END_TEST;
 
-/* Each pad's picture is what clconvert makes of it. */
-GST_START_TEST (test_hdr_and_sdr_meet_on_either_canvas)
-{
-  static const gchar *const kinds[] = { RAW (NV12, 64, 32) ",colorimetry=bt709",
-    RAW (NV12, 64, 32) ",colorimetry=bt2100-pq" };
+static const gchar *const conversions[][2] = {
+  { RAW (NV12, 64, 32) ",colorimetry=bt2100-pq",
+      RAW (NV12, 64, 32) ",colorimetry=bt709" },
+  { RAW (NV12, 64, 32) ",colorimetry=bt709",
+      RAW (NV12, 64, 32) ",colorimetry=bt2100-pq" },
+  /* Its colorimetry and its chroma's site are those of its size. */
+  { RAW (NV12, 64, 720),
+      RAW (NV12, 64, 720) ",colorimetry=bt601,chroma-site=jpeg" },
+};
 
+GST_START_TEST (test_picture_is_what_clconvert_makes)
+{
   use_driver (DRIVER_POCL);
-  g_autoptr (Wall) wall = wall_new ("clcompositor", kinds[__i__]);
-  wall_add (wall, kinds[!__i__], "");
+  g_autoptr (Wall) wall = wall_new ("clcompositor", conversions[__i__][1]);
+  wall_add (wall, conversions[__i__][0], "");
 
   g_autoptr (GstSample) got = wall_step (wall);
-  g_autoptr (GstSample) wanted = convert_buffer (
-      "clconvert", kinds[!__i__], kinds[__i__], wall->pictures[0]);
+  g_autoptr (GstSample) wanted = convert_buffer ("clconvert",
+      conversions[__i__][0], conversions[__i__][1], wall->pictures[0]);
   fail_unless (have_same_bytes (
       gst_sample_get_buffer (got), gst_sample_get_buffer (wanted)));
   fail_if (have_same_bytes (gst_sample_get_buffer (got), wall->pictures[0]));
@@ -298,7 +304,8 @@ layouts_suite (void)
   add_shared_test (tc, test_scaled_pictures_lie_where_compositor_has_them, 1);
   add_shared_test (tc, test_any_layout_is_near_the_reference_on_every_device,
       g_getenv ("CL_TEST_LAYOUTS") ? G_N_ELEMENTS (formats) : 1);
-  add_shared_test (tc, test_hdr_and_sdr_meet_on_either_canvas, 2);
+  add_shared_test (
+      tc, test_picture_is_what_clconvert_makes, G_N_ELEMENTS (conversions));
   return suite;
 }
 
