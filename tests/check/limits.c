@@ -177,14 +177,14 @@ GST_START_TEST (test_huge_scratch_image_is_refused_with_its_size)
   g_autoptr (Rig) rig = rig_new ("clconvert method=lanczos");
 
   gst_harness_set_sink_caps_str (
-      rig->h, "video/x-raw,format=I420,width=16384,height=16000");
-  rig_set_input (rig, "RGB", 16384, 16384);
+      rig->h, "video/x-raw,format=A420,width=16384,height=12000");
+  rig_set_input (rig, "RGBA", 16384, 16384);
   fail_unless_equals_int (
       gst_harness_push (
           rig->h, gst_buffer_new_allocate (NULL, rig->in.size, NULL)),
       GST_FLOW_ERROR);
   log_expect (rig->log, GST_MESSAGE_ERROR, "too large for every device",
-      "4718592000 bytes", NULL);
+      "4325376000 bytes", NULL);
 }
 GST_END_TEST;
 

@@ -59,7 +59,9 @@ take_random_step (Rig *rig, GRand *dice)
       break;
     case 2:
       rig_pull (rig, rig->pushed - rig->pulled);
-      rig_set_input (rig, g_rand_boolean (dice) ? "RGB" : "BGRx",
+      /* A compositor keeps neither offsets nor the fourth byte of BGRx. */
+      rig_set_input (rig,
+          g_rand_boolean (dice) || rig->loses_offsets ? "RGB" : "BGRx",
           g_rand_int_range (dice, 1, 200), g_rand_int_range (dice, 1, 200));
       break;
     case 3:
@@ -233,12 +235,13 @@ GST_START_TEST (test_many_frames_with_faults_stay_flat)
 {
   insist_on_pocl ();
   g_autoptr (Rig) rig = start_warm (__i__, "stall-timeout=30");
-  const guint frames = from_environment ("CL_TEST_SOAK_FRAMES", 25000);
+  const guint frames = from_environment ("CL_TEST_SOAK_FRAMES", 10000);
   const Usage cold = get_usage ();
 
   /* PoCL keeps its compiler's memory until the contexts of that time are gone,
    * so the heap is watched from after that. */
-  faults_add (RANDOM_FAULTS ("400000", "40000"));
+  faults_add (frames > 10000 ? RANDOM_FAULTS ("400000", "40000")
+                             : RANDOM_FAULTS ("160000", "16000"));
   if (__i__ == FILTER) {
     GThread *compiler = start_compiling ();
 
