@@ -203,6 +203,17 @@ scenario_draw (guint seed)
     self->incidents[i].at = g_rand_int_range (dice, 1, SCENARIO_FRAMES - 4);
   }
 
+  /* A hung device keeps the memory that it reads. A camera that cannot replace
+   * that waits for it when it renegotiates. */
+  g_autofree gchar *line = scenario_get_line (self, "");
+  gchar **fault = &self->incidents[INCIDENT_FAULT].value;
+  if (*fault &&
+      g_regex_match_simple ("testcamera(?![^!]*(plain|hidden))", line, 0, 0)) {
+    g_autofree gchar *endless = *fault;
+
+    *fault = g_strconcat (endless, " ms=300", NULL);
+  }
+
   /* A camera that comes after a seek would outlast the others. */
   if (self->incidents[INCIDENT_SEEK].value &&
       self->incidents[INCIDENT_SEEK].at <
