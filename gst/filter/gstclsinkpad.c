@@ -216,7 +216,7 @@ gst_cl_base_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (parent)->priv;
 
-  gst_cl_output_note_query (priv->output, query);
+  gst_cl_output_note_query (priv->output, query, priv->loans);
   switch (GST_QUERY_TYPE (query)) {
     case GST_QUERY_CAPS:
     case GST_QUERY_ACCEPT_CAPS:

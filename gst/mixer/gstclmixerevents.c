@@ -109,7 +109,7 @@ gst_cl_base_mixer_sink_query (
           gst_cl_output_get_negotiator (output), query))
     return TRUE;
 
-  if (gst_cl_output_note_query (output, query))
+  if (gst_cl_output_note_query (output, query, GST_CL_MIXER_PAD (pad)->loans))
     gst_cl_mixer_pad_let_go (GST_CL_MIXER_PAD (pad), 0);
   if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION &&
       GST_QUERY_IS_SERIALIZED (query))

@@ -181,15 +181,3 @@ gst_cl_output_map_navigation (GstClOutput *self, GstEvent *event)
   gst_navigation_event_set_coordinates (event, x, y);
   return event;
 }
-
-gboolean
-gst_cl_output_note_query (GstClOutput *self, GstQuery *query)
-{
-  if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION &&
-      GST_QUERY_TYPE (query) != GST_QUERY_DRAIN)
-    return FALSE;
-
-  if (self->setup.hooks->let_go)
-    self->setup.hooks->let_go (self->element);
-  return TRUE;
-}

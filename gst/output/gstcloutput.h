@@ -43,10 +43,6 @@ GstClNegotiator *gst_cl_output_get_negotiator (GstClOutput *self);
 /* Any thread. Has a new plan built before the next frame. */
 void gst_cl_output_reconfigure (GstClOutput *self);
 
-/* Streaming thread. Takes note of a query from upstream, and returns whether
- * upstream may wait for all of its buffers after it. */
-gboolean gst_cl_output_note_query (GstClOutput *self, GstQuery *query);
-
 /* Any thread. Takes note of an event that goes upstream. */
 void gst_cl_output_note_upstream_event (GstClOutput *self, GstEvent *event);
 

@@ -148,3 +148,25 @@ gst_cl_output_drain (GstClOutput *self)
 {
   return gst_cl_stream_drain (self->stream);
 }
+
+gboolean
+gst_cl_output_note_query (
+    GstClOutput *self, GstQuery *query, const GstClLoans *loans)
+{
+  if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION &&
+      GST_QUERY_TYPE (query) != GST_QUERY_DRAIN)
+    return FALSE;
+
+  if (self->setup.hooks->let_go)
+    self->setup.hooks->let_go (self->element);
+
+  /* Recipes may hold them, in a queue that keeps some back until a query comes.
+   */
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION &&
+      gst_cl_loans_count (loans) > 0 && self->plan &&
+      !self->plan->passes_through &&
+      gst_cl_output_get_downstream (self).takes_recipes &&
+      gst_cl_output_drain (self) == GST_FLOW_OK)
+    gst_cl_output_ask_downstream (self, self->plan->out->caps);
+  return TRUE;
+}

@@ -25,3 +25,9 @@ GstFlowReturn gst_cl_output_drain (GstClOutput *self);
 
 /* Posts @error once the frames in flight have left. */
 GstFlowReturn gst_cl_output_fail (GstClOutput *self, const GError *error);
+
+/* Streaming thread. Takes note of a query from upstream, and returns whether
+ * upstream may wait for all of its buffers after it. @loans are those of its
+ * pad. */
+gboolean gst_cl_output_note_query (
+    GstClOutput *self, GstQuery *query, const GstClLoans *loans);

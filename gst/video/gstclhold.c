@@ -41,7 +41,7 @@ count_supply (GstBuffer *buffer)
 }
 
 /* A pool with a maximum may wait for all of its buffers when it renegotiates.
- * Recipes come back by themselves then, and a history is told to let go. */
+ * Recipes are sent on their way then, and a history is told to let go. */
 static guint
 get_budget (guint supply, guint reserved, GstClHold hold)
 {

@@ -324,6 +324,21 @@ GST_START_TEST (test_frame_that_cannot_be_made_again_is_counted_and_no_error)
 }
 GST_END_TEST;
 
+/* A camera waits for all of its buffers when it renegotiates. */
+GST_START_TEST (test_recipes_leave_a_queue_that_holds_some_back)
+{
+  g_autofree gchar *line =
+      g_strdup_printf (CAMERA ("") "RGB,framerate=25/1 ! %s name=cl ! queue "
+                                   "min-threshold-buffers=3 ! clgrayscale" OUT,
+          __i__ ? "clmixer kernel=blend" : "clfilter kernel=invert");
+
+  use_pocl (1, "");
+  camera_register ();
+  fail_unless_equals_int (
+      play (&(Scene){ line, .reconfigure_every = 10 }, PATIENCE), 100);
+}
+GST_END_TEST;
+
 static guint compared_frames, compared_conversions;
 
 /* A picture may shrink to less than the crop that it has. */
@@ -410,6 +425,8 @@ neighbours_suite (void)
   tcase_add_test (tc, test_random_pipelines_deliver_what_videoconvert_does);
   tcase_add_test (
       tc, test_frame_that_cannot_be_made_again_is_counted_and_no_error);
+  tcase_add_loop_test (
+      tc, test_recipes_leave_a_queue_that_holds_some_back, 0, 2);
   tcase_add_test (tc, test_random_scenarios_are_exact);
   return suite;
 }
