@@ -204,9 +204,9 @@ gst_cl_converter_bind (GstClConverter *self, GstClFrameSet *frames,
 static void
 set_settings (GstClConverter *self, GstClConvertSettings *settings)
 {
-  g_autoptr (GstClConvertSettings) old = self->settings;
-
-  self->settings = gst_cl_convert_settings_ref (settings);
+  gst_cl_convert_settings_ref (settings);
+  gst_cl_convert_settings_unref (self->settings);
+  self->settings = settings;
 }
 
 /* Where no sample depends on its neighbours, the picture is cropped to the

@@ -187,14 +187,14 @@ choose_arithmetic (Builder *self)
   for (guint r = 0; r < N_RESAMPLERS; r++) {
     const GstClGeometry *geometry = &self->geometries[r];
     const gint rows = count_rows (geometry), columns = geometry->across.taps;
+    const GstClLattice *lattice = &setup->lattices[r / 2];
 
     setup->is_short &= MAX (rows, columns) <= GST_CL_MAX_SHORT_TAPS &&
         (geometry->across.bits | geometry->down[0].bits |
             geometry->down[1].bits) >= 0;
     setup->two_passes |=
         rows > GST_CL_MAX_SHORT_TAPS || rows * columns > MAX_TAPS_IN_ONE_PASS;
-    work += (gdouble) setup->lattices[r / 2].width *
-        setup->lattices[r / 2].height *
+    work += (gdouble) lattice->width * lattice->height *
         (rows * columns + (setup->has_curves ? CURVE_TAPS : 0));
   }
 
@@ -292,8 +292,8 @@ append_windows (
 
   resampler->across_pitch = GST_ROUND_UP_2 (n_windows) * WINDOW_SIZE / size;
   resampler->windows = reserve (self, n_windows);
-  resampler->picks = reserve (
-      self, (1 + n_groups) * resampler->across_pitch * size / sizeof (gint));
+  resampler->picks = reserve (self,
+      (1 + n_groups) * resampler->across_pitch * size / (gint) sizeof (gint));
 
   gint *windows = &g_array_index (self->table, gint, resampler->windows);
   guint8 *picks =
@@ -337,7 +337,7 @@ append_columns (Builder *self, GstClResampler *resampler, const GstClTaps *taps)
   gint least = G_MAXINT;
 
   /* A CPU takes one end of a piece or a window for its least column. */
-  g_autofree gint *firsts = g_new (gint, count);
+  gint *firsts = g_new (gint, count);
   for (gint i = 0; i < count; i++) {
     const gint x = descends (taps) ? i : count - 1 - i;
 
@@ -355,6 +355,7 @@ append_columns (Builder *self, GstClResampler *resampler, const GstClTaps *taps)
       set_weight (self, resampler, x, spans[x].first - firsts[x] + t,
           g_array_index (taps->weights, gint, spans[x].offset + t));
   }
+  g_free (firsts);
 }
 
 static void

@@ -41,8 +41,9 @@ is_translucent (const GstClVideo *video)
   return GST_VIDEO_INFO_HAS_ALPHA (&video->stored);
 }
 
-/* Sets @best to an input in the format that most pixels have. Formats with
- * alpha come first. FALSE if @downstream, which may be NULL, takes none. */
+/* Sets @best, which starts zeroed, to an input in the format that most pixels
+ * have. Formats with alpha come first. FALSE if @downstream, which may be NULL,
+ * takes none. */
 static gboolean
 choose_format (const GPtrArray *pads, GstCaps *downstream, GstVideoInfo *best)
 {
@@ -75,7 +76,7 @@ choose_format (const GPtrArray *pads, GstCaps *downstream, GstVideoInfo *best)
       most = count;
     }
   }
-  return g_hash_table_size (pixels) > 0;
+  return best->finfo != NULL;
 }
 
 /* The size that has room for all pictures, and the highest of their rates. */
@@ -106,7 +107,7 @@ gst_cl_canvas_choose (const GPtrArray *pads, GstCaps *downstream,
     gboolean zero_is_unscaled, gboolean needed)
 {
   const GstClSizing sizing = get_sizing (downstream, zero_is_unscaled);
-  GstVideoInfo best, canvas;
+  GstVideoInfo best = { 0 }, canvas;
 
   if (choose_format (pads, downstream, &best) ||
       choose_format (pads, NULL, &best)) {

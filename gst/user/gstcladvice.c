@@ -43,7 +43,7 @@ is_opaque (const GstClPicture *picture, gint first_row, gint rows)
           &frame, &picture->info, picture->buffer, GST_MAP_READ))
     return TRUE;
 
-  g_autofree guint8 *pixels = g_malloc (4 * size * width);
+  guint8 *pixels = g_malloc (4 * size * width);
   for (gint y = first_row; all && y < first_row + rows; y++) {
     format->unpack_func (format, GST_VIDEO_PACK_FLAG_NONE, pixels, frame.data,
         frame.info.stride, 0, y, (gint) width);
@@ -51,6 +51,7 @@ is_opaque (const GstClPicture *picture, gint first_row, gint rows)
       all &=
           (size == 1 ? pixels[4 * x] : ((guint16 *) pixels)[4 * x]) == opaque;
   }
+  g_free (pixels);
   gst_video_frame_unmap (&frame);
   return all;
 }
