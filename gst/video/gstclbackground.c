@@ -59,13 +59,14 @@ gst_cl_background_new (GstClBackground kind, const GstVideoInfo *canvas,
     return NULL;
   }
 
-  g_autofree gpointer even = make_row (kind, canvas, 0);
-  g_autofree gpointer odd = make_row (kind, canvas, 1);
+  gpointer rows[] = { make_row (kind, canvas, 0), make_row (kind, canvas, 1) };
   for (gint y = 0; y < canvas->height; y++)
     canvas->finfo->pack_func (canvas->finfo, GST_VIDEO_PACK_FLAG_NONE,
-        y / SQUARE_SIDE % 2 ? odd : even, 0, frame.data, frame.info.stride,
+        rows[y / SQUARE_SIDE % 2], 0, frame.data, frame.info.stride,
         canvas->chroma_site, y, canvas->width);
   gst_video_frame_unmap (&frame);
+  g_free (rows[0]);
+  g_free (rows[1]);
 
   GstClPicture *picture =
       gst_cl_picture_new (g_steal_pointer (&buffer), video, NULL);

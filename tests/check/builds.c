@@ -38,13 +38,13 @@ make_cropped (const gchar *caps, GstVideoRectangle area)
 static GstBuffer *
 pass_converted (Rig *rig, GstBuffer *input, Conversion conversion)
 {
-  g_autoptr (GstBuffer) owned = input;
   GstBuffer *output =
       gst_harness_push_and_pull (rig->h, gst_buffer_ref (input));
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->h->sinkpad);
   g_autoptr (GstSample) sample = gst_sample_new (output, caps, NULL, NULL);
 
   fail_unless (get_error (conversion, input, sample) <= 1);
+  gst_buffer_unref (input);
   return output;
 }
 

@@ -9,7 +9,7 @@
 #define PICK(...) \
   ((const gchar *[]){ __VA_ARGS__ })[ROLL ( \
       0, G_N_ELEMENTS (((const gchar *[]){ __VA_ARGS__ })) - 1)]
-#define FOR_EACH_SEED(seed, usual) \
+#define FOR_EACH_SEED(usual) \
   for (guint seed = from_environment ("CL_TEST_SEED", 1), \
              end = seed + from_environment ("CL_TEST_LAYOUTS", usual); \
        seed < end; seed++)
@@ -110,7 +110,7 @@ draw_unscaled (const gchar *element, guint seed)
 GST_START_TEST (test_unscaled_layouts_are_those_of_compositor)
 {
   use_driver (DRIVER_POCL);
-  FOR_EACH_SEED (seed, 60)
+  FOR_EACH_SEED (60)
   {
     g_autoptr (Wall) ours = draw_unscaled ("clcompositor", seed);
     g_autoptr (Wall) theirs = draw_unscaled ("compositor", seed);
@@ -156,7 +156,7 @@ draw_scaled (const gchar *element, guint seed)
 GST_START_TEST (test_scaled_pictures_lie_where_compositor_has_them)
 {
   use_driver (DRIVER_POCL);
-  FOR_EACH_SEED (seed, 40)
+  FOR_EACH_SEED (40)
   {
     g_autoptr (Wall) ours = draw_scaled ("clcompositor", seed);
     g_autoptr (Wall) theirs = draw_scaled ("compositor", seed);
@@ -253,7 +253,7 @@ GST_START_TEST (test_any_layout_is_near_the_reference_on_every_device)
 {
   if (!use_two_vendors ())
     return;
-  FOR_EACH_SEED (seed, 40)
+  FOR_EACH_SEED (40)
   {
     g_autoptr (GstSample) first =
         check_random_layout (formats[__i__], DRIVER_POCL, seed);
