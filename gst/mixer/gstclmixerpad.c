@@ -296,6 +296,11 @@ gst_cl_mixer_pad_flush (GstAggregatorPad *pad, GstAggregator *aggregator)
       GST_AGGREGATOR_PAD_CLASS (gst_cl_mixer_pad_parent_class)
           ->flush (pad, aggregator);
   set_clearing (GST_CL_MIXER_PAD (pad), FALSE);
+
+  /* GstAggregator may have dropped caps that were waiting. */
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (GST_PAD (pad));
+  if (caps)
+    gst_cl_mixer_pad_set_caps (GST_CL_MIXER_PAD (pad), caps);
   return flow;
 }
 

@@ -58,6 +58,8 @@ GstClPicture *gst_cl_mixer_pad_get_picture (GstClMixerPad *self);
 /* That of its picture, or else of its caps. */
 GstClVideo *gst_cl_mixer_pad_get_video (GstClMixerPad *self);
 
+gboolean gst_cl_mixer_pad_set_caps (GstClMixerPad *self, GstCaps *caps);
+
 /* Forgets all. Call it while nothing streams, or before the pad is @released.
  */
 void gst_cl_mixer_pad_reset (GstClMixerPad *self, gboolean released);
@@ -66,8 +68,6 @@ void gst_cl_mixer_pad_reset (GstClMixerPad *self, gboolean released);
 
 /* For while no frame can be made. Returns TRUE if all @pads have ended. */
 gboolean gst_cl_mixer_pads_skip_gaps (const GPtrArray *pads);
-
-gboolean gst_cl_mixer_pad_set_caps (GstClMixerPad *self, GstCaps *caps);
 
 /* Takes @buffer, and returns the one for the parent class. If @buffer is of no
  * use, the pad gets a fault, and the parent class will fail. */

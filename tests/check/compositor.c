@@ -286,6 +286,43 @@ GST_START_TEST (test_bad_value_is_told_with_its_pad)
 }
 GST_END_TEST;
 
+static GstPadProbeReturn
+refuse_once (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  gst_pad_remove_probe (pad, info->id);
+  gst_buffer_unref (info->data);
+  GST_PAD_PROBE_INFO_FLOW_RETURN (info) = GST_FLOW_EOS;
+  return GST_PAD_PROBE_HANDLED;
+}
+
+/* GstAggregator drops the events in its pads when its stream ends, which a seek
+ * may then undo. */
+GST_START_TEST (test_caps_that_wait_in_a_pad_outlive_a_flush)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = __i__ ? rig_new_mixer ("") : rig_new_compositor ("");
+  GstPad *output = GST_PAD_PEER (rig->h->sinkpad);
+  const gulong block = gst_pad_add_probe (output,
+      GST_PAD_PROBE_TYPE_BLOCK | GST_PAD_PROBE_TYPE_BUFFER, NULL, NULL, NULL);
+
+  rig_set_input (rig, "RGB", 16, 8);
+  rig_push (rig, 1);
+  WAIT_UNTIL (gst_pad_is_blocking (output));
+  rig_push (rig, 1);
+  rig_set_input (rig, "RGB", 8, 16);
+  gst_pad_add_probe (
+      rig->h->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, refuse_once, NULL, NULL);
+  gst_pad_remove_probe (output, block);
+  WAIT_UNTIL (gst_pad_get_task_state (output) == GST_TASK_PAUSED);
+
+  /* With an offset, the harness would send its caps again. */
+  rig->pushed = 0;
+  rig_flush (rig);
+  rig_pass (rig, 1);
+  fail_unless_equals_int (rig_get_output (rig).width, 8);
+}
+GST_END_TEST;
+
 static void
 set_bad_lut (GstChildProxy *mixer, GObject *pad)
 {
@@ -327,6 +364,7 @@ compositor_suite (void)
   tcase_add_test (tc, test_pad_follows_its_orientation_tag);
   tcase_add_loop_test (tc, test_bad_value_is_told_with_its_pad, 0, 2);
   tcase_add_test (tc, test_bad_lut_of_a_pad_that_comes_later_is_a_warning);
+  tcase_add_loop_test (tc, test_caps_that_wait_in_a_pad_outlive_a_flush, 0, 2);
   return suite;
 }
 
