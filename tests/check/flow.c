@@ -548,6 +548,19 @@ GST_START_TEST (test_eos_that_downstream_says_once_is_kept)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_allocation_query_after_a_stop_is_refused)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->h->srcpad);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+
+  rig_pass (rig, 1);
+  gst_element_set_state (rig->h->element, GST_STATE_READY);
+  fail_if (gst_pad_peer_query (rig->h->srcpad, query));
+}
+GST_END_TEST;
+
 static Suite *
 flow_suite (void)
 {
@@ -578,6 +591,7 @@ flow_suite (void)
   tcase_add_test (tc, test_flush_sends_no_sticky_event_again);
   tcase_add_test (tc, test_query_that_meets_a_change_is_asked_again);
   tcase_add_test (tc, test_eos_that_downstream_says_once_is_kept);
+  tcase_add_test (tc, test_allocation_query_after_a_stop_is_refused);
   return suite;
 }
 
