@@ -279,7 +279,8 @@ add_cases (guint scene)
 int
 main (int argc, char **argv)
 {
-  const guint step = argc > 1 ? g_ascii_strtoull (argv[1], NULL, 10) : 1;
+  const guint step = argc > 1 ? g_ascii_strtoull (argv[1], NULL, 10) : 1,
+              first = argc > 2 ? g_ascii_strtoull (argv[2], NULL, 10) : 0;
 
   gst_check_init (&argc, &argv);
   cases = g_array_new (FALSE, FALSE, sizeof (Case));
@@ -291,7 +292,7 @@ main (int argc, char **argv)
 
   Suite *suite = suite_create ("sweep");
   TCase *tc = add_case (suite);
-  for (guint i = 0; i < cases->len; i += MAX (step, 1))
+  for (guint i = first; i < cases->len; i += MAX (step, 1))
     tcase_add_loop_test (tc, test_fault, (gint) i, (gint) i + 1);
   return gst_check_run_suite (suite, "sweep", __FILE__) != 0;
 }
