@@ -18,8 +18,10 @@ gst_cl_output_ask_downstream (GstClOutput *self, GstCaps *caps)
   while (query && gst_query_get_n_allocation_pools (query) > 0)
     gst_query_remove_nth_allocation_pool (query, 0);
 
+  /* Reading it may add a field, so nobody else may hold it. */
   GST_CL_LOCKED (&self->lock);
-  gst_query_replace (&self->allocation, query);
+  gst_clear_query (&self->allocation);
+  self->allocation = g_steal_pointer (&query);
   self->downstream_buffers = buffers;
 }
 
