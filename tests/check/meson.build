@@ -1,10 +1,11 @@
+# With every plugin's names, GLib outgrows its table of quarks and leaks the old one.
+good_plugins = get_option('b_sanitize') == 'none' ? 'gst-plugins-good' : 'debug,imagefreeze,isomp4,jpeg,matroska,png,videocrop,videofilter,vpx'
+
 test_env = {
   'GST_PLUGIN_PATH' : plugin_dir,
   'GST_REGISTRY' : meson.current_build_dir() / 'registry.bin',
-  # With every plugin's names, GLib outgrows its table of quarks and leaks the old one.
-  'GST_PLUGIN_LOADING_WHITELIST' :
-    'gstreamer:gst-plugins-base:gst-plugins-good:gst-libav:gst-opencl:bayer,x264',
-  # Meson's default slows the drivers' compilers down. `./run sanitize` finds the same faults.
+  'GST_PLUGIN_LOADING_WHITELIST' : 'gstreamer:gst-plugins-base:gst-libav:gst-opencl:bayer,x264:' + good_plugins,
+# Meson's default slows the drivers' compilers down. `./run sanitize` finds the same faults.
   'MALLOC_PERTURB_' : '0',
   'CL_TEST_CLIP' : get_option('test_clip'),
 }

@@ -196,6 +196,13 @@ note_arrival (Player *self, GstPad *pad, GstBuffer *buffer)
   const gint number = (gint) MIN (NUMBER (buffer), SCENARIO_FRAMES - 1);
   GST_CL_LOCKED (&self->lock);
 
+  /* A camera that joins at the very end may make a mixer repeat its last frame.
+   */
+  if (NUMBER (buffer) >= SCENARIO_FRAMES &&
+      self->happened[INCIDENT_PAD_COMES]) {
+    g_free (content);
+    return;
+  }
   if (number <= self->last)
     complain (self, "frame %d follows frame %d", number, self->last);
   self->last = number;
