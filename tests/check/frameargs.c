@@ -2,7 +2,7 @@
 
 /* Which of a kernel's arguments are frames, with no driver. */
 
-#include <gst/check/gstcheck.h>
+#include "rig.h"
 
 #include "user/gstclframeargs.h"
 
@@ -128,9 +128,8 @@ static Suite *
 frameargs_suite (void)
 {
   Suite *suite = suite_create ("frameargs");
-  TCase *tc = tcase_create ("general");
+  TCase *tc = add_case (suite);
 
-  suite_add_tcase (suite, tc);
   tcase_add_test (tc, test_frames_are_found_by_order_type_and_name);
   tcase_add_test (tc, test_measures_belong_to_their_frames);
   return suite;

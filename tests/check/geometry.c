@@ -2,7 +2,7 @@
 
 /* Where a conversion's samples come from, with no driver. */
 
-#include <gst/check/gstcheck.h>
+#include "rig.h"
 
 #include "convert/gstcltaps.h"
 #include "video/gstclsizes.h"
@@ -122,9 +122,8 @@ static Suite *
 geometry_suite (void)
 {
   Suite *suite = suite_create ("geometry");
-  TCase *tc = tcase_create ("general");
+  TCase *tc = add_case (suite);
 
-  suite_add_tcase (suite, tc);
   tcase_set_timeout (tc, 60);
   tcase_add_test (tc, test_weights_are_those_of_the_filter_and_the_siting);
   tcase_add_test (tc, test_weights_add_up_and_stay_inside_the_picture);

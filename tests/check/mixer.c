@@ -339,7 +339,7 @@ count_frames (const Show *show)
 
 #define SINK " ! appsink name=sink sync=false max-buffers=4 "
 #define FEW_BUFFERS \
-  "testcamera plain=true spare=%d num-buffers=200 ! identity " \
+  "testcamera plain=true spare=%d ! identity " \
   "drop-allocation=true " \
   "! " GRAY
 
@@ -356,9 +356,10 @@ GST_START_TEST (test_hung_device_starves_no_camera)
       "stall-timeout=100" SINK FEW_BUFFERS " ! mix.",
       2 + __i__, 2 + __i__));
 
-  for (guint i = 0; i < 200; i++)
-    fail_unless (pull_mixed (show.pipeline, &got) && got.first == i);
-  fail_unless (faults_get_counts ().struck > 0);
+  for (guint i = 0, since = 0; since < 120; i++) {
+    fail_unless (pull_mixed (show.pipeline, &got) && got.first == i % 256);
+    since += faults_get_counts ().struck > 0;
+  }
 }
 GST_END_TEST;
 

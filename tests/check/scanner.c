@@ -2,7 +2,7 @@
 
 /* What is read from a kernel's text, with no driver. */
 
-#include <gst/check/gstcheck.h>
+#include "rig.h"
 
 #include "user/gstclkernelsource.h"
 #include "user/gstclscanner.h"
@@ -136,9 +136,8 @@ static Suite *
 scanner_suite (void)
 {
   Suite *suite = suite_create ("scanner");
-  TCase *tc = tcase_create ("general");
+  TCase *tc = add_case (suite);
 
-  suite_add_tcase (suite, tc);
   tcase_add_test (tc, test_kernel_uses_what_it_reaches);
   tcase_add_test (tc, test_earlier_frames_are_counted_by_the_furthest);
   tcase_add_test (tc, test_statement_starts_each_definition);

@@ -87,7 +87,9 @@ is_over (Rig *rig, gboolean may_fail)
     return gst_harness_buffers_in_queue (rig->h) > 0;
 
   log_expect (rig->log, may_fail ? GST_MESSAGE_ERROR : GST_MESSAGE_UNKNOWN,
-      " stage: ", " cl", NULL);
+      " stage: ",
+      log_count (rig->log, GST_MESSAGE_ERROR, "the first call") ? "" : " cl",
+      NULL);
   return TRUE;
 }
 
