@@ -96,6 +96,7 @@ AROUND_VALUE (gpointer, gst_atomic_queue_pop, (GstAtomicQueue *q), (q), ,
     __tsan_acquire (q))
 AROUND (gst_mini_object_unref, (GstMiniObject *o), (o), HAND_OVER (o), )
 AROUND (g_object_unref, (gpointer o), (o), HAND_OVER (o), )
+AROUND (g_atomic_rc_box_release, (gpointer box), (box), HAND_OVER (box), )
 AROUND (g_atomic_rc_box_release_full, (gpointer box, GDestroyNotify clear),
     (box, clear), HAND_OVER (box), )
 /* clang-format on */
