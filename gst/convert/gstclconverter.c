@@ -209,6 +209,16 @@ set_settings (GstClConverter *self, GstClConvertSettings *settings)
   self->settings = settings;
 }
 
+/* Between two formats with the same subsampling. */
+static gboolean
+resamples_chroma (const GstClConverter *self, const GstVideoInfo *in)
+{
+  return in->chroma_site != self->out.chroma_site ||
+      GST_VIDEO_INFO_HAS_ALPHA (in) || self->settings->color.lut ||
+      !gst_video_colorimetry_is_equal (
+          &in->colorimetry, &self->out.colorimetry);
+}
+
 /* Where no sample depends on its neighbours, the picture is cropped to the
  * @window, and so takes the kernel's shortcut. */
 static void
@@ -222,7 +232,7 @@ crop_to_window (
   if (gst_cl_direction_turns (self->placement.direction) || from.w != to.w ||
       from.h != to.h || in->finfo->w_sub[1] != format->w_sub[1] ||
       in->finfo->h_sub[1] != format->h_sub[1] ||
-      (format->w_sub[1] && in->chroma_site != self->out.chroma_site) ||
+      (format->w_sub[1] && resamples_chroma (self, in)) ||
       (from.x - to.x) % (1 << format->w_sub[1]) ||
       (from.y - to.y) % (1 << format->h_sub[1]))
     return;

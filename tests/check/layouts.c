@@ -166,9 +166,10 @@ GST_START_TEST (test_scaled_pictures_lie_where_compositor_has_them)
 }
 GST_END_TEST;
 
-/* The output's, and two of the inputs'. The last are for CL_TEST_LAYOUTS. */
+/* The output's, and two of the inputs'. All but two are for CL_TEST_LAYOUTS. */
 static const gchar *const formats[][3] = {
   { "NV12", "NV12", "RGBA" },
+  { "NV12", "NV12", "A420" },
   { "RGB", "I420", "A420" },
   { "YUY2", "GRAY8", "AYUV" },
   { "P010_10LE", "YUY2", "RGBA" },
@@ -303,7 +304,7 @@ layouts_suite (void)
   add_shared_test (tc, test_unscaled_layouts_are_those_of_compositor, 1);
   add_shared_test (tc, test_scaled_pictures_lie_where_compositor_has_them, 1);
   add_shared_test (tc, test_any_layout_is_near_the_reference_on_every_device,
-      g_getenv ("CL_TEST_LAYOUTS") ? G_N_ELEMENTS (formats) : 1);
+      g_getenv ("CL_TEST_LAYOUTS") ? G_N_ELEMENTS (formats) : 2);
   add_shared_test (
       tc, test_picture_is_what_clconvert_makes, G_N_ELEMENTS (conversions));
   return suite;
