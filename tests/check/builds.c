@@ -138,8 +138,8 @@ builds_suite (void)
   Suite *suite = suite_create ("builds");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (
-      tc, test_no_size_crop_or_method_builds_a_program, 0, N_PATHS);
+  tcase_add_loop_test (tc, test_no_size_crop_or_method_builds_a_program, 0,
+      few_or_all (1, N_PATHS));
   tcase_add_test (tc, test_moving_crop_keeps_its_pool_and_its_tables);
   tcase_add_test (tc, test_no_size_or_parameter_builds_a_shipped_kernel);
   return suite;

@@ -437,7 +437,7 @@ chains_suite (void)
   TCase *tc = add_case (suite);
 
   tcase_add_loop_test (tc, test_chain_makes_one_trip, 0, G_N_ELEMENTS (lines));
-  add_shared_test (tc, test_three_kinds_of_element_make_one_trip, 2);
+  add_sampled_test (tc, test_three_kinds_of_element_make_one_trip, 2, 2);
   tcase_add_test (tc, test_each_element_keeps_its_stats_and_trace);
   add_shared_test (
       tc, test_kernel_that_does_not_build_is_named_by_its_element, 1);

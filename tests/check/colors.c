@@ -334,8 +334,8 @@ colors_suite (void)
   Suite *suite = suite_create ("colors");
   TCase *tc = add_case (suite);
 
-  add_shared_test (
-      tc, test_tone_map_equals_the_reference, G_N_ELEMENTS (tone_maps));
+  add_shared_test (tc, test_tone_map_equals_the_reference,
+      few_or_all (7, G_N_ELEMENTS (tone_maps)));
   add_shared_test (tc, test_hdr_white_is_mapped_where_the_caps_say_so,
       G_N_ELEMENTS (whites));
   add_shared_test (tc, test_lut_equals_the_reference, 2 * G_N_ELEMENTS (luts));

@@ -471,23 +471,25 @@ foreign_suite (void)
   Suite *suite = suite_create ("foreign");
   TCase *tc = add_case (suite);
 
-  add_shared_test (
-      tc, test_habit_gives_the_authors_picture, G_N_ELEMENTS (habits));
-  add_shared_test (tc, test_habit_works_on_other_devices, 2 * N_MAIN_HABITS);
-  add_shared_test (tc, test_habit_works_inside_a_chain, N_MAIN_HABITS);
+  add_shared_test (tc, test_habit_gives_the_authors_picture,
+      few_or_all (N_MAIN_HABITS + 2, G_N_ELEMENTS (habits)));
+  add_sampled_test (
+      tc, test_habit_works_on_other_devices, 2 * N_MAIN_HABITS, 7);
+  add_sampled_test (tc, test_habit_works_inside_a_chain, N_MAIN_HABITS, 7);
   add_shared_test (
       tc, test_pointers_in_an_unknown_order_get_a_warning_and_a_copy, N_PATHS);
-  add_shared_test (tc, test_output_that_stays_unwritten_gets_one_warning, 3);
-  add_shared_test (tc, test_image_has_red_first_in_any_format, 4);
+  add_sampled_test (
+      tc, test_output_that_stays_unwritten_gets_one_warning, 3, 3);
+  add_sampled_test (tc, test_image_has_red_first_in_any_format, 4, 4);
   tcase_add_test (tc, test_device_without_images_is_left_out);
   tcase_add_test (tc, test_tiled_kernel_keeps_its_bands);
-  add_shared_test (
-      tc, test_refusal_says_what_to_change, G_N_ELEMENTS (refusals));
+  add_sampled_test (
+      tc, test_refusal_says_what_to_change, G_N_ELEMENTS (refusals), 2);
   tcase_add_test (tc, test_kernel_gets_only_the_formats_that_were_asked_for);
   add_shared_test (
       tc, test_any_output_has_the_size_and_format_that_downstream_asks_for, 1);
-  add_shared_test (
-      tc, test_includes_are_found_beside_the_file_and_in_any_folder, 2);
+  add_sampled_test (
+      tc, test_includes_are_found_beside_the_file_and_in_any_folder, 2, 2);
   add_shared_test (tc, test_grid_is_not_rounded_up_by_the_size_of_the_input, 1);
   add_shared_test (
       tc, test_guarded_headers_that_include_each_other_stay_small, 1);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Each format of the installed videoconvert into clgrayscale, and into and out
- * of clconvert. It takes the common formats and a sample by CL_TEST_SEED,
- * unless its argument is "all". */
+ * of clconvert. It takes a sample by CL_TEST_SEED, and with CL_TEST_ALL the
+ * common formats too, unless its argument is "all". */
 
 #include "convert.h"
 
@@ -167,9 +167,10 @@ main (int argc, char **argv)
   const gboolean all = argc > 1 && g_str_equal (argv[1], "all");
   g_autoptr (GRand) dice =
       g_rand_new_with_seed (from_environment ("CL_TEST_SEED", 1));
-  into_gray = list_formats (all, dice, "NV12 UYVY P010_10LE");
-  inputs = list_formats (all, dice, "NV12_4L4 VYUY");
-  outputs = list_formats (all, dice, "I420 YUY2");
+  into_gray = list_formats (
+      all, dice, few_or_all (0, 1) ? "NV12 UYVY P010_10LE" : "NV12");
+  inputs = list_formats (all, dice, few_or_all (0, 1) ? "NV12_4L4 VYUY" : "");
+  outputs = list_formats (all, dice, few_or_all (0, 1) ? "I420 YUY2" : "");
 
   Suite *suite = suite_create ("formats");
   TCase *tc = add_case (suite);

@@ -62,7 +62,8 @@ GST_START_TEST (test_all_formats_are_exact_at_awkward_sizes)
   if (!use_driver (__i__))
     return;
 
-  for (guint i = 0; i < 2 * G_N_ELEMENTS (rgb_formats); i++) {
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (rgb_formats);
+       i += few_or_all (5, 1)) {
     g_autoptr (Rig) rig = rig_new ("clgrayscale");
 
     if (i % 2)
@@ -451,7 +452,7 @@ grayscale_suite (void)
   Suite *suite = suite_create ("grayscale");
   TCase *tc = add_case (suite);
 
-  add_shared_test (tc, test_all_colours_equal_the_formula, N_DRIVERS);
+  add_sampled_test (tc, test_all_colours_equal_the_formula, N_DRIVERS, 2);
   add_shared_test (tc, test_all_formats_are_exact_at_awkward_sizes, N_DRIVERS);
   tcase_add_loop_test (
       tc, test_sizes_are_exact_with_any_work_group_limit, 0, 2 * N_PATHS);

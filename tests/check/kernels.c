@@ -399,11 +399,11 @@ kernels_suite (void)
   Suite *suite = suite_create ("kernels");
   TCase *tc = add_case (suite);
 
-  add_shared_test (
-      tc, test_mistake_is_caught_before_it_runs, G_N_ELEMENTS (mistakes));
+  add_sampled_test (
+      tc, test_mistake_is_caught_before_it_runs, G_N_ELEMENTS (mistakes), 2);
   tcase_add_test (tc, test_bad_setting_is_refused_at_once);
-  tcase_add_loop_test (
-      tc, test_file_works_as_editors_save_it, DRIVER_POCL_DISCRETE, N_DRIVERS);
+  tcase_add_loop_test (tc, test_file_works_as_editors_save_it,
+      DRIVER_POCL_DISCRETE, few_or_all (DRIVER_RUSTICL, N_DRIVERS));
   add_shared_test (tc, test_build_options_and_kernel_name_apply, 1);
   tcase_add_test (tc, test_kernel_runs_where_it_builds);
   tcase_add_test (tc, test_heavy_kernel_runs_in_bands_and_can_be_stopped);

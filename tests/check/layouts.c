@@ -304,7 +304,8 @@ layouts_suite (void)
   add_shared_test (tc, test_unscaled_layouts_are_those_of_compositor, 1);
   add_shared_test (tc, test_scaled_pictures_lie_where_compositor_has_them, 1);
   add_shared_test (tc, test_any_layout_is_near_the_reference_on_every_device,
-      g_getenv ("CL_TEST_LAYOUTS") ? G_N_ELEMENTS (formats) : 2);
+      g_getenv ("CL_TEST_LAYOUTS") ? (gint) G_N_ELEMENTS (formats)
+                                   : few_or_all (1, 2));
   add_shared_test (
       tc, test_picture_is_what_clconvert_makes, G_N_ELEMENTS (conversions));
   return suite;

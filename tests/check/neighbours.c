@@ -244,7 +244,8 @@ invent_downstream (GRand *dice, GString *line, Scene *scene, gboolean gray)
 GST_START_TEST (test_random_pipelines_deliver_what_videoconvert_does)
 {
   const guint first = from_environment ("CL_TEST_SEED", 1),
-              seeds = from_environment ("CL_TEST_PIPELINES", 100);
+              seeds =
+                  from_environment ("CL_TEST_PIPELINES", few_or_all (40, 100));
   guint compared = 0;
 
   use_pocl (2, "device=0 slow=1; device=1 discrete");
@@ -386,7 +387,8 @@ fails (const Scenario *scenario)
 GST_START_TEST (test_random_scenarios_are_exact)
 {
   const guint first = from_environment ("CL_TEST_SEED", 1),
-              seeds = from_environment ("CL_TEST_SCENARIOS", 30);
+              seeds =
+                  from_environment ("CL_TEST_SCENARIOS", few_or_all (20, 100));
 
   use_pocl (2, "device=1 discrete");
   camera_register ();

@@ -226,14 +226,15 @@ outputs_suite (void)
   Suite *suite = suite_create ("outputs");
   TCase *tc = add_case (suite);
 
-  add_shared_test (tc, test_kernel_with_no_stride_gets_the_rows_that_it_expects,
-      2 * G_N_ELEMENTS (row_habits));
+  add_sampled_test (tc,
+      test_kernel_with_no_stride_gets_the_rows_that_it_expects,
+      2 * G_N_ELEMENTS (row_habits), 3);
   add_shared_test (tc, test_white_of_a_deep_image_is_one, 2);
-  add_shared_test (tc, test_copy_to_another_format_is_a_conversion,
-      2 * G_N_ELEMENTS (pairs));
+  add_sampled_test (tc, test_copy_to_another_format_is_a_conversion,
+      2 * G_N_ELEMENTS (pairs), 3);
   add_shared_test (tc, test_converter_leaves_the_scaling_to_a_kernel, 2);
-  add_shared_test (tc, test_output_that_is_cut_names_the_grid_that_cures_it,
-      2 * G_N_ELEMENTS (grids));
+  add_sampled_test (tc, test_output_that_is_cut_names_the_grid_that_cures_it,
+      2 * G_N_ELEMENTS (grids), 3);
   add_shared_test (
       tc, test_grid_is_rounded_up_for_a_kernel_that_asks_its_image, 2);
   add_shared_test (tc, test_kernel_that_mixes_fields_warns_once, 2);

@@ -297,7 +297,8 @@ pipelines_suite (void)
   tcase_add_loop_test (
       tc, test_seeks_with_a_full_window_let_no_old_frame_out, 0, N_PATHS);
   tcase_add_test (tc, test_live_latency_covers_a_slow_device);
-  tcase_add_loop_test (tc, test_deep_clip_needs_no_videoconvert, 0, 2);
+  tcase_add_loop_test (
+      tc, test_deep_clip_needs_no_videoconvert, 0, few_or_all (1, 2));
   return suite;
 }
 

@@ -186,15 +186,23 @@ GstElement *launch (const gchar *line, ...) G_GNUC_PRINTF (1, 2);
 
 guint from_environment (const gchar *name, guint usual);
 
+/* @all with CL_TEST_ALL, and @few in a quick run. */
+gint few_or_all (gint few, gint all);
+
 /* Each of its tests runs in a process of its own. */
 TCase *add_case (Suite *suite);
 
 /* Such tests run one after the other in one process, since a driver takes a
  * second to load its compiler. They use one device, and inject no fault. */
 #define add_shared_test(tc, function, count) \
-  add_shared_function (tc, function, #function, count)
+  add_shared_function (tc, function, #function, count, 1)
+
+/* The same for one whose cases each build programs of their own. A quick run
+ * takes the first, and every @step-th from there. */
+#define add_sampled_test(tc, function, count, step) \
+  add_shared_function (tc, function, #function, count, few_or_all (step, 1))
 void add_shared_function (
-    TCase *tc, TFun function, const gchar *name, gint count);
+    TCase *tc, TFun function, const gchar *name, gint count, gint step);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Log, log_free)

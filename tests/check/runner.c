@@ -76,7 +76,7 @@ typedef struct
 {
   TFun function;
   const gchar *name;
-  gint count;
+  gint count, step;
 } SharedTest;
 
 static GArray *shared_tests;
@@ -87,7 +87,7 @@ GST_START_TEST (test_in_one_process)
   for (guint i = 0; i < shared_tests->len; i++) {
     const SharedTest *test = &g_array_index (shared_tests, SharedTest, i);
 
-    for (gint n = 0; n < test->count; n++) {
+    for (gint n = 0; n < test->count; n += test->step) {
       g_print ("%s:%d\n", test->name, n);
       faults_reset_counts ();
       test->function (n);
@@ -96,8 +96,15 @@ GST_START_TEST (test_in_one_process)
 }
 GST_END_TEST;
 
+gint
+few_or_all (gint few, gint all)
+{
+  return g_getenv ("CL_TEST_ALL") ? all : few;
+}
+
 void
-add_shared_function (TCase *tc, TFun function, const gchar *name, gint count)
+add_shared_function (
+    TCase *tc, TFun function, const gchar *name, gint count, gint step)
 {
   if (!_gst_check_run_test_func (name))
     return;
@@ -105,7 +112,8 @@ add_shared_function (TCase *tc, TFun function, const gchar *name, gint count)
   /* Other drivers are set up anew for each test. */
   if (g_getenv ("CL_TEST_VENDORS") || g_getenv ("CL_TEST_WITHOUT") ||
       g_getenv ("CL_TEST_APART")) {
-    _tcase_add_test (tc, function, name, 0, 0, 0, count);
+    for (gint n = 0; n < count; n += step)
+      _tcase_add_test (tc, function, name, 0, 0, n, n + 1);
     return;
   }
   if (!shared_tests) {
@@ -113,5 +121,6 @@ add_shared_function (TCase *tc, TFun function, const gchar *name, gint count)
     _tcase_add_test (
         tc, test_in_one_process, "test_in_one_process", 0, 0, 0, 1);
   }
-  g_array_append_val (shared_tests, ((SharedTest){ function, name, count }));
+  g_array_append_val (
+      shared_tests, ((SharedTest){ function, name, count, step }));
 }

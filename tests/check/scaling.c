@@ -16,6 +16,10 @@ static const struct
   { "hermite", RAW (NV12, 192, 108), RAW (NV12, 250, 40) },
   { "spline", RAW (NV12, 192, 108), RAW (NV12, 250, 40) },
   { "mitchell", RAW (NV12, 192, 108), RAW (NV12, 70, 140) },
+  { "bilinear", RAW (RGB, 80, 20) SQUARE, RAW (I420, 40, 30) SQUARE,
+      { 0, 10, 40, 10 } },
+  { "lanczos", RAW (NV12, 301, 203), RAW (NV12, 18, 10) },
+  /* A quick run takes those above. */
   { "nearest", RAW (YUY2, 67, 35), RAW (BGRx, 150, 21) },
   { "bicubic", RAW (RGBA, 67, 35), RAW (A420_10LE, 31, 77) },
   { "lanczos", RAW (P010_10LE, 301, 203) ",colorimetry=bt2020",
@@ -23,8 +27,6 @@ static const struct
   { "bilinear", RAW (I420, 66, 36) ",colorimetry=1:4:0:0,chroma-site=jpeg",
       RAW (I420, 66, 36) ",colorimetry=bt709,chroma-site=cosited" },
   { "bilinear", RAW (I420, 64, 48) FIELDS, RAW (UYVY, 40, 28) FIELDS },
-  { "bilinear", RAW (RGB, 80, 20) SQUARE, RAW (I420, 40, 30) SQUARE,
-      { 0, 10, 40, 10 } },
 };
 
 GST_START_TEST (test_scaling_equals_the_reference)
@@ -496,8 +498,8 @@ scaling_suite (void)
   Suite *suite = suite_create ("scaling");
   TCase *tc = add_case (suite);
 
-  add_shared_test (
-      tc, test_scaling_equals_the_reference, G_N_ELEMENTS (scalings));
+  add_shared_test (tc, test_scaling_equals_the_reference,
+      few_or_all (7, G_N_ELEMENTS (scalings)));
   add_shared_test (tc, test_sizes_are_those_of_videoscale, 1);
   add_shared_test (tc, test_format_that_loses_least_is_taken, 1);
   tcase_add_loop_test (tc, test_equal_caps_need_no_device, 0, 2);
@@ -505,13 +507,13 @@ scaling_suite (void)
   add_shared_test (tc, test_layout_changes_nothing, N_PATHS);
   add_shared_test (tc, test_short_tiled_frame_is_refused, 1);
   add_shared_test (tc, test_fields_scale_alike_however_they_come, 1);
-  add_shared_test (tc, test_mosaic_gives_the_picture_back, 4);
-  add_shared_test (
-      tc, test_deep_mosaic_keeps_its_depth, G_N_ELEMENTS (deep_mosaics));
+  add_sampled_test (tc, test_mosaic_gives_the_picture_back, 4, 4);
+  add_sampled_test (
+      tc, test_deep_mosaic_keeps_its_depth, G_N_ELEMENTS (deep_mosaics), 2);
   add_shared_test (
       tc, test_deep_mosaic_is_offered_only_where_nothing_else_is, 1);
-  add_shared_test (tc, test_gray_in_other_formats_has_no_colour, 3);
-  add_shared_test (tc, test_same_samples_survive_the_host, 3);
+  add_sampled_test (tc, test_gray_in_other_formats_has_no_colour, 3, 3);
+  add_sampled_test (tc, test_same_samples_survive_the_host, 3, 3);
   add_shared_test (tc, test_colour_of_transparent_pixels_does_not_show, 1);
   add_shared_test (tc, test_square_pixels_are_stated, 1);
   add_shared_test (tc, test_other_caps_features_pass_through, 3);

@@ -7,6 +7,7 @@
 /* That many seeds in a row share their formats and kernels, so that few
  * programs are built. */
 #define SEEDS_IN_A_BLOCK 100
+#define QUICK_SEEDS 50
 
 /* In these patterns, [a|b] is one of a and b, <1:9> is a number, and # is the
  * step's. $F is any format with its colours, $R is one that all kernels take,
@@ -21,6 +22,9 @@
   "remap|" \
   "primaries-mode=fast|alpha-value=0.5|tone-map=false|lut=" EXAMPLES \
   "/warm.cube]"
+#define COLORIMETRIES \
+  "[|,colorimetry=[bt601|bt709|bt2100-pq|bt2100-hlg]][|,chroma-site=[mpeg2|" \
+  "jpeg]]"
 #define CAMERA \
   "testcamera noise=true frames=" G_STRINGIFY ( \
       SCENARIO_FRAMES) " [|spare=1|hidden=true|plain=true] [|padding=<1:9>]"
@@ -159,6 +163,15 @@ draw (Drawing *self, const gchar *pattern)
 static void
 draw_block (Drawing *self, guint seed)
 {
+  /* A quick run builds the fewest. */
+  if (seed < QUICK_SEEDS) {
+    self->formats[0] = g_strdup ("RGB");
+    self->formats[1] = g_strdup ("RGB");
+    self->formats[2] = g_strdup ("NV12" COLORIMETRIES);
+    self->kernel = g_strdup ("kernel=motion");
+    return;
+  }
+
   g_rand_set_seed (self->dice, seed / SEEDS_IN_A_BLOCK);
   self->formats[0] = draw (self, "[RGB|RGBA]");
   self->kernel = draw (
@@ -166,10 +179,7 @@ draw_block (Drawing *self, guint seed)
   self->formats[1] = draw (self, "[GRAY8|BGRx|ARGB64]");
 
   g_autofree gchar *yuv = draw (self, "[NV12|I420|YUY2|A420|P010_10LE]");
-  self->formats[2] = g_strconcat (yuv,
-      "[|,colorimetry=[bt601|bt709|bt2100-pq|bt2100-hlg]][|,chroma-site=[mpeg2|"
-      "jpeg]]",
-      NULL);
+  self->formats[2] = g_strconcat (yuv, COLORIMETRIES, NULL);
 }
 
 Scenario *

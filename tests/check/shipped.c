@@ -263,12 +263,12 @@ shipped_suite (void)
   Suite *suite = suite_create ("shipped");
   TCase *tc = add_case (suite);
 
-  add_shared_test (
-      tc, test_filter_equals_its_reference, G_N_ELEMENTS (filters) * N_DRIVERS);
-  add_shared_test (
-      tc, test_short_form_gives_the_same_bytes, G_N_ELEMENTS (filters));
+  add_sampled_test (tc, test_filter_equals_its_reference,
+      G_N_ELEMENTS (filters) * N_DRIVERS, 2);
+  add_sampled_test (
+      tc, test_short_form_gives_the_same_bytes, G_N_ELEMENTS (filters), 5);
   add_shared_test (tc, test_gray8_output_is_the_luma, 2);
-  add_shared_test (tc, test_histogram_equals_its_reference, 2 * N_DRIVERS);
+  add_sampled_test (tc, test_histogram_equals_its_reference, 2 * N_DRIVERS, 4);
   add_shared_test (tc, test_setting_that_would_overrun_is_refused, 1);
   add_shared_test (tc, test_denoise_is_a_bilateral_filter, 2);
   return suite;

@@ -86,7 +86,7 @@ take_random_steps (gpointer seed)
       start_element (GPOINTER_TO_UINT (seed) % N_ELEMENTS, "stall-timeout=30");
 
   rig_set_input (rig, "RGB", 64, 48);
-  for (guint i = 0; i < 250; i++)
+  for (guint i = 0; i < (guint) few_or_all (80, 250); i++)
     take_random_step (rig, dice);
   rig_pull (rig, rig->pushed - rig->pulled);
   rig_expect_eos (rig);
@@ -137,7 +137,8 @@ GST_START_TEST (test_faults_flushes_caps_and_states_mix)
 
   /* Faults begin after discovery. */
   rig_pass (first, 1);
-  faults_add (RANDOM_FAULTS ("6000", "600"));
+  faults_add (few_or_all (TRUE, FALSE) ? RANDOM_FAULTS ("4000", "300")
+                                       : RANDOM_FAULTS ("6000", "600"));
   GThread *compiler = start_compiling ();
 
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
@@ -226,7 +227,8 @@ GST_START_TEST (test_many_frames_stay_flat)
   g_autoptr (Rig) rig = start_warm (GRAYSCALE, "");
   const Usage before = get_usage ();
 
-  pass_and_forget (rig, from_environment ("CL_TEST_SOAK_FRAMES", 30000));
+  pass_and_forget (
+      rig, from_environment ("CL_TEST_SOAK_FRAMES", few_or_all (10000, 30000)));
   expect_flat (before, 512);
 }
 GST_END_TEST;
@@ -310,8 +312,8 @@ stress_suite (void)
   tcase_set_timeout (tc, 1800);
   tcase_add_test (tc, test_faults_flushes_caps_and_states_mix);
   tcase_add_test (tc, test_many_frames_stay_flat);
-  tcase_add_loop_test (
-      tc, test_many_frames_with_faults_stay_flat, 0, N_ELEMENTS);
+  tcase_add_loop_test (tc, test_many_frames_with_faults_stay_flat,
+      few_or_all (MIXER, 0), N_ELEMENTS);
   tcase_add_test (tc, test_many_caps_changes_stay_flat);
   tcase_add_test (tc, test_many_starts_stay_flat);
   return suite;

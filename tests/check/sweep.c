@@ -2,7 +2,8 @@
 
 /* Injects each kind of fault at each place where the plugin calls OpenCL, on
  * both data paths, with and without a second device. The places are found by
- * runs that record them. With an argument N, only every Nth case runs. */
+ * runs that record them. With an argument N, every Nth case runs, and else a
+ * sample. */
 
 #include <unistd.h>
 
@@ -281,7 +282,10 @@ add_cases (guint scene)
 int
 main (int argc, char **argv)
 {
-  const guint step = argc > 1 ? g_ascii_strtoull (argv[1], NULL, 10) : 1,
+  /* The step of a sample shares no factor with the number of cases at a site.
+   */
+  const guint step = argc > 1 ? g_ascii_strtoull (argv[1], NULL, 10)
+                              : (guint) few_or_all (149, 47),
               first = argc > 2 ? g_ascii_strtoull (argv[2], NULL, 10) : 0;
 
   gst_check_init (&argc, &argv);

@@ -450,10 +450,11 @@ time_suite (void)
   Suite *suite = suite_create ("time");
   TCase *tc = add_case (suite);
 
-  tcase_add_loop_test (
-      tc, test_differences_are_exact_while_a_device_dies, 0, 3);
+  tcase_add_loop_test (tc, test_differences_are_exact_while_a_device_dies,
+      few_or_all (1, 0), few_or_all (2, 3));
   add_shared_test (tc, test_motion_marks_and_counts_what_has_changed, N_PATHS);
-  tcase_add_loop_test (tc, test_ramp_gives_each_frame_its_own_value, 0, 2);
+  tcase_add_loop_test (
+      tc, test_ramp_gives_each_frame_its_own_value, few_or_all (1, 0), 2);
   add_shared_test (
       tc, test_kernel_that_has_had_no_frame_inherits_only_what_it_takes, 2);
   add_shared_test (

@@ -264,7 +264,7 @@ turning_suite (void)
   add_shared_test (
       tc, test_crop_and_direction_equal_videocrop_and_videoflip, N_DIRECTIONS);
   add_shared_test (tc, test_subsampled_picture_turns_as_the_reference_does,
-      N_DIRECTIONS * G_N_ELEMENTS (subsampled));
+      N_DIRECTIONS * few_or_all (4, G_N_ELEMENTS (subsampled)));
   add_shared_test (tc, test_auto_follows_the_tag_and_resets_it, 1);
   add_shared_test (tc, test_crop_that_leaves_nothing_is_an_error, 1);
   add_shared_test (
