@@ -2,11 +2,34 @@
 
 #include "gstclchain.h"
 
+/* Where the frame between the two lies in the joined task. */
+static guint
+get_between (const GstClChain *self)
+{
+  return self->image == GST_CL_INPUT ? self->second->n_images : self->image;
+}
+
+static void
+swap_images (GstClTask *task, guint a, guint b)
+{
+  const GstClImage image = task->images[a];
+
+  task->images[a] = task->images[b];
+  task->images[b] = image;
+  for (guint i = 0; i < task->n_passes; i++) {
+    for (guint j = 0; j < task->passes[i].uses->len; j++) {
+      guint *used = &g_array_index (task->passes[i].uses, GstClUse, j).image;
+
+      *used = *used == a ? b : *used == b ? a : *used;
+    }
+  }
+}
+
 static GstClTask *
 join_tasks (const GstClChain *self)
 {
   const GstClTask *first = self->first, *second = self->second;
-  const GstClImage *between = gst_cl_task_get_output (first);
+  const GstClImage *taken = &second->images[self->image];
   const gboolean goes_on =
       self->image != GST_CL_INPUT || gst_cl_task_get_output (second);
   GstClTask *task = gst_cl_task_new ();
@@ -18,12 +41,13 @@ join_tasks (const GstClChain *self)
   for (guint i = 0; i < second->n_passes; i++)
     gst_cl_task_copy_pass (task, &second->passes[i]);
 
-  task->images[self->image] = *between;
-  task->images[self->image].role =
-      goes_on ? GST_CL_IMAGE_SCRATCH : GST_CL_IMAGE_OUTPUT;
-  task->images[self->image].planes |= second->images[self->image].planes;
-  task->images[self->image].packed |= second->images[self->image].packed;
-  task->images[self->image].padded |= second->images[self->image].padded;
+  GstClImage *between = &task->images[self->image];
+  *between = *gst_cl_task_get_output (first);
+  between->role = goes_on ? GST_CL_IMAGE_SCRATCH : GST_CL_IMAGE_OUTPUT;
+  between->planes |= taken->planes;
+  between->packed |= taken->packed;
+  between->padded |= taken->padded;
+  swap_images (task, self->image, get_between (self));
   task->pool = gst_object_ref ((goes_on ? second : first)->pool);
   return task;
 }
@@ -53,7 +77,7 @@ gst_cl_chain_set_tasks (
 gboolean
 gst_cl_chain_agrees (const GstClChain *self)
 {
-  const GstClImage *between = &self->task->images[self->image];
+  const GstClImage *between = &self->task->images[get_between (self)];
 
   return !between->packed || !between->padded;
 }
@@ -66,5 +90,6 @@ gst_cl_chain_join (
 
   gst_cl_job_take_over (job, first, second->task->n_images, 0);
   gst_cl_job_take_over (job, second, 0, first->task->n_passes);
+  job->inputs[self->image] = g_steal_pointer (&job->inputs[get_between (self)]);
   return job;
 }

@@ -13,8 +13,9 @@ typedef struct
   GstClTask *first, *second;
   guint image; /* of the second, which is the first's output */
 
-  /* The second's images keep their indices. If it has no output and @image is
-   * its main input, the first's output is that of the whole. */
+  /* The second's images keep their indices, and the first's follow. But if
+   * @image is the second's main input, the first's takes that index. If the
+   * second then has no output, the first's output is that of the whole. */
   GstClTask *task;
 } GstClChain;
 

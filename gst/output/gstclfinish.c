@@ -85,8 +85,8 @@ make_output (
 
   /* A chain that ends in a pass with no output has just made this element's
    * input. */
-  const gboolean is_input = result->job &&
-      result->job->task->images[GST_CL_INPUT].role == GST_CL_IMAGE_OUTPUT;
+  const gboolean is_input =
+      made && result->job && !result->job->task->images[GST_CL_OUTPUT].planes;
 
   /* The job holds the input too, which is then not writable. */
   g_clear_pointer (&result->job, gst_cl_job_unref);
