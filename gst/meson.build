@@ -177,6 +177,7 @@ mixer_sources = files(
 
 filter_sources = files(
   'filter/gstclallocation.c',
+  'filter/gstclbaseconvert.c',
   'filter/gstclbasefilter.c',
   'filter/gstclsinkpad.c',
 )

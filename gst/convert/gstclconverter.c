@@ -75,7 +75,7 @@ place (GstClConverter *self, const GstVideoInfo *in, const GstClCrop *crop,
     return FALSE;
 
   gst_cl_convert_settings_crop (self->settings, &placement->from, NULL);
-  if (self->settings->add_borders)
+  if (self->settings->fit == GST_CL_FIT_LETTERBOX)
     placement->to = gst_cl_size_fit (&shown, &self->out);
   return TRUE;
 }

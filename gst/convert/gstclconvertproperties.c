@@ -82,8 +82,6 @@ static const struct
   { "tone-map", "Tone map",
       "Convert between HDR and SDR where the caps ask for that",
       FIELD (color.tone_map), G_TYPE_BOOLEAN },
-  { "add-borders", "Add borders", "Keep the display aspect ratio with borders",
-      FIELD (add_borders), G_TYPE_BOOLEAN },
   { "border-color", "Border color", "The colour of the borders, as ARGB",
       FIELD (border_color), G_TYPE_UINT },
   { "gamma-mode", "Gamma mode", "Whether one transfer is converted to another",
@@ -278,6 +276,13 @@ gst_cl_convert_properties_get (
             gint, self->wanted, plain[id - PROP_FIRST_PLAIN].field));
     g_value_transform (&number, value);
   }
+}
+
+void
+gst_cl_convert_properties_set_fit (GstClConvertProperties *self, GstClFit fit)
+{
+  GST_CL_LOCKED (&self->lock);
+  edit (self)->fit = fit;
 }
 
 gboolean

@@ -23,6 +23,10 @@ void gst_cl_convert_properties_set (
 void gst_cl_convert_properties_get (
     GstClConvertProperties *self, guint id, GValue *value);
 
+/* Each element has a property of its own for this. */
+void gst_cl_convert_properties_set_fit (
+    GstClConvertProperties *self, GstClFit fit);
+
 /* Reads the LUT. From then until the stop, one that is set is read at once. */
 gboolean gst_cl_convert_properties_start (
     GstClConvertProperties *self, GError **error);

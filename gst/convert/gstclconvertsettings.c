@@ -6,7 +6,7 @@
 GstClConvertSettings *
 gst_cl_convert_settings_new (void)
 {
-  static const GstClConvertSettings defaults = { .add_borders = TRUE,
+  static const GstClConvertSettings defaults = { .fit = GST_CL_FIT_LETTERBOX,
     .threads = 1,
     .method = GST_CL_METHOD_BILINEAR,
     .antialias = TRUE,

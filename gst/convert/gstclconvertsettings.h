@@ -10,6 +10,14 @@
 
 #define GST_CL_OPAQUE_BLACK 0xff000000U
 
+/* What is done where a picture has another shape than its output. */
+typedef enum
+{
+  GST_CL_FIT_STRETCH,
+  GST_CL_FIT_LETTERBOX,
+  GST_CL_FIT_CROP,
+} GstClFit;
+
 typedef struct
 {
   gboolean tone_map;
@@ -22,7 +30,7 @@ typedef struct
 {
   gint crop_left, crop_right, crop_top, crop_bottom;
   GstVideoOrientationMethod direction;
-  gboolean add_borders;
+  GstClFit fit;
   guint threads;
 
   /* How samples are made, wherever the picture lies. */

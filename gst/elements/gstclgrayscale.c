@@ -195,7 +195,7 @@ gst_cl_grayscale_build_plan (GstElement *element, GstClPlan *plan)
     get_standard (element, in, &colorimetry);
 
   g_autoptr (GstClConvertSettings) settings = gst_cl_convert_settings_new ();
-  settings->add_borders = FALSE;
+  settings->fit = GST_CL_FIT_STRETCH;
   settings->gray = TRUE;
   settings->gray_weights = colorimetry.matrix;
   settings->color.tone_map =
