@@ -60,7 +60,8 @@ GstClPlacement
 gst_cl_placement_fill (const GstVideoInfo *in, const GstVideoInfo *out)
 {
   return (GstClPlacement){ { 0, 0, in->width, in->height },
-    { 0, 0, out->width, out->height } };
+    { 0, 0, out->width, out->height }, .width = out->width,
+    .height = out->height };
 }
 
 void
@@ -124,9 +125,16 @@ place_region (GstBuffer *output, const GstVideoRegionOfInterestMeta *region,
   const GstVideoRectangle area = map_area (placement,
       (GstVideoRectangle){ (gint) left, (gint) top, (gint) (right - left),
           (gint) (bottom - top) });
+  const gint x = MAX (area.x, 0), y = MAX (area.y, 0),
+             width = MIN (area.x + area.w, placement->width) - x,
+             height = MIN (area.y + area.h, placement->height) - y;
+
+  if (width < (area.w > 0) || height < (area.h > 0))
+    return;
+
   GstVideoRegionOfInterestMeta *placed =
       gst_buffer_add_video_region_of_interest_meta_id (
-          output, region->roi_type, area.x, area.y, area.w, area.h);
+          output, region->roi_type, x, y, width, height);
   placed->id = region->id;
   placed->parent_id = region->parent_id;
   for (GList *link = region->params; link; link = link->next)

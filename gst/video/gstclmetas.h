@@ -25,6 +25,7 @@ typedef struct
 {
   GstVideoRectangle from, to;
   GstClDirection direction;
+  gint width, height; /* of the output, beyond which @to may reach */
 } GstClPlacement;
 
 /* All of @in to all of @out. */

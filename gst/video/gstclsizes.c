@@ -6,6 +6,9 @@
 
 #define PAR "pixel-aspect-ratio"
 
+/* What the thinnest picture with square pixels needs. */
+#define MAX_COVER (1 << 28)
+
 static gint
 to_side (gdouble pixels)
 {
@@ -67,11 +70,32 @@ gst_cl_size_fixate (const GstVideoInfo *in, GstStructure *fields)
   return size;
 }
 
+/* The width of @in over its height, in the pixels of @out. */
+static gdouble
+get_shape (const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  return (gdouble) in->width * in->par_n * out->par_d / in->height / in->par_d /
+      out->par_n;
+}
+
+GstVideoRectangle
+gst_cl_size_cover (const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  const gdouble shape = get_shape (in, out);
+  const gint width =
+                 CLAMP (to_side (out->height * shape), out->width, MAX_COVER),
+             height = width > out->width
+      ? out->height
+      : CLAMP (to_side (out->width / shape), out->height, MAX_COVER);
+
+  return (GstVideoRectangle){ (out->width - width) / 2,
+    (out->height - height) / 2, width, height };
+}
+
 GstVideoRectangle
 gst_cl_size_fit (const GstVideoInfo *in, const GstVideoInfo *out)
 {
-  const gdouble shape = (gdouble) in->width * in->par_n * out->par_d /
-      in->height / in->par_d / out->par_n;
+  const gdouble shape = get_shape (in, out);
   gint width = MIN (to_side (out->height * shape), out->width),
        height = MIN (to_side (out->width / shape), out->height);
 

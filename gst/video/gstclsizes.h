@@ -15,3 +15,7 @@ GstVideoRectangle gst_cl_size_fixate (
 /* The largest area in the middle of @out that shows @in undistorted. */
 GstVideoRectangle gst_cl_size_fit (
     const GstVideoInfo *in, const GstVideoInfo *out);
+
+/* The smallest such area that covers @out, and so may reach beyond it. */
+GstVideoRectangle gst_cl_size_cover (
+    const GstVideoInfo *in, const GstVideoInfo *out);
