@@ -279,6 +279,12 @@ gst_cl_convert_properties_get (
 }
 
 void
+gst_cl_convert_properties_trim_edges (GstClConvertProperties *self)
+{
+  self->wanted->trims_edges = TRUE;
+}
+
+void
 gst_cl_convert_properties_set_fit (GstClConvertProperties *self, GstClFit fit)
 {
   GST_CL_LOCKED (&self->lock);

@@ -23,6 +23,10 @@ void gst_cl_convert_properties_set (
 void gst_cl_convert_properties_get (
     GstClConvertProperties *self, guint id, GValue *value);
 
+/* Before it is used: has them scale as the tools do that networks are trained
+ * with. */
+void gst_cl_convert_properties_trim_edges (GstClConvertProperties *self);
+
 /* Each element has a property of its own for this. */
 void gst_cl_convert_properties_set_fit (
     GstClConvertProperties *self, GstClFit fit);

@@ -45,6 +45,7 @@ typedef struct
 
   /* No property sets these. */
   gboolean applies_crop_meta;
+  gboolean trims_edges; /* a widened filter ends there, as Pillow's does */
   gboolean gray; /* see gst_cl_color_matrix_init() */
   GstVideoColorMatrix gray_weights;
   gboolean by_gray_kernel; /* see gstclgray.h */

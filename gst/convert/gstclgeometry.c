@@ -85,6 +85,8 @@ get_resampling (
     goes_down ? direction.mirrors_y : direction.mirrors_x,
     !settings->antialias };
 
+  resampling.trims = settings->trims_edges && settings->antialias &&
+      resampling.from.length > resampling.to.length;
   if (resampling.from.length != resampling.to.length)
     return resampling;
 
@@ -96,11 +98,20 @@ get_resampling (
   return resampling;
 }
 
-/* No field is left of a picture on its side. */
+static gboolean
+is_alternate (const GstVideoInfo *info)
+{
+  return info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE;
+}
+
+/* No field is left of a picture on its side, nor in a progressive output. There
+ * a field that comes alone makes a whole picture. */
 static Scan
 get_scan (const GstClConversion *conversion, guint field)
 {
-  if (gst_cl_conversion_get_direction (conversion).transposes)
+  if (gst_cl_conversion_get_direction (conversion).transposes ||
+      (!GST_VIDEO_INFO_IS_INTERLACED (conversion->out) &&
+          !is_alternate (conversion->in)))
     return SCAN_PROGRESSIVE;
 
   switch (GST_VIDEO_INFO_INTERLACE_MODE (conversion->in)) {
@@ -119,19 +130,23 @@ get_scan (const GstClConversion *conversion, guint field)
  * samples of that field. */
 static void
 weigh_rows (GstClTaps *self, const GstClResampling *resampling, gint rows,
-    gint source_rows, Scan scan)
+    gint source_rows, Scan scan, gboolean makes_field)
 {
+  GstClResampling filter = *resampling;
+
   const gint top = gst_cl_axis_get_first (&resampling->from),
              bottom = gst_cl_axis_get_end (&resampling->from) - 1;
   g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof (gint));
 
   taps_init (self);
   self->stride = scan == SCAN_INTERLEAVED ? 2 : 1;
+  if (scan > SCAN_INTERLEAVED && !makes_field)
+    filter.to.length *= 2;
   for (gint y = 0; y < rows; y++) {
     const gint parity =
         scan == SCAN_INTERLEAVED ? y % 2 : scan == SCAN_BOTTOM_FIELD;
-    const gdouble position = gst_cl_resampling_locate (
-        resampling, scan > SCAN_INTERLEAVED ? 2 * y + parity : y);
+    const gdouble position =
+        gst_cl_resampling_locate (resampling, makes_field ? 2 * y + parity : y);
 
     if (scan == SCAN_PROGRESSIVE) {
       add_span (self,
@@ -144,7 +159,7 @@ weigh_rows (GstClTaps *self, const GstClResampling *resampling, gint rows,
     const gint least = (top - parity + 1) / 2,
                most = MAX ((bottom - parity) / 2, least);
     const gint first = gst_cl_resampling_weigh (
-        resampling, (position - parity) / 2, least, most, weights);
+        &filter, (position - parity) / 2, least, most, weights);
     add_span (self,
         scan == SCAN_INTERLEAVED ? MIN (2 * first + parity, bottom)
                                  : MIN (first, source_rows - 1),
@@ -166,7 +181,7 @@ weigh_periodic (
              period = to / common, advance = from / common;
 
   if (period > MAX_PERIOD || advance > MAX_ADVANCE || resampling->mirrors ||
-      resampling->to.start != 0 ||
+      resampling->trims || resampling->to.start != 0 ||
       gst_cl_axis_get_end (&resampling->to) < columns)
     return FALSE;
 
@@ -234,7 +249,8 @@ gst_cl_geometry_init (GstClGeometry *self, const GstClConversion *conversion,
 
     if (field == 0 || scan != get_scan (conversion, 0))
       weigh_rows (&self->down[field], &down, size.h,
-          GST_VIDEO_INFO_COMP_HEIGHT (conversion->in, from), scan);
+          GST_VIDEO_INFO_COMP_HEIGHT (conversion->in, from), scan,
+          is_alternate (conversion->out));
   }
 }
 
@@ -253,10 +269,7 @@ gst_cl_geometry_get_picture (const GstClConversion *conversion, guint lattice)
                       conversion->out, &conversion->to, lattice, FALSE),
                   down = get_axis (
                       conversion->out, &conversion->to, lattice, TRUE);
-  const gint per_field = GST_VIDEO_INFO_INTERLACE_MODE (conversion->out) ==
-          GST_VIDEO_INTERLACE_MODE_ALTERNATE
-      ? 2
-      : 1;
+  const gint per_field = is_alternate (conversion->out) ? 2 : 1;
   const gint left = gst_cl_axis_get_first (&across),
              top = gst_cl_axis_get_first (&down) / per_field;
 

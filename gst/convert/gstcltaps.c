@@ -89,8 +89,8 @@ gst_cl_resampling_weigh (const GstClResampling *self, gdouble position,
       : MAX ((gdouble) self->from.length * self->to.pixels / self->to.length /
                 self->from.pixels,
             1);
-  const gint left = (gint) floor (position - reaches[self->method] * step),
-             right = (gint) ceil (position + reaches[self->method] * step);
+  gint left = (gint) floor (position - reaches[self->method] * step),
+       right = (gint) ceil (position + reaches[self->method] * step);
   gdouble total = 0, sum = 0;
   gint first = CLAMP (left, least, most), given = 0;
 
@@ -102,6 +102,10 @@ gst_cl_resampling_weigh (const GstClResampling *self, gdouble position,
         most);
   }
 
+  if (self->trims && position > least - 1 && position < most + 1) {
+    left = MAX (left, least);
+    right = MIN (right, most);
+  }
   for (gint i = left; i <= right; i++)
     total += weight_at (self->method, i - position, step);
 

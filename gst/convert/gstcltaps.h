@@ -39,6 +39,7 @@ typedef struct
   gint one; /* what the weights add up to */
   gboolean mirrors;
   gboolean stays_narrow; /* when it shrinks */
+  gboolean trims; /* samples beyond the edges are left out */
 } GstClResampling;
 
 /* The samples that have a part in the picture. */
@@ -49,7 +50,8 @@ gint gst_cl_axis_get_end (const GstClAxis *self);
 gdouble gst_cl_resampling_locate (const GstClResampling *self, gint index);
 
 /* Replaces @weights (of gint) with those of the samples around @position, of
- * which it returns the first. Samples beyond @least and @most count as those.
+ * which it returns the first. Samples beyond @least and @most count as those,
+ * unless it trims.
  */
 gint gst_cl_resampling_weigh (const GstClResampling *self, gdouble position,
     gint least, gint most, GArray *weights);
