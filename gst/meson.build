@@ -98,6 +98,7 @@ video_sources = files(
   'video/gstclplanes.c',
   'video/gstclpool.c',
   'video/gstclsizes.c',
+  'video/gstcltensorinfo.c',
   'video/gstclvideo.c',
 )
 
@@ -113,11 +114,13 @@ convert_sources = files(
   'convert/gstclgeometry.c',
   'convert/gstclgray.c',
   'convert/gstcllight.c',
+  'convert/gstclnormalization.c',
   'convert/gstclpainter.c',
   'convert/gstclpasses.c',
   'convert/gstclprogramtext.c',
   'convert/gstclsetup.c',
   'convert/gstcltaps.c',
+  'convert/gstcltensorplan.c',
 )
 
 user_sources = files(
@@ -189,6 +192,7 @@ elements_sources = files(
   'elements/gstclfilter.c',
   'elements/gstclgrayscale.c',
   'elements/gstclmixer.c',
+  'elements/gstcltensor.c',
 )
 
 plugin = shared_module('gstopencl',

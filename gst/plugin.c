@@ -13,6 +13,7 @@
 #include "elements/gstclfilter.h"
 #include "elements/gstclgrayscale.h"
 #include "elements/gstclmixer.h"
+#include "elements/gstcltensor.h"
 
 static gboolean
 plugin_init (GstPlugin *plugin)
@@ -22,6 +23,7 @@ plugin_init (GstPlugin *plugin)
       GST_ELEMENT_REGISTER (clfilter, plugin) &&
       GST_ELEMENT_REGISTER (clmixer, plugin) &&
       GST_ELEMENT_REGISTER (clcompositor, plugin) &&
+      GST_ELEMENT_REGISTER (cltensor, plugin) &&
       GST_DEVICE_PROVIDER_REGISTER (cldeviceprovider, plugin);
 }
 

@@ -16,6 +16,7 @@ kernel_files = files(
   'internal/grayscale.cl',
   'internal/pairs.cl',
   'internal/repack.cl',
+  'internal/tensor.cl',
   'prelude/grid.cl',
   'prelude/images.cl',
   'prelude/pixels.cl',

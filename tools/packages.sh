@@ -9,8 +9,9 @@ media_packages=(gstreamer1.0-plugins-good gstreamer1.0-libav)
 test_packages=("${media_packages[@]}" gstreamer1.0-plugins-base-apps
   gstreamer1.0-plugins-bad gstreamer1.0-plugins-ugly
   ffmpeg libjson-glib-dev mesa-opencl-icd oclgrind python3-imageio python3-gi
-  python3-numpy python3-pil gir1.2-gstreamer-1.0)
-bench_packages=(libyuv-dev libswscale-dev python3-opencv ffmpeg)
+  python3-numpy python3-onnx python3-opencv python3-pil gir1.2-gstreamer-1.0)
+bench_packages=("${media_packages[@]}" libyuv-dev libswscale-dev python3-opencv ffmpeg
+  python3-gi gir1.2-gstreamer-1.0)
 lint_packages=(clang-format clang-tidy shellcheck python3-flake8 python3-mypy libyuv-dev
   clang libclang-rt-dev intel-opencl-icd)
 

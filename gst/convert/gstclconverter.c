@@ -77,6 +77,8 @@ place (GstClConverter *self, const GstVideoInfo *in, const GstClCrop *crop,
   gst_cl_convert_settings_crop (self->settings, &placement->from, NULL);
   if (self->settings->fit == GST_CL_FIT_LETTERBOX)
     placement->to = gst_cl_size_fit (&shown, &self->out);
+  else if (self->settings->fit == GST_CL_FIT_CROP)
+    placement->to = gst_cl_size_cover (&shown, &self->out);
   return TRUE;
 }
 
@@ -270,9 +272,9 @@ changes_nothing (GstClConverter *self)
   const GstVideoInfo *in = &video->info, *out = &self->plan->out->info;
   const GstClPlacement whole = gst_cl_placement_fill (in, in);
 
-  if (video->bayer || settings->gray || in->finfo != out->finfo ||
-      in->width != out->width || in->height != out->height ||
-      !place (self, in, &(GstClCrop){ 0 }, NULL))
+  if (video->bayer || settings->gray || self->plan->out->tensor.type ||
+      in->finfo != out->finfo || in->width != out->width ||
+      in->height != out->height || !place (self, in, &(GstClCrop){ 0 }, NULL))
     return FALSE;
   return memcmp (placement, &whole, sizeof whole) == 0 &&
       in->colorimetry.matrix == out->colorimetry.matrix &&
@@ -301,12 +303,11 @@ follow_properties (GstClConverter *self, GstClPlan *plan, GstClFrameSet *frames)
   plan->outdated |= self->is_idle == plan->has_passes;
 }
 
-static GstFlowReturn
-bind_first_picture (
-    GstClPlan *plan, GstClFrameSet *frames, GstClJob **job, GError **error)
+GstFlowReturn
+gst_cl_converter_bind_first (GstClConverter *self, GstClPlan *plan,
+    GstClFrameSet *frames, GstClJob **job, GError **error)
 {
   GstClPicture *picture = gst_cl_frame_set_get (frames, 0);
-  GstClConverter *self = plan->data;
   GstClCrop crop = { 0 };
 
   if (self->properties)
@@ -325,6 +326,13 @@ bind_first_picture (
 
   frames->placement = self->placement;
   return bind_placed (self, frames, picture, &crop, job, error);
+}
+
+static GstFlowReturn
+bind_first_picture (
+    GstClPlan *plan, GstClFrameSet *frames, GstClJob **job, GError **error)
+{
+  return gst_cl_converter_bind_first (plan->data, plan, frames, job, error);
 }
 
 void

@@ -35,7 +35,7 @@ GstClJob *gst_cl_converter_make_job (GstClConverter *self,
     const GstClFrameSet *frames, const GstClPicture *picture, GError **error);
 
 /* Has @plan convert its first picture. Where that would change nothing, the
- * picture passes through. */
+ * picture passes through. The converter is the plan's data. */
 void gst_cl_plan_use_converter (
     GstClPlan *plan, GstClConvertSettings *settings);
 
@@ -43,3 +43,7 @@ void gst_cl_plan_use_converter (
  * them. */
 void gst_cl_plan_use_properties (
     GstClPlan *plan, GstClConvertProperties *properties);
+
+/* The bind function of such a plan. */
+GstFlowReturn gst_cl_converter_bind_first (GstClConverter *self,
+    GstClPlan *plan, GstClFrameSet *frames, GstClJob **job, GError **error);

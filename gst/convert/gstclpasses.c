@@ -95,8 +95,8 @@ make_task (GstClPasses *self, const GstClConversion *conversion,
   GstClTask *task = self->task = gst_cl_task_new_between (
       in, conversion->stroke ? conversion->stroke->canvas : out, pool);
   const guint scratch = needs->scratch_rows
-      ? gst_cl_task_add_scratch (
-            task, in->width * sizeof (gint32), needs->scratch_rows)
+      ? gst_cl_task_add_bytes (task, GST_CL_IMAGE_SCRATCH,
+            in->width * sizeof (gint32), needs->scratch_rows)
       : 0;
 
   for (gint makes_columns = scratch > 0; makes_columns >= 0; makes_columns--) {

@@ -93,3 +93,11 @@ gst_cl_chain_join (
   job->inputs[self->image] = g_steal_pointer (&job->inputs[get_between (self)]);
   return job;
 }
+
+GstClJob *
+gst_cl_chain_link (GstClChain *self, const GstClJob *first,
+    const GstClJob *second, guint image)
+{
+  gst_cl_chain_set_tasks (self, first->task, second->task, image);
+  return gst_cl_chain_join (self, first, second);
+}

@@ -31,3 +31,7 @@ gboolean gst_cl_chain_agrees (const GstClChain *self);
 /* The jobs are of those tasks. */
 GstClJob *gst_cl_chain_join (
     const GstClChain *self, const GstClJob *first, const GstClJob *second);
+
+/* Sets the tasks to those of the jobs, and joins these. */
+GstClJob *gst_cl_chain_link (GstClChain *self, const GstClJob *first,
+    const GstClJob *second, guint image);

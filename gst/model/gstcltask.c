@@ -66,10 +66,11 @@ gst_cl_task_new_between (
 }
 
 guint
-gst_cl_task_add_scratch (GstClTask *self, gsize row, guint rows)
+gst_cl_task_add_bytes (
+    GstClTask *self, GstClImageRole role, gsize row, guint rows)
 {
   self->images = g_renew (GstClImage, self->images, self->n_images + 1);
-  self->images[self->n_images] = (GstClImage){ GST_CL_IMAGE_SCRATCH,
+  self->images[self->n_images] = (GstClImage){ role,
     { row, rows, row * rows, 1, { { row, rows, row, 0, 1, 1 } } } };
   return self->n_images++;
 }

@@ -89,9 +89,9 @@ gboolean gst_cl_task_is_shared (GstClTask *self);
 guint gst_cl_task_add_image (
     GstClTask *self, GstClImageRole role, const GstVideoInfo *info);
 
-/* The same for a scratch image of one plane that is no video, and may be
- * larger. */
-guint gst_cl_task_add_scratch (GstClTask *self, gsize row, guint rows);
+/* The same for an image of one plane that is no video, and may be larger. */
+guint gst_cl_task_add_bytes (
+    GstClTask *self, GstClImageRole role, gsize row, guint rows);
 
 /* Adds a pass that runs a copy of @source over the pixels of the image @grid.
  * The result is valid until the next pass is added. */

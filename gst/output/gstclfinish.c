@@ -68,6 +68,8 @@ complete_output (GstClPlan *plan, const GstClFrameSet *frames, GstBuffer *owned,
     return output;
 
   gst_cl_metas_copy (output, input->buffer, &frames->placement);
+  if (plan->funcs->add_metas)
+    plan->funcs->add_metas (frames, output);
   GstMeta *applied = frames->cropped
       ? gst_buffer_get_meta (output, GST_VIDEO_CROP_META_API_TYPE)
       : NULL;

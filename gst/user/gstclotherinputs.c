@@ -39,8 +39,7 @@ convert_colours (GstClOtherInput *self, GstClPlan *plan, GstClFrameSet *frames,
     return GST_FLOW_ERROR;
 
   g_autoptr (GstClJob) own = *job;
-  gst_cl_chain_set_tasks (&self->chain, before->task, own->task, image);
-  *job = gst_cl_chain_join (&self->chain, before, own);
+  *job = gst_cl_chain_link (&self->chain, before, own, image);
   return GST_FLOW_OK;
 }
 

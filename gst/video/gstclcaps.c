@@ -4,6 +4,7 @@
 
 #include "gstclbayer.h"
 #include "gstclsizes.h"
+#include "gstcltensorinfo.h"
 
 #define BAYER_CAPS(formats) \
   "video/x-bayer, format = (string) { " formats " }, " GST_CL_SIZES
@@ -53,22 +54,39 @@ add_template (
   g_free (text);
 }
 
-void
-gst_cl_add_open_templates (
-    GstElementClass *klass, const gchar *preferred, gboolean foreign)
+/* The text of its caps. */
+static gchar *
+describe_raw (const gchar *preferred)
 {
   g_autofree gchar *formats =
       list_formats (preferred, GST_VIDEO_FORMAT_UNKNOWN);
-  g_autofree gchar *raw = g_strdup_printf (
+
+  return g_strdup_printf (
       GST_CL_CAPS ("%s") "; video/x-raw(" GST_CAPS_FEATURE_FORMAT_INTERLACED
                          "), format = (string) { %s }, interlace-mode = "
                          "(string) alternate, " GST_CL_SIZES,
       formats, formats);
+}
+
+void
+gst_cl_add_open_templates (
+    GstElementClass *klass, const gchar *preferred, gboolean foreign)
+{
+  g_autofree gchar *raw = describe_raw (preferred);
   const gchar *last = foreign ? "; video/x-raw(ANY)" : "";
 
   add_template (
       klass, "sink", GST_TYPE_PAD, g_strconcat (raw, MOSAICS, last, NULL));
   add_template (klass, "src", GST_TYPE_PAD, g_strconcat (raw, last, NULL));
+}
+
+void
+gst_cl_add_tensor_templates (GstElementClass *klass)
+{
+  g_autofree gchar *raw = describe_raw ("I420, NV12, " GST_CL_RGB_FORMATS);
+
+  add_template (klass, "sink", GST_TYPE_PAD, g_strconcat (raw, MOSAICS, NULL));
+  add_template (klass, "src", GST_TYPE_PAD, g_strdup (GST_CL_TENSOR_CAPS));
 }
 
 void

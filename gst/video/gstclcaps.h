@@ -22,7 +22,10 @@
 void gst_cl_add_open_templates (
     GstElementClass *klass, const gchar *preferred, gboolean foreign);
 
-/* The same for the request pads and the source pad of a compositor, with no
+/* The same sink template, and a source template for tensors. */
+void gst_cl_add_tensor_templates (GstElementClass *klass);
+
+/* Those for the request pads and the source pad of a compositor, with no
  * fields. */
 void gst_cl_add_canvas_templates (
     GstElementClass *klass, GType sink_type, GType src_type);

@@ -5,6 +5,7 @@
 #include "gstclbayer.h"
 #include "gstclcaps.h"
 #include "model/gstclformat.h"
+#include "os/gstclerror.h"
 
 #define MAX_REPEATS 8
 #define SCALING_QUERY "GstClClaimsScaling"
@@ -111,6 +112,9 @@ transform_caps (GstClNegotiator *self, GstPadDirection direction,
 
       gst_structure_set_name (
           fields, gst_structure_get_name (gst_caps_get_structure (other, 0)));
+      if (self->rules->choose)
+        gst_caps_set_features (
+            one, 0, gst_caps_features_copy (gst_caps_get_features (other, 0)));
       made = gst_caps_merge (
           made, gst_caps_intersect_full (one, other, GST_CAPS_INTERSECT_FIRST));
     }
@@ -316,8 +320,8 @@ leave_scaling_to_kernel (
   return gst_caps_intersect_full (all, size, GST_CAPS_INTERSECT_FIRST);
 }
 
-GstClVideo *
-gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
+static GstClVideo *
+choose_output (GstClNegotiator *self, GstClVideo *in, GError **error)
 {
   GstVideoInfo shown = in->info;
 
@@ -337,6 +341,8 @@ gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
     g_autoptr (GstCaps) common =
         gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
 
+    if (self->rules->choose)
+      return self->rules->choose (self->element, &shown, common, error);
     if (choice == GST_CL_CHOICE_SECOND)
       common = leave_scaling_to_kernel (self, &shown, common);
 
@@ -345,6 +351,12 @@ gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
       return gst_cl_video_new (chosen);
   }
   return NULL;
+}
+
+GstClVideo *
+gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
+{
+  return choose_output (self, in, NULL);
 }
 
 GstClVideo *
@@ -381,6 +393,16 @@ gst_cl_negotiator_find_other_input (GstClNegotiator *self, const GstClVideo *in)
 void
 gst_cl_negotiator_warn (GstClNegotiator *self, GstCaps *in_caps)
 {
+  g_autoptr (GstClVideo) in = gst_cl_video_new (in_caps);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GstClVideo) out =
+      in && self->rules->choose ? choose_output (self, in, &error) : NULL;
+
+  if (!out && error) {
+    gst_cl_post_error (self->element, error);
+    return;
+  }
+
   g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (self->srcpad, NULL);
   g_autofree gchar *from = gst_caps_to_string (in_caps);
   g_autofree gchar *to = gst_caps_to_string (wanted);

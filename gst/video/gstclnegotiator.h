@@ -51,6 +51,11 @@ typedef struct
   /* Optional. Gives @in the size and the pixel aspect ratio that it has before
    * it is scaled. */
   void (*reshape) (GstElement *element, GstVideoInfo *in);
+
+  /* Optional, in place of fixate for an output that is no video. Takes one of
+   * downstream's @offers, or says why none will do. */
+  GstClVideo *(*choose) (GstElement *element, const GstVideoInfo *in,
+      GstCaps *offers, GError **error);
 } GstClCapsRules;
 
 /* All of it is borrowed. */
@@ -88,5 +93,5 @@ GstClVideo *gst_cl_negotiator_choose_output (
 GstClVideo *gst_cl_negotiator_find_other_input (
     GstClNegotiator *self, const GstClVideo *in);
 
-/* Tells the user that nothing can be made of @in_caps. */
+/* Tells the user that nothing can be made of @in_caps, or why not. */
 void gst_cl_negotiator_warn (GstClNegotiator *self, GstCaps *in_caps);

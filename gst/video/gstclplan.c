@@ -21,7 +21,7 @@ gst_cl_plan_new (GstClStream *stream, GstClVideo *in, GstClVideo *out,
 
   /* Downstream's pool is not used. An abandoned attempt keeps its output for as
    * long as its device hangs, which would starve a fixed pool. */
-  self->out_pool = gst_cl_pool_new (out->info.size, params);
+  self->out_pool = gst_cl_pool_new (out->stored.size, params);
   if (self->dst.finfo == out->info.finfo) {
     self->pool = gst_object_ref (self->out_pool);
   } else {

@@ -42,6 +42,9 @@ typedef struct
    * on a wrong guess. The frame is then bound again. */
   gboolean (*confirm) (
       GstClPlan *plan, const GstClFrameSet *frames, const GstClResult *result);
+
+  /* Optional, in the output thread. Passes have made the writable @buffer. */
+  void (*add_metas) (const GstClFrameSet *frames, GstBuffer *buffer);
 } GstClPlanFuncs;
 
 struct _GstClPlan

@@ -68,6 +68,25 @@ gst_cl_video_new (GstCaps *caps)
 }
 
 GstClVideo *
+gst_cl_video_new_tensor (GstCaps *caps, const GstClTensorInfo *tensor)
+{
+  const guint channels = gst_cl_tensor_info_count_channels (tensor);
+  GstClVideo video = { gst_caps_ref (caps), .depth = 8, .tensor = *tensor };
+
+  gst_video_info_set_format (&video.info,
+      channels == 1 ? GST_VIDEO_FORMAT_GRAY8 : GST_VIDEO_FORMAT_RGB,
+      tensor->width, tensor->height);
+  gst_video_colorimetry_from_string (
+      &video.info.colorimetry, GST_VIDEO_COLORIMETRY_SRGB);
+  if (channels == 1)
+    video.info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
+  video.stored = video.info;
+  video.stored.size = (gsize) tensor->width * tensor->height * channels *
+      gst_cl_tensor_info_get_value_size (tensor);
+  return g_atomic_rc_box_dup (sizeof video, &video);
+}
+
+GstClVideo *
 gst_cl_video_ref (GstClVideo *self)
 {
   return g_atomic_rc_box_acquire (self);

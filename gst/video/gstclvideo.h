@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <gst/video/video.h>
+#include "gstcltensorinfo.h"
 
 typedef struct
 {
@@ -17,10 +17,17 @@ typedef struct
   gboolean states_transfer; /* so that of @info is no guess */
   GstVideoInfo stored; /* what a buffer holds: @info, or gray for a mosaic */
   gboolean foreign; /* its buffers can only be passed on */
+  GstClTensorInfo
+      tensor; /* that a buffer holds of the picture; all 0 for video */
 } GstClVideo;
 
 /* NULL if @caps describe no video. */
 GstClVideo *gst_cl_video_new (GstCaps *caps);
+
+/* Its info is that of the samples which become the values of @tensor. Of what
+ * it stores, only the size counts. */
+GstClVideo *gst_cl_video_new_tensor (
+    GstCaps *caps, const GstClTensorInfo *tensor);
 GstClVideo *gst_cl_video_ref (GstClVideo *self);
 void gst_cl_video_unref (GstClVideo *self);
 

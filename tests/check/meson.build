@@ -26,7 +26,7 @@ rig_dep = declare_dependency(
 test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
 foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'time', 'mixer', 'compositor', 'machines',
-    'builds', 'cache', 'scaling', 'colors', 'turning', 'outputs', 'coordinates', 'arguments', 'released',
+    'builds', 'cache', 'scaling', 'colors', 'turning', 'tensor', 'outputs', 'coordinates', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,
       c_args : '-DKERNELS="@0@"'.format(meson.project_source_root() / 'kernels' / 'shipped')),
@@ -71,6 +71,9 @@ test('process', find_program('../scripts/process'), args : [plugin, faults],
   env : test_env, timeout : 900, suite : 'tools')
 
 test('ffmpeg', find_program('../scripts/ffmpeg'),
+  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
+
+test('tensor-oracles', find_program('../oracles/tensor.py'),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
 
 test('manual', find_program('../scripts/manual'), args : faults,
