@@ -76,6 +76,14 @@ static const Pattern our_steps[] = {
       "zorder=5]" },
 };
 
+/* Nothing can follow this one. */
+static const Pattern last_step = {
+  "cltensor@ name=cl# [|width=<1:99> height=<1:67>] fit=<0:2> layout=<0:2> "
+  "data-type=<0:3> channels=[rgb|bgr|gray] [|mean=0.<1:9>] " DIRECTION
+  " [|antialias=false]",
+  "[fit=<0:2>|width=<1:99>|std=0.<1:9>|layout=nhwc|" DIRECTION "]"
+};
+
 /* The player gives an identity the probe that its name stands for. */
 static const Pattern stock_steps[] = {
   { "queue [|max-size-buffers=1|min-threshold-buffers=3]" },
@@ -182,6 +190,15 @@ draw_block (Drawing *self, guint seed)
   self->formats[2] = g_strconcat (yuv, COLORIMETRIES, NULL);
 }
 
+static void
+draw_step (Drawing *self, const Pattern *pattern, Step *step)
+{
+  step->text = draw (self, pattern->text);
+  if (pattern->change && g_rand_boolean (self->dice))
+    step->change = draw (self, pattern->change);
+  step->change_at = g_rand_int_range (self->dice, 1, SCENARIO_FRAMES);
+}
+
 Scenario *
 scenario_draw (guint seed)
 {
@@ -200,18 +217,19 @@ scenario_draw (guint seed)
         drawing.step == 0 || g_rand_int_range (dice, 0, 5) < 3
         ? &our_steps[g_rand_int_range (dice, 0, G_N_ELEMENTS (our_steps))]
         : &stock_steps[g_rand_int_range (dice, 0, G_N_ELEMENTS (stock_steps))];
-    Step *step = &self->steps[drawing.step];
 
-    step->text = draw (&drawing, pattern->text);
-    if (pattern->change && g_rand_boolean (dice))
-      step->change = draw (&drawing, pattern->change);
-    step->change_at = g_rand_int_range (dice, 1, SCENARIO_FRAMES);
+    draw_step (&drawing, pattern, &self->steps[drawing.step]);
   }
   for (guint i = 0; i < N_INCIDENTS; i++) {
     if (g_rand_int_range (dice, 0, i == INCIDENT_FAULT ? 2 : 6) == 0)
       self->incidents[i].value = draw (&drawing, incidents[i][1]);
     self->incidents[i].at = g_rand_int_range (dice, 1, SCENARIO_FRAMES - 4);
   }
+
+  if (drawing.step < MAX_STEPS &&
+      !self->incidents[INCIDENT_DOWNSTREAM_CAPS].value &&
+      g_rand_int_range (dice, 0, 3) == 0)
+    draw_step (&drawing, &last_step, &self->steps[drawing.step]);
 
   /* A hung device keeps the memory that it reads. A camera that cannot replace
    * that waits for it when it renegotiates. */

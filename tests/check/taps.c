@@ -51,7 +51,10 @@ copy_pixels (GstBuffer *buffer, GstCaps *caps)
 gchar *
 describe_frame (GstBuffer *buffer, GstCaps *caps)
 {
-  g_autoptr (GstBuffer) pixels = copy_pixels (buffer, caps);
+  const gboolean is_tensor = gst_structure_has_name (
+      gst_caps_get_structure (caps, 0), "other/tensors");
+  g_autoptr (GstBuffer) pixels =
+      is_tensor ? gst_buffer_ref (buffer) : copy_pixels (buffer, caps);
   GString *text = g_string_new (NULL);
   gpointer state = NULL;
   GstMapInfo map;
@@ -76,6 +79,13 @@ describe_frame (GstBuffer *buffer, GstCaps *caps)
           g_bytes_hash (g_value_get_boxed (gst_structure_get_value (
               gst_custom_meta_get_structure ((GstCustomMeta *) meta),
               "data"))));
+  }
+  if (is_tensor) {
+    g_autofree gchar *map_back =
+        gst_structure_to_string (gst_custom_meta_get_structure (
+            gst_buffer_get_custom_meta (buffer, "GstClTensorMeta")));
+
+    g_string_append_printf (text, ", %s", map_back);
   }
   return g_string_free (text, FALSE);
 }
