@@ -280,6 +280,33 @@ def compositing(machine: Machine) -> Iterator[Case]:
             )
 
 
+def tensors(machine: Machine) -> Iterator[Case]:
+    table = "1080p NV12 to a letterbox of 640x640 float32"
+    element = "cltensor width=640 height=640 fit=letterbox"
+
+    # That picture has the tensor's bytes.
+    command = partial(
+        machine.command,
+        SIZES["1080p"],
+        format="NV12",
+        to_format="RGBA",
+        to_width=640,
+        to_height=3 * 640,
+        buffers=40,
+        check="tensor",
+    )
+    for label, devices in machine.selections():
+        yield Case(table, label, command(element=f"{element} {devices}"))
+        narrow = f"{element} {devices} antialias=false"
+        yield Case(table, f"{label}, antialias=false", command(element=narrow))
+    if importlib.util.find_spec("cv2"):
+        yield Case(table, "OpenCV", script("opencv.py", "tensor", "0"))
+    if importlib.util.find_spec("gi"):
+        yield Case(table, "videoconvertscale, NumPy", script("stock_tensor.py"))
+    if "gpu" in machine.types:
+        yield Case(table, BUS_LIMIT, command(peer="upload"))
+
+
 def sources(machine: Machine) -> Iterator[Case]:
     def case(name: str, devices: str, size: str = "4K", **more: object) -> Case:
         width, height = SIZES[size]
@@ -539,6 +566,7 @@ GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
     "hdr": hdr,
     "turning": turning,
     "compositing": compositing,
+    "tensors": tensors,
     "sources": sources,
     "streams": streams,
     "cameras": cameras,

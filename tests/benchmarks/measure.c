@@ -181,7 +181,8 @@ main (int argc, char **argv)
     { "source", 0, 0, G_OPTION_ARG_STRING, &options.source,
         "pool (the element's), foreign (recurring), fresh (never recurring)" },
     { "check", 0, 0, G_OPTION_ARG_STRING, &options.check,
-        "gray, near-gray, a shipped kernel at its defaults, converted, none" },
+        "gray, near-gray, a shipped kernel at its defaults, converted, tensor, "
+        "none" },
     { "format", 0, 0, G_OPTION_ARG_STRING, &format, "Of the input" },
     { "colorimetry", 0, 0, G_OPTION_ARG_STRING, &colorimetry, "Of the input" },
     { "to-format", 0, 0, G_OPTION_ARG_STRING, &to_format,

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Measures OpenCV's match for a shipped kernel, on random 1080p frames.
+"""Measures OpenCV's match for an element's job, on random 1080p frames.
 
 Each core has frames of its own, and buffers that it uses again.
 """
@@ -33,6 +33,7 @@ class Worker:
         self.out = np.empty((1080, 1920, 3), np.uint8)
         self.grays = np.empty((2, 1080, 1920), np.uint8)
         self.slope = np.empty((1080, 1920), np.int16)
+        self.square = np.full((640, 640, 3), 114, np.uint8)
 
     def luma(self, frame: Image) -> Image:
         return cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY, self.grays[0])
@@ -84,6 +85,13 @@ class Worker:
     def histogram3d(self, frame: Image) -> None:
         """Counts only: OpenCV has nothing for the luma sums."""
         cv2.calcHist([frame], [0, 1, 2], None, [16] * 3, [0, 256] * 3)
+
+    def tensor(self, frame: Image) -> None:
+        """Of NV12, as cltensor makes a letterbox."""
+        nv12 = frame.reshape(-1, 1920)[:1620]
+        cv2.cvtColor(nv12, cv2.COLOR_YUV2RGB_NV12, self.out)
+        cv2.resize(self.out, (640, 360), self.square[140:500])
+        cv2.dnn.blobFromImage(self.square, 1 / 255)
 
 
 def work(function: Callable[[Image], None], frames: Image) -> list[float]:

@@ -194,7 +194,7 @@ on_output (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
   const Sent *sent = &self->sent[self->n_received % MAX_IN_FLIGHT];
   GstVideoFrame frame;
 
-  if (self->n_received == 0) {
+  if (self->n_received == 0 && !g_str_equal (options->check, "tensor")) {
     g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
 
     gst_video_info_from_caps (&self->out_info, caps);
@@ -209,6 +209,9 @@ on_output (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
   if (g_str_has_prefix (options->check, "histogram")) {
     check_cells (buffer, &options->info,
         g_str_has_suffix (options->check, "3d") ? 2 : 1);
+  } else if (g_str_equal (options->check, "tensor")) {
+    if (gst_buffer_get_size (buffer) != options->to.size)
+      g_error ("a tensor has the wrong size");
   } else if (gst_video_frame_map (
                  &frame, &self->out_info, buffer, GST_MAP_READ)) {
     check_frame (options->check,
