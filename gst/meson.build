@@ -4,7 +4,9 @@ gst_inc = include_directories('.')
 # the model, the policy and the engine without it.
 system_sources = files(
   'device/gstclbuffercache.c',
-  'device/gstclbuffers.c',
+  'device/gstcldownloads.c',
+  'device/gstclroom.c',
+  'device/gstcluploads.c',
   'device/gstclcache.c',
   'device/gstclcommands.c',
   'device/gstclcompiler.c',

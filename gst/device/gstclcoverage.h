@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "gstclbuffers.h"
+#include "gstclroom.h"
 
 gboolean gst_cl_coverage_begin (const GstClDevicePlane *target,
     const GstClPlane *plane, GstClCommands *commands, GError **error);

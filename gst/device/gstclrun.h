@@ -44,6 +44,8 @@ typedef struct
   guint slot; /* out: a number for the trace */
   GArray *spans; /* filled with GstClSpan, unless NULL */
   GstBuffer *output; /* out */
+  guint n_images;
+  GstClInput **states; /* out: by image, not mapped; NULL if it has no state */
   GPtrArray
       *results; /* out: for each pass a GBytes or NULL; NULL if none has any */
   guint n_passes;
@@ -52,6 +54,9 @@ typedef struct
 
 /* The caller fills in the passes. */
 GstClRun *gst_cl_run_new (const GstClJob *job);
+
+/* Makes @buffer that of @image, which is its output or a state. */
+void gst_cl_run_take_buffer (GstClRun *self, guint image, GstBuffer *buffer);
 
 /* May call the driver. */
 void gst_cl_run_free (GstClRun *self);

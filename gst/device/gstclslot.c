@@ -2,10 +2,11 @@
 
 #include "gstclslot.h"
 
-#include "gstclbuffers.h"
 #include "gstclcoverage.h"
+#include "gstcldownloads.h"
 #include "gstclimages.h"
 #include "gstclprogram-private.h"
+#include "gstcluploads.h"
 #include "policy/gstclbands.h"
 
 /* An image that stands for a plane during one pass. */
@@ -21,7 +22,8 @@ struct _GstClSlot
 {
   GstClContext *context;
   GstClPins *pins;
-  GstClBuffers *buffers;
+  GstClRoom room;
+  GstClDownloads downloads;
   GstClImages images;
   cl_command_queue queues[2]; /* plain and profiling */
 
@@ -45,7 +47,8 @@ gst_cl_slot_new (GstClContext *context, GstClPins *pins)
 
   self->context = gst_cl_context_ref (context);
   self->pins = pins ? gst_cl_pins_ref (pins) : NULL;
-  self->buffers = gst_cl_buffers_new (context, pins);
+  gst_cl_room_init (&self->room, context, pins);
+  gst_cl_downloads_init (&self->downloads, &self->room);
   self->images.context = context;
   self->image_args = g_array_new (FALSE, FALSE, sizeof (ImageArg));
   self->commands.pending = g_array_new (FALSE, FALSE, sizeof (GstClCommand));
@@ -58,7 +61,8 @@ gst_cl_slot_new (GstClContext *context, GstClPins *pins)
 void
 gst_cl_slot_free (GstClSlot *self)
 {
-  gst_cl_buffers_free (self->buffers);
+  gst_cl_downloads_clear (&self->downloads);
+  gst_cl_room_clear (&self->room);
   gst_cl_images_clear (&self->images);
   g_array_unref (self->image_args);
   g_clear_pointer (&self->queues[0], clReleaseCommandQueue);
@@ -118,7 +122,7 @@ bind_image_arg (GstClSlot *self, guint pass, guint index, GError **error)
   const guint image = use->image;
   const GstClLayout *layout = &job->task->images[image].layout;
   const GstClDevicePlane *plane =
-      gst_cl_buffers_get_plane (self->buffers, image, arg->plane);
+      gst_cl_room_get_plane (&self->room, image, arg->plane);
   GstClLauncher *launcher = self->launchers->pdata[pass];
   cl_int number = (cl_int) plane->stride;
 
@@ -152,14 +156,19 @@ bind_arg (GstClSlot *self, guint pass, guint index, GError **error)
   const GstClJob *job = self->run->job;
   const GstClArg *arg = &job->args[pass]->args[index];
   GstClLauncher *launcher = self->launchers->pdata[pass];
-  const cl_uint short_frame = job->stamps[pass].frame;
+  const GstClStamp *stamp = &job->stamps[pass];
+  const cl_uint word = arg->kind == GST_CL_ARG_AGE ? stamp->age
+      : arg->kind == GST_CL_ARG_INPUTS             ? stamp->inputs
+                                                   : stamp->frame;
   cl_sampler sampler;
   cl_mem buffer;
 
   switch (arg->kind) {
     case GST_CL_ARG_SHORT_FRAME:
+    case GST_CL_ARG_AGE:
+    case GST_CL_ARG_INPUTS:
       return gst_cl_launcher_set_arg (
-          launcher, index, sizeof short_frame, &short_frame, error);
+          launcher, index, sizeof word, &word, error);
     case GST_CL_ARG_LOCAL:
       return gst_cl_launcher_set_arg (launcher, index, arg->size, NULL, error);
     case GST_CL_ARG_SAMPLER:
@@ -174,15 +183,14 @@ bind_arg (GstClSlot *self, guint pass, guint index, GError **error)
     case GST_CL_ARG_FRAME:
     case GST_CL_ARG_PTS:
       return gst_cl_launcher_set_arg (launcher, index, sizeof (cl_ulong),
-          arg->kind == GST_CL_ARG_PTS ? &job->stamps[pass].pts
-                                      : &job->stamps[pass].frame,
-          error);
+          arg->kind == GST_CL_ARG_PTS ? &stamp->pts : &stamp->frame, error);
     case GST_CL_ARG_TABLE:
     case GST_CL_ARG_CONSTANT_TABLE:
-      buffer = gst_cl_buffers_get_table (self->buffers, pass, arg, error);
+      buffer = gst_cl_upload_table (&self->room, pass, arg, error);
       break;
     case GST_CL_ARG_RESULTS:
-      buffer = gst_cl_buffers_get_results (self->buffers, pass);
+      buffer = gst_cl_downloads_get_results (
+          &self->downloads, pass - job->args[pass]->results_back);
       break;
     default:
       return bind_image_arg (self, pass, index, error);
@@ -316,7 +324,7 @@ get_checked (GstClSlot *self, guint pass, const GstClPlane **plane)
 
   const guint image = gst_cl_pass_get_use (&job->task->passes[pass], 1)->image;
   *plane = job->task->images[image].layout.planes;
-  return gst_cl_buffers_get_plane (self->buffers, image, 0);
+  return gst_cl_room_get_plane (&self->room, image, 0);
 }
 
 static gboolean
@@ -359,7 +367,8 @@ judge_coverage (GstClSlot *self)
 static void
 end (GstClSlot *self)
 {
-  gst_cl_buffers_release (self->buffers);
+  gst_cl_room_end (&self->room);
+  gst_cl_downloads_end (&self->downloads);
   g_ptr_array_set_size (self->launchers, 0);
   g_array_set_size (self->image_args, 0);
   self->run = NULL;
@@ -373,8 +382,9 @@ gst_cl_slot_run (GstClSlot *self, GstClRun *run, GError **error)
 
   self->run = run;
   gst_cl_activity_enter (&run->activity, GST_CL_STAGE_UPLOAD);
-  if (!begin (self, error) ||
-      !gst_cl_buffers_upload (self->buffers, run, &self->commands, error) ||
+  gst_cl_room_begin (&self->room, run, &self->commands);
+  if (!begin (self, error) || !gst_cl_upload_inputs (&self->room, error) ||
+      !gst_cl_downloads_prepare (&self->downloads, error) ||
       !bind_passes (self, error))
     return FALSE;
 
@@ -383,11 +393,11 @@ gst_cl_slot_run (GstClSlot *self, GstClRun *run, GError **error)
       return FALSE;
   }
 
-  if (!gst_cl_buffers_download (self->buffers, error) ||
+  if (!gst_cl_downloads_enqueue (&self->downloads, error) ||
       !gst_cl_commands_wait (&self->commands, &self->last_wait, error))
     return FALSE;
 
-  gst_cl_buffers_complete (self->buffers);
+  gst_cl_downloads_complete (&self->downloads);
   judge_coverage (self);
   end (self);
   return TRUE;

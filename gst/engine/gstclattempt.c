@@ -118,9 +118,14 @@ win (GstClAttempt *self, GstClockTime now)
   GstClFrame *frame = self->frame;
 
   for (guint i = 0; i < frame->job->task->n_images; i++) {
+    if (self->run->states && self->run->states[i])
+      gst_cl_input_fulfil (frame->job->inputs[i], self->run->states[i],
+          &frame->job->task->images[i].layout);
     if (frame->job->inputs[i])
       note_input (stream, frame->job->inputs[i]);
   }
+  stream->scheduler.home =
+      self->run->states ? GST_CL_DEVICE_BIT (self->device->info->index) : 0;
 
   for (guint i = 0; i < self->run->n_passes; i++)
     frame->result.padded |= frame->job->stamps[i].watched &&

@@ -158,6 +158,8 @@ start_frames (Round *round, gboolean probe)
 {
   for (GstClFrame *frame = NULL;
        (frame = gst_cl_stream_next_undone (round->stream, frame));) {
+    if (!gst_cl_job_is_ready (frame->job))
+      break;
     rank_devices (round, frame);
     start_frame (round, frame, probe);
 

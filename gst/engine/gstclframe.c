@@ -15,7 +15,7 @@ detach_inputs (gpointer data, GstClockTime now)
   const GstClFrame *self = data;
 
   for (guint i = 0; self->attempts && i < self->job->task->n_images; i++) {
-    if (self->job->inputs[i])
+    if (gst_cl_job_reads (self->job, i))
       gst_cl_defer (gst_cl_input_detach (self->job->inputs[i]),
           (GDestroyNotify) gst_mini_object_unref);
   }
@@ -90,6 +90,12 @@ gst_cl_frame_set_job (GstClFrame *self, GstClJob *job, GstClTaskState *task)
   self->detach = (GstClUpdate){ detach_inputs, self };
   task->undone++;
   count_running_loans (job, 1);
+
+  for (guint i = 0; i < job->task->n_images; i++) {
+    if (job->task->images[i].role == GST_CL_IMAGE_STATE &&
+        !job->inputs[i]->queued)
+      job->inputs[i]->queued = TRUE;
+  }
 }
 
 void

@@ -22,6 +22,8 @@ typedef enum
   GST_CL_ARG_FRAME,
   GST_CL_ARG_SHORT_FRAME, /* its low 32 bits */
   GST_CL_ARG_PTS,
+  GST_CL_ARG_AGE,
+  GST_CL_ARG_INPUTS,
   GST_CL_ARG_SAMPLER,
   GST_CL_ARG_LOCAL,
 } GstClArgKind;
@@ -40,6 +42,8 @@ typedef struct
 typedef struct
 {
   gsize results_size; /* in bytes; 0 by default */
+  guint results_back; /* it shares the results of the pass that many before it;
+                         0 by default */
   guint64 local_size; /* that the kernel declares, beside its arguments; 0 by
                          default */
   guint alignment; /* that the kernel needs of an input's rows; 1 by default */

@@ -44,6 +44,7 @@ input_clear (gpointer data)
 
   g_clear_pointer (&self->tag, gst_cl_tag_unref);
   g_clear_pointer (&self->loans, gst_cl_loans_give_back);
+  gst_clear_object (&self->pool);
   /* The buffer goes last, so that its pool finds the memory free. */
   gst_clear_buffer (&self->buffer);
 }
@@ -76,6 +77,32 @@ gst_cl_input_map (GstClInput *self, guint plane, gsize offset, gsize size,
   mapped->data = mapped->map.data + skip;
   mapped->stride = stride;
   return TRUE;
+}
+
+GstClInput *
+gst_cl_input_promise (GstBufferPool *pool)
+{
+  GstClInput *self = g_atomic_rc_box_new0 (GstClInput);
+
+  self->pool = gst_object_ref (pool);
+  return self;
+}
+
+void
+gst_cl_input_fulfil (
+    GstClInput *self, GstClInput *made, const GstClLayout *layout)
+{
+  if (!gst_cl_input_is_awaited (self))
+    return;
+
+  self->buffer = g_steal_pointer (&made->buffer);
+  self->tag = g_steal_pointer (&made->tag);
+
+  /* It is plain memory that the run has had mapped. */
+  for (guint i = 0; i < layout->n_planes; i++)
+    gst_cl_input_map (self, i, layout->planes[i].offset,
+        gst_cl_plane_get_size (&layout->planes[i]), layout->planes[i].stride,
+        NULL);
 }
 
 GstBuffer *

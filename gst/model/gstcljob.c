@@ -66,9 +66,30 @@ get_results_size (const GstClTask *task, GstClArgs *const *args)
 }
 
 gboolean
-gst_cl_job_has_results (const GstClJob *self)
+gst_cl_job_has_state (const GstClJob *self)
 {
-  return get_results_size (self->task, self->args) > 0;
+  gboolean found = FALSE;
+
+  for (guint i = 0; i < self->task->n_images; i++)
+    found |= self->task->images[i].role == GST_CL_IMAGE_STATE;
+  return found;
+}
+
+gboolean
+gst_cl_job_is_due (const GstClJob *self)
+{
+  return get_results_size (self->task, self->args) > 0 ||
+      gst_cl_job_has_state (self);
+}
+
+gboolean
+gst_cl_job_is_ready (const GstClJob *self)
+{
+  for (guint i = 0; i < self->task->n_images; i++) {
+    if (gst_cl_job_reads (self, i) && gst_cl_input_is_awaited (self->inputs[i]))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 gboolean
@@ -86,7 +107,7 @@ gst_cl_job_can_be_recipe (const GstClJob *self)
 {
   return gst_cl_task_get_output (self->task) ==
       &self->task->images[GST_CL_OUTPUT] &&
-      !gst_cl_job_has_results (self) && !gst_cl_job_is_watched (self);
+      !gst_cl_job_is_due (self) && !gst_cl_job_is_watched (self);
 }
 
 guint64
@@ -159,7 +180,7 @@ describe_frame (const GstClTask *task)
   for (guint i = 0; i < task->n_images; i++) {
     const GstClImage *image = &task->images[i];
 
-    if (image->role != GST_CL_IMAGE_INPUT)
+    if (image->role != GST_CL_IMAGE_INPUT || image->name)
       continue;
     if (count++ == 0 || image->layout.size > largest->size)
       largest = &image->layout;
@@ -170,23 +191,51 @@ describe_frame (const GstClTask *task)
             largest->width, largest->height);
 }
 
+/* "gradient (16588800 bytes), mean (8294400 bytes)", or nothing. */
+static GString *
+list_buffers (const GstClTask *task)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < task->n_images; i++) {
+    if (task->images[i].name)
+      g_string_append_printf (text, "%s%s (%" G_GSIZE_FORMAT " bytes)",
+          text->len ? ", " : "", task->images[i].name,
+          task->images[i].layout.size);
+  }
+  return text;
+}
+
+static gboolean
+images_fit (const GstClTask *task, guint64 results_size,
+    const GstClDeviceInfo *device, GError **error)
+{
+  guint64 largest;
+  const guint64 footprint =
+      gst_cl_task_get_footprint (task, &largest) + results_size;
+
+  if (largest <= device->max_buffer && footprint <= device->memory)
+    return TRUE;
+
+  g_autoptr (GString) buffers = list_buffers (task);
+  g_autofree gchar *frame = describe_frame (task);
+  g_autofree gchar *one = buffers->len
+      ? g_strconcat (
+            "the largest of the frame and the buffers ", buffers->str, NULL)
+      : g_strdup ("the frame");
+  g_autofree gchar *all = g_strconcat (
+      frame, buffers->len ? " and the buffers " : "", buffers->str, NULL);
+  return check_limit (one, largest, BUFFER_LIMIT, device->max_buffer, error) &&
+      check_limit (
+          all, footprint, "CL_DEVICE_GLOBAL_MEM_SIZE", device->memory, error);
+}
+
 gboolean
 gst_cl_task_fits (const GstClTask *task, GstClArgs *const *args,
     const GstClDeviceInfo *device, GError **error)
 {
-  guint64 largest;
-  const guint64 footprint = gst_cl_task_get_footprint (task, &largest) +
-      get_results_size (task, args);
-
-  if (!check_limit (
-          "the frame", largest, BUFFER_LIMIT, device->max_buffer, error))
+  if (!images_fit (task, get_results_size (task, args), device, error))
     return FALSE;
-  if (footprint > device->memory) {
-    g_autofree gchar *what = describe_frame (task);
-
-    return check_limit (
-        what, footprint, "CL_DEVICE_GLOBAL_MEM_SIZE", device->memory, error);
-  }
 
   for (guint i = 0; args && i < task->n_passes; i++) {
     if (!args_fit (task, &task->passes[i], args[i], device, error))

@@ -16,6 +16,7 @@
 typedef struct
 {
   guint64 frame, pts;
+  guint32 age, inputs;
   /* Both are FALSE by default. */
   gboolean checked; /* for how much of its output it writes */
   gboolean
@@ -27,7 +28,7 @@ typedef struct
 {
   gint refcount;
   GstClTask *task;
-  GstClInput **inputs; /* by image; NULL for one that is no input */
+  GstClInput **inputs; /* by image: an input, the promise of a state, or NULL */
   GstClArgs **args; /* by pass */
   GstClStamp *stamps; /* by pass */
   guint64 frame; /* as its stream counts */
@@ -50,7 +51,22 @@ gst_cl_job_is_banded (const GstClJob *self, guint pass)
   return self->task->passes[pass].banded && !self->args[pass]->light;
 }
 
-gboolean gst_cl_job_has_results (const GstClJob *self);
+/* Whether it brings the bytes of @image. */
+static inline gboolean
+gst_cl_job_reads (const GstClJob *self, guint image)
+{
+  return self->inputs[image] &&
+      self->task->images[image].role == GST_CL_IMAGE_INPUT;
+}
+
+/* Whether it has results or leaves a state, so that its own element has to run
+ * it. */
+gboolean gst_cl_job_is_due (const GstClJob *self);
+
+gboolean gst_cl_job_has_state (const GstClJob *self);
+
+/* FALSE while it reads a state that an earlier job has yet to leave. */
+gboolean gst_cl_job_is_ready (const GstClJob *self);
 
 gboolean gst_cl_job_is_watched (const GstClJob *self);
 

@@ -177,17 +177,12 @@ gst_cl_task_get_footprint (const GstClTask *self, guint64 *largest)
 {
   guint64 total = 0, most = 0;
 
-  for (guint i = 0; i < self->n_images; i++) {
-    const GstClImage *image = &self->images[i];
+  GST_CL_FOR_EACH_PLANE (self, i, j) {
+    const guint64 size =
+        gst_cl_plane_get_size (&self->images[i].layout.planes[j]);
 
-    for (guint j = 0; j < image->layout.n_planes; j++) {
-      const guint64 size = image->planes & GST_CL_PLANE_BIT (j)
-          ? gst_cl_plane_get_size (&image->layout.planes[j])
-          : 0;
-
-      total += size;
-      most = MAX (most, size);
-    }
+    total += size;
+    most = MAX (most, size);
   }
   if (largest)
     *largest = most;

@@ -16,9 +16,11 @@
 
 typedef enum
 {
-  GST_CL_IMAGE_INPUT, /* each job brings its own */
+  GST_CL_IMAGE_INPUT, /* each job brings its own, or none for a blank one */
   GST_CL_IMAGE_SCRATCH, /* it exists on the device only, for one attempt */
   GST_CL_IMAGE_OUTPUT, /* one at most, in a buffer from the task's pool */
+  GST_CL_IMAGE_STATE, /* it is left for a later job: see gst_cl_input_promise()
+                       */
 } GstClImageRole;
 
 typedef struct
@@ -34,6 +36,8 @@ typedef struct
       padded; /* or they have exactly that of its layout; FALSE by default */
   gboolean exposed; /* an input that a kernel might write, so a device gets a
                        copy; FALSE by default */
+  const gchar *
+      name; /* interned: of a buffer that the user has named; NULL by default */
 } GstClImage;
 
 typedef struct
@@ -73,6 +77,22 @@ typedef struct
   GstBufferPool
       *pool; /* owned, and never blocks; it may be NULL if nothing is output */
 } GstClTask;
+
+/* Over the planes that are used. */
+#define GST_CL_FOR_EACH_PLANE(task, image, plane) \
+  for (guint image = 0; (image) < (task)->n_images; (image)++) \
+    for (guint plane = 0; (plane) < GST_CL_MAX_PLANES; (plane)++) \
+      if ((task)->images[image].planes & GST_CL_PLANE_BIT (plane))
+
+/* As it lies in a buffer of the device's. */
+static inline GstClPlane
+gst_cl_image_get_device_plane (const GstClImage *image, guint index)
+{
+  GstClPlane plane = image->layout.planes[index];
+
+  plane.stride = image->packed ? plane.row : plane.stride;
+  return plane;
+}
 
 GstClTask *gst_cl_task_new (void);
 

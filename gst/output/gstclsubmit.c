@@ -65,7 +65,7 @@ process (GstClOutput *self, GstClFrameSet *frames)
   if (self->plan->outdated)
     gst_pad_mark_reconfigure (self->setup.srcpad);
   gst_cl_output_note_recipes (
-      self, sends_recipes && !(job && gst_cl_job_has_results (job)));
+      self, sends_recipes && !(job && gst_cl_job_is_due (job)));
 
   if (!job)
     return gst_cl_stream_append (self->stream, &frames->parent);

@@ -144,9 +144,12 @@ place_least_loaded (GstClScheduler *self, guint64 devices)
   FOR_EACH_DEVICE (self, i, devices) {
     GstClockTime finish = self->candidates[i].free_at + cost_of (self, i);
 
-    /* A near tie goes to the device that leaves the host free, and all the
-     * more while the stream is light enough for either. */
-    if (self->candidates[i].on_host)
+    /* A state moves only to a device that is clearly faster. Else a near tie
+     * goes to the device that leaves the host free, and all the more while the
+     * stream is light enough for either. */
+    if (self->home & devices)
+      finish += self->home & GST_CL_DEVICE_BIT (i) ? 0 : cost_of (self, i) / 2;
+    else if (self->candidates[i].on_host)
       finish += cost_of (self, i) / (idle ? 1 : 4);
     if (finish < earliest) {
       earliest = finish;

@@ -36,12 +36,13 @@ typedef struct
   GstClTiming timing;
 } GstClCandidate;
 
-/* Starts zeroed. The owner sets the first three members. */
+/* Starts zeroed. The owner sets the first four members. */
 typedef struct
 {
   GstClPolicy policy;
   guint n_candidates;
   GstClCandidate candidates[GST_CL_MAX_DEVICES];
+  guint64 home; /* the device that has the stream's state, as a set; or 0 */
 
   guint turn;
   guint64 useful; /* measured, and fast enough */
