@@ -51,13 +51,6 @@ G_DEFINE_TYPE_WITH_CODE (GstClFilter, gst_cl_filter, GST_TYPE_CL_BASE_FILTER,
 GST_ELEMENT_REGISTER_DEFINE (
     clfilter, "clfilter", GST_RANK_NONE, GST_TYPE_CL_FILTER);
 
-static GstStaticPadTemplate sink_template =
-    GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS,
-        GST_STATIC_CAPS (GST_CL_CAPS (GST_CL_KERNEL_FORMATS)));
-static GstStaticPadTemplate src_template =
-    GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
-        GST_STATIC_CAPS (GST_CL_CAPS (GST_CL_KERNEL_FORMATS)));
-
 static void
 gst_cl_filter_init (GstClFilter *self)
 {
@@ -70,8 +63,7 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
 
   klass->parent_class.hooks = gst_cl_user_kernel_install (element_class);
-  gst_element_class_add_static_pad_template (element_class, &sink_template);
-  gst_element_class_add_static_pad_template (element_class, &src_template);
+  gst_cl_add_kernel_templates (element_class, GST_CL_KERNEL_FORMATS, 0);
   gst_element_class_set_static_metadata (element_class, "OpenCL video filter",
       "Filter/Effect/Analyzer/Video/Hardware",
       "Runs an OpenCL C kernel over each frame on all OpenCL devices",

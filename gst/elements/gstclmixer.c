@@ -29,13 +29,6 @@ G_DEFINE_TYPE (GstClMixer, gst_cl_mixer, GST_TYPE_CL_BASE_MIXER)
 GST_ELEMENT_REGISTER_DEFINE (
     clmixer, "clmixer", GST_RANK_NONE, GST_TYPE_CL_MIXER);
 
-static GstStaticPadTemplate sink_template =
-    GST_STATIC_PAD_TEMPLATE ("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST,
-        GST_STATIC_CAPS (GST_CL_CAPS (GST_CL_KERNEL_FORMATS)));
-static GstStaticPadTemplate src_template =
-    GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
-        GST_STATIC_CAPS (GST_CL_CAPS (GST_CL_KERNEL_FORMATS)));
-
 static void
 gst_cl_mixer_init (GstClMixer *self)
 {
@@ -51,10 +44,8 @@ gst_cl_mixer_class_init (GstClMixerClass *klass)
   klass->parent_class.get_own_child = gst_cl_user_kernel_get_child;
   klass->parent_class.max_pads = 1 + GST_CL_MAX_OTHERS;
 
-  gst_element_class_add_static_pad_template_with_gtype (
-      element_class, &sink_template, GST_TYPE_CL_MIXER_PAD);
-  gst_element_class_add_static_pad_template_with_gtype (
-      element_class, &src_template, GST_TYPE_AGGREGATOR_PAD);
+  gst_cl_add_kernel_templates (
+      element_class, GST_CL_KERNEL_FORMATS, GST_TYPE_CL_MIXER_PAD);
   gst_element_class_set_static_metadata (element_class, "OpenCL video mixer",
       "Filter/Editor/Video/Compositor/Hardware",
       "Runs an OpenCL C kernel over the frames of several streams on all "

@@ -94,6 +94,7 @@ stand_in (GstClBaseMixer *self, const GPtrArray *pads, GstClFrameSet *frames,
       !(priv->black = gst_cl_picture_new_black (priv->lead, error)))
     return FALSE;
   gst_cl_frame_set_put (frames, 0, gst_cl_picture_ref (priv->black));
+  frames->stands_in = TRUE;
   return TRUE;
 }
 

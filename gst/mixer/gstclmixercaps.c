@@ -4,6 +4,7 @@
 
 #include "output/gstclplanner.h"
 #include "output/gstclsubmit.h"
+#include "video/gstcloffers.h"
 
 /* What a lead with a variable rate gives. */
 #define USUAL_RATE 25
@@ -67,14 +68,46 @@ agree_with_pad (GstCaps **caps, GstClMixerPad *asked, GstClMixerPad *pad)
     gst_caps_replace (caps, common);
 }
 
+/* Whether the upstream of @pad can make none of @formats. */
+static gboolean
+lacks_formats (GstPad *pad, GstCaps *formats)
+{
+  g_autoptr (GstCaps) possible =
+      keep_formats (gst_pad_peer_query_caps (pad, NULL));
+
+  return !gst_caps_can_intersect (possible, formats);
+}
+
+/* If one pad needs the wider caps, all get them. Or another might give up its
+ * colour, for an encoder whose only narrow format is gray. */
+static GstCaps *
+query_downstream (GstClBaseMixer *self, GstClMixerPad *asked, GstCaps *filter,
+    const GPtrArray *pads)
+{
+  GstClNegotiator *negotiator =
+      gst_cl_output_get_negotiator (self->priv->output);
+  GstPad *srcpad = GST_AGGREGATOR_SRC_PAD (self);
+  g_autoptr (GstCaps) caps = gst_cl_negotiator_query (negotiator, srcpad, NULL);
+  g_autoptr (GstCaps) formats = keep_formats (gst_caps_ref (caps));
+  gboolean widely = !gst_cl_offers_are_narrow () &&
+      (gst_cl_filter_names_formats (filter)
+              ? !gst_caps_can_intersect (filter, formats)
+              : gst_cl_pad_is_loose (GST_PAD (asked)) ||
+                  lacks_formats (GST_PAD (asked), formats));
+
+  for (guint i = 0; !widely && i < pads->len; i++)
+    widely = pads->pdata[i] != asked && lacks_formats (pads->pdata[i], formats);
+  return widely ? gst_cl_negotiator_query_widely (negotiator, srcpad)
+                : g_steal_pointer (&caps);
+}
+
 GstCaps *
 gst_cl_base_mixer_get_sink_caps (
     GstClBaseMixer *self, GstClMixerPad *pad, GstCaps *filter)
 {
   g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (GST_PAD (pad));
-  GstCaps *downstream = gst_cl_negotiator_query (
-      gst_cl_output_get_negotiator (self->priv->output),
-      GST_AGGREGATOR_SRC_PAD (self), NULL);
+  g_autoptr (GPtrArray) pads = gst_cl_mixer_pads_of (self);
+  GstCaps *downstream = query_downstream (self, pad, filter, pads);
   g_autoptr (GstCaps) own =
       pad->index == 0 ? downstream : keep_formats (downstream);
   g_autoptr (GstCaps) exact =
@@ -90,7 +123,6 @@ gst_cl_base_mixer_get_sink_caps (
   g_autoptr (GstCaps) caps = gst_caps_intersect_full (
       gst_caps_can_intersect (exact, filter) ? exact : any_rate, filter,
       GST_CAPS_INTERSECT_FIRST);
-  g_autoptr (GPtrArray) pads = gst_cl_mixer_pads_of (self);
   for (guint i = 0; i < pads->len; i++)
     agree_with_pad (&caps, pad, pads->pdata[i]);
 

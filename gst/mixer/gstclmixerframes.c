@@ -76,6 +76,8 @@ start_frames (GstClBaseMixer *self, GstBuffer *times)
   GST_OBJECT_UNLOCK (self);
 
   frames->retimed = TRUE;
+  if (GST_CLOCK_TIME_IS_VALID (frames->stream_time))
+    gst_object_sync_values (GST_OBJECT (self), frames->stream_time);
   return frames;
 }
 

@@ -29,9 +29,7 @@ static GstClTask *
 join_tasks (const GstClChain *self)
 {
   const GstClTask *first = self->first, *second = self->second;
-  const GstClImage *taken = &second->images[self->image];
-  const gboolean goes_on =
-      self->image != GST_CL_INPUT || gst_cl_task_get_output (second);
+  const gboolean goes_on = self->is_inner || gst_cl_task_get_output (second);
   GstClTask *task = gst_cl_task_new ();
 
   task->n_images = second->n_images;
@@ -41,6 +39,11 @@ join_tasks (const GstClChain *self)
   for (guint i = 0; i < second->n_passes; i++)
     gst_cl_task_copy_pass (task, &second->passes[i]);
 
+  task->pool = gst_object_ref ((goes_on ? second : first)->pool);
+  if (self->image == GST_CL_NO_IMAGE)
+    return task;
+
+  const GstClImage *taken = &second->images[self->image];
   GstClImage *between = &task->images[self->image];
   *between = *gst_cl_task_get_output (first);
   between->role = goes_on ? GST_CL_IMAGE_SCRATCH : GST_CL_IMAGE_OUTPUT;
@@ -48,7 +51,6 @@ join_tasks (const GstClChain *self)
   between->packed |= taken->packed;
   between->padded |= taken->padded;
   swap_images (task, self->image, get_between (self));
-  task->pool = gst_object_ref ((goes_on ? second : first)->pool);
   return task;
 }
 
@@ -68,8 +70,8 @@ gst_cl_chain_set_tasks (
     return FALSE;
 
   gst_cl_chain_clear (self);
-  *self =
-      (GstClChain){ gst_cl_task_ref (first), gst_cl_task_ref (second), image };
+  *self = (GstClChain){ gst_cl_task_ref (first), gst_cl_task_ref (second),
+    image, self->is_inner };
   self->task = join_tasks (self);
   return TRUE;
 }
@@ -90,7 +92,9 @@ gst_cl_chain_join (
 
   gst_cl_job_take_over (job, first, second->task->n_images, 0);
   gst_cl_job_take_over (job, second, 0, first->task->n_passes);
-  job->inputs[self->image] = g_steal_pointer (&job->inputs[get_between (self)]);
+  if (self->image == GST_CL_INPUT)
+    job->inputs[self->image] =
+        g_steal_pointer (&job->inputs[get_between (self)]);
   return job;
 }
 
@@ -98,6 +102,7 @@ GstClJob *
 gst_cl_chain_link (GstClChain *self, const GstClJob *first,
     const GstClJob *second, guint image)
 {
+  self->is_inner = TRUE;
   gst_cl_chain_set_tasks (self, first->task, second->task, image);
   return gst_cl_chain_join (self, first, second);
 }

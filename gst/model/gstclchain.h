@@ -7,11 +7,15 @@
 
 #include "gstcljob.h"
 
+/* For two jobs that only run together. The first has no output. */
+#define GST_CL_NO_IMAGE G_MAXUINT
+
 /* It starts zeroed, and keeps the joined task for the next pair of jobs. */
 typedef struct
 {
   GstClTask *first, *second;
   guint image; /* of the second, which is the first's output */
+  gboolean is_inner; /* that frame is never the output of the whole */
 
   /* The second's images keep their indices, and the first's follow. But if
    * @image is the second's main input, the first's takes that index. If the
@@ -32,6 +36,6 @@ gboolean gst_cl_chain_agrees (const GstClChain *self);
 GstClJob *gst_cl_chain_join (
     const GstClChain *self, const GstClJob *first, const GstClJob *second);
 
-/* Sets the tasks to those of the jobs, and joins these. */
+/* Sets the tasks to those of two jobs of one element, and joins these. */
 GstClJob *gst_cl_chain_link (GstClChain *self, const GstClJob *first,
     const GstClJob *second, guint image);

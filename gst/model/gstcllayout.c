@@ -37,6 +37,21 @@ gst_cl_layout_init (GstClLayout *self, const GstVideoInfo *info)
     self->planes[0].row = (gsize) (info->width + 5) / 6 * 16;
 }
 
+GstClLayout
+gst_cl_layout_repack (const GstClLayout *self, guint pixel_size)
+{
+  GstClLayout packed = { self->width, self->height, 0, self->n_planes };
+
+  for (guint i = 0; i < self->n_planes; i++) {
+    const gsize row = gst_cl_plane_get_width (&self->planes[i]) * pixel_size;
+
+    packed.planes[i] = (GstClPlane){ row, self->planes[i].rows, row,
+      packed.size, pixel_size, 1 };
+    packed.size += gst_cl_plane_get_size (&packed.planes[i]);
+  }
+  return packed;
+}
+
 gboolean
 gst_cl_layout_equal (const GstClLayout *a, const GstClLayout *b)
 {

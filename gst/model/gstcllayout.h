@@ -34,6 +34,9 @@ typedef struct
  * alpha. Of alternate fields it describes one. */
 void gst_cl_layout_init (GstClLayout *self, const GstVideoInfo *info);
 
+/* The planes of @self, with @pixel_size bytes for each pixel and no padding. */
+GstClLayout gst_cl_layout_repack (const GstClLayout *self, guint pixel_size);
+
 /* Whether the pixels of both lie alike. */
 gboolean gst_cl_layout_equal (const GstClLayout *a, const GstClLayout *b);
 

@@ -6,8 +6,8 @@
 #define QUIET_CONVERSIONS 25
 
 static void
-warn_of_formats (
-    GstClAdvice *self, GstElement *element, const GstClFrameSet *frames)
+warn_of_formats (GstClAdvice *self, GstElement *element,
+    const GstClFrameSet *frames, const GstClAdapter *adapter)
 {
   const GstVideoFormatInfo *first =
       gst_cl_frame_set_get (frames, 0)->info.finfo;
@@ -15,7 +15,7 @@ warn_of_formats (
   for (guint i = 1; i < frames->pictures->len; i++) {
     const GstClPicture *picture = gst_cl_frame_set_get (frames, i);
 
-    if (!picture || picture->info.finfo == first)
+    if (!picture || !gst_cl_adapter_uses_host (adapter, picture))
       continue;
     if (++self->unlike == QUIET_CONVERSIONS)
       GST_ELEMENT_WARNING (element, STREAM, FORMAT,
@@ -98,12 +98,17 @@ warn_of_fields (GstClAdvice *self, GstElement *element,
 
 void
 gst_cl_advice_give (GstClAdvice *self, GstElement *element,
-    const GstClFrameSet *frames, const GstClKernelSource *source)
+    const GstClFrameSet *frames, const GstClAdapter *adapter,
+    const GstClKernelList *list)
 {
-  warn_of_formats (self, element, frames);
-  if (source->shipped && gst_cl_shipped_mixes_rows (source->shipped))
-    warn_of_fields (
-        self, element, gst_cl_frame_set_get (frames, 0), source->kernel);
-  if (source->shipped && g_str_equal (source->kernel, "blend"))
-    warn_of_alpha (self, element, gst_cl_frame_set_get (frames, 1));
+  warn_of_formats (self, element, frames, adapter);
+  for (guint i = 0; i < list->n_kernels && list->kernels[i]->shipped; i++) {
+    const GstClShipped *shipped = list->kernels[i]->shipped;
+
+    if (!shipped->by_pixel && !shipped->only_counts)
+      warn_of_fields (
+          self, element, gst_cl_frame_set_get (frames, 0), shipped->name);
+    if (g_str_equal (shipped->name, "blend"))
+      warn_of_alpha (self, element, gst_cl_frame_set_get (frames, 1));
+  }
 }

@@ -4,8 +4,7 @@
 
 #pragma once
 
-#include "gstclkernelsource.h"
-#include "video/gstclframeset.h"
+#include "gstcladapter.h"
 
 /* What an element has seen of its inputs. It starts zeroed. */
 typedef struct
@@ -15,7 +14,8 @@ typedef struct
   gboolean told_of_alpha, told_of_fields;
 } GstClAdvice;
 
-/* Warns of inputs that are slow, or that @source will not show as the user
+/* Warns of inputs that are slow, or that @list will not show as the user
  * expects. */
 void gst_cl_advice_give (GstClAdvice *self, GstElement *element,
-    const GstClFrameSet *frames, const GstClKernelSource *source);
+    const GstClFrameSet *frames, const GstClAdapter *adapter,
+    const GstClKernelList *list);

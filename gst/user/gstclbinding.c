@@ -5,6 +5,7 @@
 #include "gstclvalues.h"
 
 #define MAX_LOCAL_ITEMS (1 << 24)
+#define LENGTH "_length"
 
 typedef struct
 {
@@ -22,6 +23,8 @@ static const Builtin builtins[] = {
   { "stride", "int ", GST_CL_ARG_STRIDE, GST_CL_SPACE_VALUE, 4 },
   { "frame", "ulong ", GST_CL_ARG_FRAME, GST_CL_SPACE_VALUE, 8 },
   { "pts", "ulong ", GST_CL_ARG_PTS, GST_CL_SPACE_VALUE, 8 },
+  { "age", "uint ", GST_CL_ARG_AGE, GST_CL_SPACE_VALUE, 4 },
+  { "inputs", "uint ", GST_CL_ARG_INPUTS, GST_CL_SPACE_VALUE, 4 },
   { "results", "global uint *", GST_CL_ARG_RESULTS, GST_CL_SPACE_GLOBAL, 4 },
 };
 
@@ -66,9 +69,11 @@ bind_frame (const GstClBinding *binding, guint role, GstClArgs *args,
   const GstClParam *param = binding->frame_args->frames[role];
   const gboolean is_output = role == GST_CL_ROLE_OUTPUT;
 
-  *arg = (GstClArg){ binding->frame_args->images ? GST_CL_ARG_IMAGE
-                                                 : GST_CL_ARG_PLANE,
+  *arg = (GstClArg){ param->space == GST_CL_SPACE_IMAGE ? GST_CL_ARG_IMAGE
+                                                        : GST_CL_ARG_PLANE,
     gst_cl_frame_args_get_use (binding->frame_args, role) };
+  if (role >= GST_CL_N_FRAME_ROLES)
+    return TRUE;
   if (!is_output)
     args->alignment = MAX (args->alignment, param->size);
   return binding->frame_args->images ||
@@ -157,11 +162,13 @@ refuse_unbound (
 
   if (param->is_pointer && !param->is_const)
     return GST_CL_REFUSE (error, ARGUMENT,
-        "\"%s\" is writable, which only the output and \"results\" may be%s",
+        "\"%s\" is writable, which only the output and \"results\" may be%s. "
+        "To make it a buffer, set buffers=\"b,%s=4\"",
         param->name,
         binding->frame_args->frames[GST_CL_ROLE_OUTPUT]
             ? "; declare a table const"
-            : "; with output=passthrough there is no output");
+            : "; with output=passthrough there is no output",
+        param->name);
   if (gst_cl_role_from_name (param->name, &rest) >= GST_CL_ROLE_OTHER &&
       !*rest && param->is_pointer)
     return GST_CL_REFUSE (error, ARGUMENT,
@@ -171,6 +178,40 @@ refuse_unbound (
       "parameters=\"p,%s=%s\", or use a built-in name (width, height, "
       "src_stride, dst_stride, frame, pts, results)",
       param->name, param->name, param->is_pointer ? "<1,2,3>" : "1");
+}
+
+/* The table whose items an argument such as "weights_length" counts, or NULL.
+ */
+static const GstClParam *
+find_counted (const GstClBinding *binding, const gchar *name)
+{
+  if (!g_str_has_suffix (name, LENGTH) ||
+      gst_structure_has_field (binding->parameters, name))
+    return NULL;
+
+  g_autofree gchar *stem = g_strndup (name, strlen (name) - strlen (LENGTH));
+  const GstClParam *table = gst_cl_signature_find (binding->signature, stem);
+  return table && table->is_pointer && table->space != GST_CL_SPACE_LOCAL &&
+          gst_structure_has_field (binding->parameters, stem)
+      ? table
+      : NULL;
+}
+
+/* After the @table has been bound. */
+static gboolean
+bind_length (const GstClBinding *binding, GstClArgs *args, guint index,
+    const GstClParam *table, GError **error)
+{
+  const GstClParam *param = &binding->signature->params[index];
+  const guint32 length =
+      g_bytes_get_size (args->args[table - binding->signature->params].bytes) /
+      MAX (table->size, 1);
+
+  args->args[index].bytes = g_bytes_new (&length, sizeof length);
+  return (is_integer (param) && !param->is_pointer && param->lanes == 1 &&
+             param->size == sizeof length) ||
+      GST_CL_REFUSE (error, ARGUMENT,
+          "the built-in argument must be declared int %s", param->name);
 }
 
 static gboolean
@@ -194,7 +235,8 @@ bind_builtin (const GstClBinding *binding, const GstClParam *param,
   *arg = (GstClArg){ builtin.kind,
     gst_cl_frame_args_get_use (binding->frame_args, builtin.role) };
   /* With no output, its stride and its size are 0. */
-  if (!binding->frame_args->frames[builtin.role])
+  if (builtin.role != GST_CL_ROLE_INPUT &&
+      !binding->frame_args->frames[builtin.role])
     *arg = (GstClArg){ .bytes = g_bytes_new_take (
                            g_new0 (gint32, 1), sizeof (gint32)) };
   return TRUE;
@@ -250,6 +292,13 @@ gst_cl_bind (const GstClBinding *binding, GError **error)
   args->local_size = binding->signature->local_size;
   args->results_size = binding->results_size * sizeof (guint32);
   for (guint i = 0; ok && i < args->n_args; i++)
-    ok = bind_one (binding, args, i, error);
+    ok = find_counted (binding, binding->signature->params[i].name) ||
+        bind_one (binding, args, i, error);
+  for (guint i = 0; ok && i < args->n_args; i++) {
+    const GstClParam *table =
+        find_counted (binding, binding->signature->params[i].name);
+
+    ok = !table || bind_length (binding, args, i, table, error);
+  }
   return ok ? g_steal_pointer (&args) : NULL;
 }

@@ -48,7 +48,7 @@ gst_cl_frame_args_get_use (const GstClFrameArgs *self, guint role)
   guint use = 0;
 
   for (guint i = 0; i < role; i++)
-    use += self->frames[i] != NULL;
+    use += i == GST_CL_ROLE_INPUT || self->frames[i];
   return use;
 }
 
@@ -101,8 +101,9 @@ get_named_role (const GstClFrameArgs *self, const GstClSignature *signature,
 
   if (role < 0 || *rest ||
       (role < GST_CL_ROLE_OTHER
-              ? param == signature->params && !self->images
-              : !mixes || self->images || !self->frames[GST_CL_ROLE_INPUT]))
+              ? param == signature->params && !self->images && !self->loose
+              : !mixes || self->images ||
+                  (!self->frames[GST_CL_ROLE_INPUT] && !self->loose)))
     return -1;
   return role;
 }
@@ -111,7 +112,7 @@ get_named_role (const GstClFrameArgs *self, const GstClSignature *signature,
 static gboolean
 add_other (GstClFrameArgs *self, const GstClParam *param, GError **error)
 {
-  for (guint role = GST_CL_ROLE_OTHER; role < GST_CL_N_ROLES; role++) {
+  for (guint role = GST_CL_ROLE_OTHER; role < GST_CL_N_FRAME_ROLES; role++) {
     if (!self->frames[role]) {
       self->frames[role] = param;
       return TRUE;
@@ -122,9 +123,10 @@ add_other (GstClFrameArgs *self, const GstClParam *param, GError **error)
 }
 
 static gboolean
-place_image (GstClFrameArgs *self, const GstClParam *param, gboolean has_output,
-    gboolean mixes, GError **error)
+place_image (GstClFrameArgs *self, const GstClParam *param,
+    const GstClFrameRules *rules, GError **error)
 {
+  const gboolean has_output = rules->has_output;
   const guint role = param->is_const ? GST_CL_ROLE_INPUT : GST_CL_ROLE_OUTPUT;
 
   if (!param->is_const && (!has_output || self->frames[role]))
@@ -136,30 +138,38 @@ place_image (GstClFrameArgs *self, const GstClParam *param, gboolean has_output,
     self->frames[role] = param;
     return TRUE;
   }
-  return mixes ? add_other (self, param, error)
-               : GST_CL_REFUSE (error, ARGUMENT,
-                     "the image \"%s\" is a second input; use clmixer for "
-                     "that, or call it previous1 for the frame before",
-                     param->name);
+  return rules->mixes
+      ? add_other (self, param, error)
+      : GST_CL_REFUSE (error, ARGUMENT,
+            "the image \"%s\" is a second input; use clmixer for "
+            "that, or call it previous1 for the frame before",
+            param->name);
 }
 
 static gboolean
 find_images (GstClFrameArgs *self, const GstClSignature *signature,
-    gboolean has_output, gboolean mixes, GError **error)
+    const GstClFrameRules *rules, GError **error)
 {
   const GstClParam *params = signature->params;
+  const gboolean has_output = rules->has_output;
 
   for (guint i = 0; i < signature->n_params; i++) {
-    const gint role = get_named_role (self, signature, &params[i], mixes);
+    const gint role =
+        get_named_role (self, signature, &params[i], rules->mixes);
 
     if (params[i].space != GST_CL_SPACE_IMAGE)
       continue;
     if (role >= 0 && params[i].is_const)
       self->frames[role] = &params[i];
-    else if (!place_image (self, &params[i], has_output, mixes, error))
+    else if (!place_image (self, &params[i], rules, error))
       return FALSE;
   }
 
+  if (self->frames[GST_CL_ROLE_OUTPUT] == params && signature->n_params > 1 &&
+      g_str_equal (params[1].declaration, "uint ") && !self->loose)
+    self->number = &params[1];
+  if (self->loose)
+    return TRUE;
   if (!self->frames[GST_CL_ROLE_INPUT] && !has_output)
     return GST_CL_REFUSE (
         error, ARGUMENT, "it needs a read_only image2d_t for the input");
@@ -169,9 +179,6 @@ find_images (GstClFrameArgs *self, const GstClSignature *signature,
         "it needs a read_only image2d_t for the input and a write_only one for "
         "the output, or pointers for both; for a kernel with no output, set "
         "output=passthrough");
-  if (self->frames[GST_CL_ROLE_OUTPUT] == params &&
-      g_str_equal (params[1].declaration, "uint "))
-    self->number = &params[1];
   return TRUE;
 }
 
@@ -197,9 +204,9 @@ order_pair (GstClFrameArgs *self)
 
 static gboolean
 find_pointers (GstClFrameArgs *self, const GstClSignature *signature,
-    const GstStructure *parameters, gboolean has_output, gboolean mixes,
-    GError **error)
+    const GstClFrameRules *rules, GError **error)
 {
+  const gboolean has_output = rules->has_output, mixes = rules->mixes;
   const GstClParam **input = &self->frames[GST_CL_ROLE_INPUT],
                    **output = &self->frames[GST_CL_ROLE_OUTPUT];
 
@@ -209,12 +216,13 @@ find_pointers (GstClFrameArgs *self, const GstClSignature *signature,
 
     if (param->space != GST_CL_SPACE_GLOBAL ||
         g_str_equal (param->name, "results") ||
-        (param->is_const && *input &&
-            gst_structure_has_field (parameters, param->name)))
+        gst_cl_frame_args_get_role (self, param) >= 0 ||
+        (param->is_const && (*input || self->loose) &&
+            gst_structure_has_field (rules->parameters, param->name)))
       continue;
     /* In (src1, src2, dst) the first has been taken for the input. */
     if (role >= 0 &&
-        (role < GST_CL_ROLE_OTHER ||
+        (role < GST_CL_ROLE_OTHER || self->loose ||
             (*input &&
                 gst_cl_role_from_name (
                     (*input)->name, &(const gchar *){ NULL }) < 0)))
@@ -227,19 +235,47 @@ find_pointers (GstClFrameArgs *self, const GstClSignature *signature,
       return FALSE;
   }
 
-  if (!*input)
+  if (!*input && !self->loose)
     return GST_CL_REFUSE (error, ARGUMENT,
         "the first argument must be the input, such as global const uchar "
         "*src");
-  if (has_output && !*output)
+  if (has_output && !*output && !self->loose)
     return GST_CL_REFUSE (error, ARGUMENT,
         "the second argument must be the output, such as global uchar *dst; "
         "for a kernel with none, set output=passthrough");
-  if (has_output)
+  if (*output)
     order_pair (self);
+  else if (has_output && *input && !(*input)->is_const)
+    *output = g_steal_pointer (input);
+  return TRUE;
+}
 
+static void
+find_buffers (GstClFrameArgs *self, const GstClSignature *signature,
+    const GstClNamedBuffer *buffers)
+{
+  for (guint i = 0; buffers && buffers[i].name; i++) {
+    for (guint state = 0; state < 2; state++) {
+      g_autofree gchar *name =
+          g_strconcat (state ? "previous_" : "", buffers[i].name, NULL);
+      const GstClParam *param = gst_cl_signature_find (signature, name);
+
+      if (param && param->space == GST_CL_SPACE_GLOBAL) {
+        self->frames[(state ? GST_CL_ROLE_STATE : GST_CL_ROLE_BUFFER) + i] =
+            param;
+        self->loose = TRUE;
+      }
+    }
+  }
+}
+
+/* A kernel that wrote them could not be run twice. */
+static gboolean
+check_inputs_are_const (const GstClFrameArgs *self, GError **error)
+{
   for (guint role = GST_CL_ROLE_PREVIOUS; role < GST_CL_N_ROLES; role++) {
-    if (self->frames[role] && !self->frames[role]->is_const)
+    if (self->frames[role] && !self->frames[role]->is_const &&
+        (role < GST_CL_ROLE_BUFFER || role >= GST_CL_ROLE_STATE))
       return GST_CL_REFUSE (error, ARGUMENT,
           "\"%s\" is an input, and must be declared global const",
           self->frames[role]->name);
@@ -249,13 +285,13 @@ find_pointers (GstClFrameArgs *self, const GstClSignature *signature,
 
 gboolean
 gst_cl_frame_args_find (GstClFrameArgs *self, const GstClSignature *signature,
-    const GstStructure *parameters, gboolean has_output, gboolean mixes,
-    GError **error)
+    const GstClFrameRules *rules, GError **error)
 {
-  *self = (GstClFrameArgs){ 0 };
+  *self = (GstClFrameArgs){ .loose = rules->in_list };
   for (guint i = 0; i < signature->n_params; i++)
     self->images |= signature->params[i].space == GST_CL_SPACE_IMAGE;
-  return self->images
-      ? find_images (self, signature, has_output, mixes, error)
-      : find_pointers (self, signature, parameters, has_output, mixes, error);
+  find_buffers (self, signature, rules->buffers);
+  return (self->images ? find_images : find_pointers) (
+             self, signature, rules, error) &&
+      check_inputs_are_const (self, error);
 }

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Which of a kernel's arguments are frames. Keeps no state. */
+/* Which of a kernel's arguments are frames and buffers. Keeps no state. */
 
 #pragma once
 
-#include "gstclkernelsource.h"
+#include "gstclkernellist.h"
 #include "model/gstclsignature.h"
 
 /* Beside the first. */
 #define GST_CL_MAX_OTHERS 15
 
-/* The frames that a kernel can take. */
+/* The frames and the buffers that a kernel can take. */
 enum
 {
   GST_CL_ROLE_INPUT,
@@ -18,7 +18,11 @@ enum
   GST_CL_ROLE_PREVIOUS, /* previous1, and the others after it */
   GST_CL_ROLE_OTHER =
       GST_CL_ROLE_PREVIOUS + GST_CL_MAX_PREVIOUS, /* src1, and so on */
-  GST_CL_N_ROLES = GST_CL_ROLE_OTHER + GST_CL_MAX_OTHERS,
+  GST_CL_N_FRAME_ROLES = GST_CL_ROLE_OTHER + GST_CL_MAX_OTHERS,
+  GST_CL_ROLE_BUFFER = GST_CL_N_FRAME_ROLES, /* in the order of their list */
+  GST_CL_ROLE_STATE = GST_CL_ROLE_BUFFER +
+      GST_CL_MAX_BUFFERS, /* the same, as the frame before has left them */
+  GST_CL_N_ROLES = GST_CL_ROLE_STATE + GST_CL_MAX_BUFFERS,
 };
 
 typedef struct
@@ -28,19 +32,32 @@ typedef struct
   const GstClParam *number; /* of the frame, as FFmpeg passes it, or NULL */
   gboolean images; /* the frames are, and not pointers */
   gboolean unsure; /* nothing says which is the input and which the output */
+  gboolean loose; /* it may do without an input or an output */
 } GstClFrameArgs;
 
-/* Arguments that have a value in @parameters are no further inputs. Fails with
- * GST_CL_ERROR_ARGUMENT, and a clause that says why. */
-gboolean gst_cl_frame_args_find (GstClFrameArgs *self,
-    const GstClSignature *signature, const GstStructure *parameters,
-    gboolean has_output, gboolean mixes, GError **error);
+/* What is expected of a kernel. The pointers are borrowed. */
+typedef struct
+{
+  const GstStructure
+      *parameters; /* arguments that have a value are no further inputs */
+  gboolean has_output; /* it may have one */
+  gboolean mixes; /* there are further inputs */
+  gboolean in_list; /* then it need not take an input or an output, and neither
+                       need one that takes a buffer */
+  const GstClNamedBuffer *buffers; /* or NULL */
+} GstClFrameRules;
 
-/* -1 if it is no frame. */
+/* Fails with GST_CL_ERROR_ARGUMENT, and a clause that says why. */
+gboolean gst_cl_frame_args_find (GstClFrameArgs *self,
+    const GstClSignature *signature, const GstClFrameRules *rules,
+    GError **error);
+
+/* -1 if it is no frame and no buffer. */
 gint gst_cl_frame_args_get_role (
     const GstClFrameArgs *self, const GstClParam *param);
 
-/* A pass uses the frames that its kernel takes, in the order of their roles. */
+/* A pass uses its input, and then what else its kernel takes, in the order of
+ * the roles. */
 guint gst_cl_frame_args_get_use (const GstClFrameArgs *self, guint role);
 
 /* The role that a name such as "src2" or "previous1" stands for, and what

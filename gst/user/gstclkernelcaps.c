@@ -90,9 +90,40 @@ claims_scaling (GstElement *element)
   return get_output (element) == GST_CL_OUTPUT_ANY;
 }
 
+/* The first choice is the input's caps, or gray for a gray output. */
+static gboolean
+transform_widely (GstElement *element, GstPadDirection direction,
+    GstClChoice choice, GstStructure *fields)
+{
+  const GstClOutputKind output = get_output (element);
+
+  if (choice == GST_CL_CHOICE_SECOND && output == GST_CL_OUTPUT_ANY) {
+    gst_cl_fields_open (fields);
+  } else if (choice == GST_CL_CHOICE_SECOND) {
+    gst_cl_fields_set_formats (fields, NULL);
+  } else if (output == GST_CL_OUTPUT_GRAY8) {
+    if (direction == GST_PAD_SRC && !gst_cl_fields_allow (fields, "GRAY8"))
+      return FALSE;
+    gst_cl_fields_set_formats (
+        fields, direction == GST_PAD_SINK ? "GRAY8" : NULL);
+  }
+  return TRUE;
+}
+
+static gboolean
+fixate_widely (
+    GstElement *element, const GstVideoInfo *in, GstStructure *fields)
+{
+  gst_cl_fields_follow (fields, in);
+  return TRUE;
+}
+
 GstClCapsRules
 gst_cl_kernel_get_caps_rules (void)
 {
-  return (GstClCapsRules){ transform, fixate, keeps_caps, get_formats,
+  static const GstClCapsRules wider = { transform_widely, fixate_widely,
     .claims_scaling = claims_scaling };
+
+  return (GstClCapsRules){ transform, fixate, keeps_caps, get_formats,
+    .claims_scaling = claims_scaling, .wider = &wider };
 }

@@ -19,9 +19,11 @@ enum
   PROP_RESULTS_SIZE,
   PROP_POST_RESULTS,
   PROP_ACCUMULATE,
+  PROP_BUFFERS,
+  PROP_BYPASS,
 };
 
-GstClKernelSource *
+GstClKernelList *
 gst_cl_user_kernel_load (GstClUserKernel *self, GError **error)
 {
   g_mutex_lock (&self->lock);
@@ -29,15 +31,17 @@ gst_cl_user_kernel_load (GstClUserKernel *self, GError **error)
   g_autofree gchar *text = g_strdup (self->source);
   g_autofree gchar *kernel = g_strdup (self->kernel);
   g_autofree gchar *options = g_strdup (self->options);
+  g_autoptr (GstStructure) buffers =
+      self->buffers ? gst_structure_copy (self->buffers) : NULL;
   const GstClCallSettings settings = self->settings;
   self->new_kernel = FALSE;
   g_mutex_unlock (&self->lock);
 
-  g_autoptr (GstClKernelSource) source =
-      gst_cl_kernel_source_load (location, text, kernel, options, error);
-  if (!source || !gst_cl_call_check_settings (source, &settings, error))
+  g_autoptr (GstClKernelList) list =
+      gst_cl_kernel_list_load (location, text, kernel, options, buffers, error);
+  if (!list || !gst_cl_call_check_settings (list, &settings, error))
     return NULL;
-  return g_steal_pointer (&source);
+  return g_steal_pointer (&list);
 }
 
 static void
@@ -52,7 +56,7 @@ warn (GstClUserKernel *self, gboolean new_kernel, GError **error)
 void
 gst_cl_user_kernel_apply_changes (GstClUserKernel *self)
 {
-  g_autoptr (GstClKernelSource) source = NULL;
+  g_autoptr (GstClKernelList) list = NULL;
   g_autoptr (GError) error = NULL;
 
   g_mutex_lock (&self->lock);
@@ -63,10 +67,9 @@ gst_cl_user_kernel_apply_changes (GstClUserKernel *self)
   g_mutex_unlock (&self->lock);
 
   if (new_kernel)
-    source = gst_cl_user_kernel_load (self, &error);
-  if (!error && (source || changes))
-    gst_cl_kernel_switch_change (
-        self->kernels, source, changes, forget, &error);
+    list = gst_cl_user_kernel_load (self, &error);
+  if (!error && (list || changes))
+    gst_cl_kernel_switch_change (self->kernels, list, changes, forget, &error);
   if (error)
     warn (self, new_kernel, &error);
 }
@@ -147,6 +150,14 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
     case PROP_ACCUMULATE:
       self->accumulate = g_value_get_boolean (value);
       break;
+    case PROP_BUFFERS:
+      gst_clear_structure (&self->buffers);
+      self->buffers = g_value_dup_boxed (value);
+      self->new_kernel = TRUE;
+      break;
+    case PROP_BYPASS:
+      g_atomic_int_set (&self->bypass, g_value_get_boolean (value));
+      break;
     default:
       if (get_string (self, id))
         set_string (self, id, g_value_get_string (value));
@@ -180,6 +191,12 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
       break;
     case PROP_ACCUMULATE:
       g_value_set_boolean (value, self->accumulate);
+      break;
+    case PROP_BUFFERS:
+      g_value_set_boxed (value, self->buffers);
+      break;
+    case PROP_BYPASS:
+      g_value_set_boolean (value, g_atomic_int_get (&self->bypass));
       break;
     default:
       if (get_string (self, id))
@@ -227,15 +244,15 @@ install_enums (GObjectClass *object_class)
 void
 gst_cl_user_kernel_install_properties (GObjectClass *object_class)
 {
-  g_autoptr (GString) about_kernel =
-      g_string_new ("The kernel's name, where the source holds several. With "
-                    "no source, a shipped one: ");
+  g_autoptr (GString) about_kernel = g_string_new (
+      "The kernel's name, where the source holds several, or comma-separated "
+      "names that run in that order. With no source, shipped ones: ");
 
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   object_class->dispatch_properties_changed = dispatch_properties_changed;
 
-  gst_cl_shipped_list (about_kernel);
+  gst_cl_shipped_list (about_kernel, TRUE);
   g_object_class_install_property (object_class, PROP_LOCATION,
       g_param_spec_string ("location", "Location",
           "The OpenCL C file that holds the kernel (4 MiB at most)", NULL,
@@ -278,6 +295,16 @@ gst_cl_user_kernel_install_properties (GObjectClass *object_class)
       g_param_spec_boolean ("accumulate", "Accumulate",
           "Add each frame's results to the totals that \"get-totals\" gives",
           FALSE, GST_CL_PARAM_PLAYING));
+  g_object_class_install_property (object_class, PROP_BUFFERS,
+      g_param_spec_boxed ("buffers", "Buffers",
+          "Buffers that the kernels share, with their bytes for each pixel, "
+          "such as \"b,gradient=8\". An argument \"previous_gradient\" makes "
+          "that one a state",
+          GST_TYPE_STRUCTURE, GST_CL_PARAM_PLAYING));
+  g_object_class_install_property (object_class, PROP_BYPASS,
+      g_param_spec_boolean ("bypass", "Bypass",
+          "Hand the input on, and run no kernel", FALSE,
+          GST_CL_PARAM_PLAYING | GST_PARAM_CONTROLLABLE));
   install_enums (object_class);
 }
 
@@ -288,12 +315,15 @@ get_values (GstObject *element)
   GstClUserKernel *self = gst_cl_user_kernel_of (element);
   GstStructure *values = gst_cl_kernel_switch_get_given (self->kernels);
   GST_CL_LOCKED (&self->lock);
-  const GstClShipped *shipped = self->location || self->source
-      ? NULL
-      : gst_cl_shipped_find (self->kernel);
+  g_auto (GStrv) names = gst_cl_kernel_list_split (
+      self->location || self->source ? NULL : self->kernel);
 
-  if (shipped)
-    gst_cl_shipped_add_defaults (shipped, values);
+  for (gchar **name = names; *name; name++) {
+    const GstClShipped *shipped = gst_cl_shipped_find (*name);
+
+    if (shipped)
+      gst_cl_shipped_add_defaults (shipped, values);
+  }
   return values;
 }
 

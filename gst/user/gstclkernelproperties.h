@@ -10,7 +10,7 @@
 void gst_cl_user_kernel_install_properties (GObjectClass *object_class);
 
 /* From the properties as they are now. */
-GstClKernelSource *gst_cl_user_kernel_load (
+GstClKernelList *gst_cl_user_kernel_load (
     GstClUserKernel *self, GError **error);
 
 /* Hands what has been set to the kernel switch. What does not fit is a warning.

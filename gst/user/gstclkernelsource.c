@@ -16,7 +16,7 @@ refuse_name (const gchar *kernel, GError **error)
 {
   g_autoptr (GString) names = g_string_new (NULL);
 
-  gst_cl_shipped_list (names);
+  gst_cl_shipped_list (names, FALSE);
   if (kernel)
     return GST_CL_REFUSE (error, SOURCE,
         "No shipped kernel is called \"%s\"; there are: %s. For one of your "
@@ -44,8 +44,7 @@ find_text (GstClKernelSource *self, const gchar *location, const gchar *given,
 
   self->origin =
       given ? g_strdup ("source") : g_strconcat (self->kernel, ".cl", NULL);
-  *text =
-      g_string_new (given ? given : gst_cl_shipped_get_text (self->shipped));
+  *text = g_string_new (given ? given : self->shipped->text);
   return gst_cl_decode_source (*text, self->origin, error);
 }
 
@@ -89,6 +88,17 @@ gst_cl_kernel_source_load (const gchar *location, const gchar *text,
 }
 
 GstClKernelSource *
+gst_cl_kernel_source_new_beside (GstClKernelSource *first, const gchar *kernel)
+{
+  GstClKernelSource *self = g_atomic_rc_box_dup (sizeof *first, first);
+
+  self->kernel = g_strdup (kernel);
+  self->origin = g_strdup (first->origin);
+  self->first = gst_cl_kernel_source_ref (first);
+  return self;
+}
+
+GstClKernelSource *
 gst_cl_kernel_source_ref (GstClKernelSource *self)
 {
   return g_atomic_rc_box_acquire (self);
@@ -99,7 +109,10 @@ kernel_source_clear (gpointer data)
 {
   GstClKernelSource *self = data;
 
-  gst_cl_expansion_clear (&self->expansion);
+  if (self->first)
+    gst_cl_kernel_source_unref (self->first);
+  else
+    gst_cl_expansion_clear (&self->expansion);
   g_free (self->kernel);
   g_free (self->origin);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* A user's kernel as it was loaded: from a file, a string, or the plugin.
- * Reference counted, and immutable but for @rows. */
+ * Reference counted and immutable. */
 
 #pragma once
 
@@ -10,15 +10,9 @@
 
 #define GST_CL_MAX_PREVIOUS 8
 
-/* How a kernel that takes no stride finds its rows. */
-typedef enum
-{
-  GST_CL_ROWS_UNKNOWN,
-  GST_CL_ROWS_PACKED,
-  GST_CL_ROWS_PADDED, /* to four bytes, as GStreamer pads them */
-} GstClRows;
+typedef struct _GstClKernelSource GstClKernelSource;
 
-typedef struct
+struct _GstClKernelSource
 {
   GstClExpansion expansion;
   gchar *kernel; /* NULL: the only one */
@@ -26,14 +20,19 @@ typedef struct
   const GstClShipped *shipped; /* or NULL */
   guint n_previous; /* it takes no earlier frames than that many back */
   gboolean rounds_width; /* its text works a padded stride out */
-  gint rows; /* atomic: the GstClRows that its first output has shown */
-} GstClKernelSource;
+  GstClKernelSource
+      *first; /* which owns the expansion, if that is shared; or NULL */
+};
 
 /* From the file @location, from @text, or else the shipped kernel @kernel. Each
  * may be NULL. */
 GstClKernelSource *gst_cl_kernel_source_load (const gchar *location,
     const gchar *text, const gchar *kernel, const gchar *options,
     GError **error);
+
+/* Another @kernel of the same text. */
+GstClKernelSource *gst_cl_kernel_source_new_beside (
+    GstClKernelSource *first, const gchar *kernel);
 GstClKernelSource *gst_cl_kernel_source_ref (GstClKernelSource *self);
 void gst_cl_kernel_source_unref (GstClKernelSource *self);
 

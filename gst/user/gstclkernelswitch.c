@@ -15,14 +15,14 @@ struct _GstClKernelSwitch
                               earlier kernel */
 
   /* While it is started: */
-  GstClKernelSource *source;
+  GstClKernelList *list;
   GstClParameters *parameters;
   GstClCall *call; /* NULL before the first frame */
   const gchar *refused; /* interned: the controlled parameter whose last value
                            did not fit, or NULL */
 
   /* While a kernel waits: */
-  GstClKernelSource *next;
+  GstClKernelList *next;
   GstClParameters *next_parameters; /* those that were set with it or since */
   gboolean inherits; /* the running kernel's */
 };
@@ -49,19 +49,19 @@ gst_cl_kernel_switch_free (GstClKernelSwitch *self)
 
 gboolean
 gst_cl_kernel_switch_start (
-    GstClKernelSwitch *self, GstClKernelSource *source, GError **error)
+    GstClKernelSwitch *self, GstClKernelList *list, GError **error)
 {
   GST_CL_LOCKED (&self->lock);
 
   if ((self->parameters = gst_cl_parameters_new (NULL, self->given, error)))
-    self->source = gst_cl_kernel_source_ref (source);
-  return self->source != NULL;
+    self->list = gst_cl_kernel_list_ref (list);
+  return self->list != NULL;
 }
 
 static void
 drop_next (GstClKernelSwitch *self)
 {
-  g_clear_pointer (&self->next, gst_cl_kernel_source_unref);
+  g_clear_pointer (&self->next, gst_cl_kernel_list_unref);
   g_clear_pointer (&self->next_parameters, gst_cl_parameters_unref);
 }
 
@@ -69,7 +69,7 @@ static GstStructure *
 get_given (const GstClKernelSwitch *self)
 {
   GstStructure *given =
-      gst_structure_copy (self->source ? self->parameters->given : self->given);
+      gst_structure_copy (self->list ? self->parameters->given : self->given);
 
   if (self->next && !self->inherits)
     gst_structure_remove_all_fields (given);
@@ -101,7 +101,7 @@ gst_cl_kernel_switch_stop (GstClKernelSwitch *self)
   drop_next (self);
   g_clear_pointer (&self->call, gst_cl_call_unref);
   g_clear_pointer (&self->parameters, gst_cl_parameters_unref);
-  g_clear_pointer (&self->source, gst_cl_kernel_source_unref);
+  g_clear_pointer (&self->list, gst_cl_kernel_list_unref);
 }
 
 static gboolean
@@ -111,15 +111,9 @@ keeps_all (gconstpointer keeps, const gchar *name)
 }
 
 static gboolean
-is_taken_by (gconstpointer data, const gchar *name)
+is_taken_by (gconstpointer call, const gchar *name)
 {
-  const GstClCall *call = data;
-
-  if (!call)
-    return FALSE;
-  return call->source->shipped
-      ? gst_cl_shipped_takes (call->source->shipped, name)
-      : gst_cl_signature_find (call->signature, name) != NULL;
+  return call && gst_cl_call_takes (call, name);
 }
 
 /* Takes @parameters. */
@@ -139,7 +133,7 @@ try_parameters (GstClKernelSwitch *self, const GstClCall *call,
 }
 
 static void
-change_next (GstClKernelSwitch *self, GstClKernelSource *source,
+change_next (GstClKernelSwitch *self, GstClKernelList *list,
     const GstClParameters *changes, gboolean forget)
 {
   g_autoptr (GstClParameters) old = self->next_parameters;
@@ -147,14 +141,14 @@ change_next (GstClKernelSwitch *self, GstClKernelSource *source,
   self->inherits = !forget && (!old || self->inherits);
   self->next_parameters = gst_cl_parameters_select (
       old ? old : changes, keeps_all, GINT_TO_POINTER (!forget), changes);
-  if (source) {
-    g_clear_pointer (&self->next, gst_cl_kernel_source_unref);
-    self->next = gst_cl_kernel_source_ref (source);
+  if (list) {
+    g_clear_pointer (&self->next, gst_cl_kernel_list_unref);
+    self->next = gst_cl_kernel_list_ref (list);
   }
 }
 
 gboolean
-gst_cl_kernel_switch_change (GstClKernelSwitch *self, GstClKernelSource *source,
+gst_cl_kernel_switch_change (GstClKernelSwitch *self, GstClKernelList *list,
     const GstStructure *changes, gboolean forget, GError **error)
 {
   g_autoptr (GError) unread = NULL;
@@ -162,10 +156,10 @@ gst_cl_kernel_switch_change (GstClKernelSwitch *self, GstClKernelSource *source,
       gst_cl_parameters_new (NULL, changes, &unread);
   GST_CL_LOCKED (&self->lock);
 
-  if (source && !self->call && self->source)
+  if (list && !self->call && self->list)
     gst_cl_structure_merge (self->left_over, self->parameters->given);
   forget_left_overs (self, changes);
-  if (!self->source) {
+  if (!self->list) {
     if (forget)
       gst_structure_remove_all_fields (self->given);
     gst_cl_structure_merge (self->given, changes);
@@ -177,14 +171,14 @@ gst_cl_kernel_switch_change (GstClKernelSwitch *self, GstClKernelSource *source,
   }
 
   /* Before the first frame there is nothing to go on with. */
-  if (source && !self->call) {
-    gst_cl_kernel_source_unref (self->source);
-    self->source = gst_cl_kernel_source_ref (g_steal_pointer (&source));
+  if (list && !self->call) {
+    gst_cl_kernel_list_unref (self->list);
+    self->list = gst_cl_kernel_list_ref (g_steal_pointer (&list));
   }
-  if (source || self->next)
-    change_next (self, source, read, forget);
+  if (list || self->next)
+    change_next (self, list, read, forget);
   /* While a kernel waits, the running one follows the values that suit it. */
-  return source ||
+  return list ||
       try_parameters (self, self->call,
           gst_cl_parameters_select (
               self->parameters, keeps_all, GINT_TO_POINTER (!forget), read),
@@ -205,16 +199,15 @@ gst_cl_kernel_switch_control (
     GstClKernelSwitch *self, const gchar *name, gdouble value, GError **error)
 {
   GST_CL_LOCKED (&self->lock);
-  const GstClParam *param =
-      self->call ? gst_cl_signature_find (self->call->signature, name) : NULL;
   g_autoptr (GstStructure) change =
       gst_structure_new ("parameters", name, G_TYPE_DOUBLE,
-          param && param->scalar != GST_CL_SCALAR_FLOAT ? round (value) : value,
+          self->call && gst_cl_call_rounds (self->call, name) ? round (value)
+                                                              : value,
           NULL);
 
-  if (!self->source)
+  if (!self->list)
     gst_cl_structure_merge (self->given, change);
-  if (!self->source || (self->call && !is_taken_by (self->call, name)))
+  if (!self->list || (self->call && !is_taken_by (self->call, name)))
     return TRUE;
 
   const gboolean told = self->refused == g_intern_string (name);
@@ -227,23 +220,23 @@ gst_cl_kernel_switch_control (
 }
 
 void
-gst_cl_kernel_switch_get (GstClKernelSwitch *self, GstClKernelSource **source,
+gst_cl_kernel_switch_get (GstClKernelSwitch *self, GstClKernelList **list,
     GstClParameters **parameters)
 {
   GST_CL_LOCKED (&self->lock);
 
-  *source = self->source ? gst_cl_kernel_source_ref (self->source) : NULL;
+  *list = self->list ? gst_cl_kernel_list_ref (self->list) : NULL;
   if (parameters)
     *parameters = gst_cl_parameters_ref (self->parameters);
 }
 
 void
 gst_cl_kernel_switch_refresh (GstClKernelSwitch *self,
-    const GstClKernelSource *source, GstClParameters **parameters)
+    const GstClKernelList *list, GstClParameters **parameters)
 {
   GST_CL_LOCKED (&self->lock);
 
-  if (source == self->source) {
+  if (list == self->list) {
     gst_cl_parameters_unref (*parameters);
     *parameters = gst_cl_parameters_ref (self->parameters);
   }
@@ -270,7 +263,7 @@ gst_cl_kernel_switch_note_call (GstClKernelSwitch *self, GstClCall *call)
 {
   GST_CL_LOCKED (&self->lock);
 
-  if (call->source != self->source || call == self->call)
+  if (call->list != self->list || call == self->call)
     return;
 
   set_call (self, call);
@@ -283,14 +276,14 @@ gst_cl_kernel_switch_note_call (GstClKernelSwitch *self, GstClCall *call)
 }
 
 gboolean
-gst_cl_kernel_switch_get_next (GstClKernelSwitch *self,
-    GstClKernelSource **source, GstClParameters **parameters)
+gst_cl_kernel_switch_get_next (GstClKernelSwitch *self, GstClKernelList **list,
+    GstClParameters **parameters)
 {
   GST_CL_LOCKED (&self->lock);
 
   if (!self->next)
     return FALSE;
-  *source = gst_cl_kernel_source_ref (self->next);
+  *list = gst_cl_kernel_list_ref (self->next);
   *parameters = gst_cl_parameters_select (self->parameters, keeps_all,
       GINT_TO_POINTER (self->inherits), self->next_parameters);
   return TRUE;
@@ -302,15 +295,15 @@ gst_cl_kernel_switch_adopt (
 {
   GST_CL_LOCKED (&self->lock);
 
-  if (self->next != call->source ||
+  if (self->next != call->list ||
       !try_parameters (self, call,
           gst_cl_parameters_select (self->parameters, is_taken_by,
               self->inherits ? call : NULL, self->next_parameters),
           error))
     return FALSE;
 
-  gst_cl_kernel_source_unref (self->source);
-  self->source = g_steal_pointer (&self->next);
+  gst_cl_kernel_list_unref (self->list);
+  self->list = g_steal_pointer (&self->next);
   drop_next (self);
   set_call (self, call);
   return TRUE;
@@ -318,10 +311,10 @@ gst_cl_kernel_switch_adopt (
 
 gboolean
 gst_cl_kernel_switch_reject (
-    GstClKernelSwitch *self, const GstClKernelSource *source)
+    GstClKernelSwitch *self, const GstClKernelList *list)
 {
   GST_CL_LOCKED (&self->lock);
-  const gboolean waits = self->next == source;
+  const gboolean waits = self->next == list;
 
   if (waits)
     drop_next (self);

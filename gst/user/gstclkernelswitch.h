@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "gstclcall.h"
+#include "gstclcallargs.h"
 #include "gstclparameters.h"
 
 typedef struct _GstClKernelSwitch GstClKernelSwitch;
@@ -16,14 +16,14 @@ void gst_cl_kernel_switch_free (GstClKernelSwitch *self);
 
 /* Reads the files that the parameters name. */
 gboolean gst_cl_kernel_switch_start (
-    GstClKernelSwitch *self, GstClKernelSource *source, GError **error);
+    GstClKernelSwitch *self, GstClKernelList *list, GError **error);
 void gst_cl_kernel_switch_stop (GstClKernelSwitch *self);
 
 /* Merges @changes, after it has dropped all values if it is to @forget. With a
- * @source they are for that kernel, which takes the running one's place when it
+ * @list they are for that kernel, which takes the running one's place when it
  * is ready. Changes nothing if it fails. */
 gboolean gst_cl_kernel_switch_change (GstClKernelSwitch *self,
-    GstClKernelSource *source, const GstStructure *changes, gboolean forget,
+    GstClKernelList *list, const GstStructure *changes, gboolean forget,
     GError **error);
 
 /* As the user gave them. */
@@ -35,15 +35,15 @@ GstStructure *gst_cl_kernel_switch_get_given (GstClKernelSwitch *self);
 gboolean gst_cl_kernel_switch_control (
     GstClKernelSwitch *self, const gchar *name, gdouble value, GError **error);
 
-/* Of the running kernel, between the start and the stop. Else @source is set to
+/* Of the running kernel, between the start and the stop. Else @list is set to
  * NULL. @parameters may be NULL. */
-void gst_cl_kernel_switch_get (GstClKernelSwitch *self,
-    GstClKernelSource **source, GstClParameters **parameters);
+void gst_cl_kernel_switch_get (GstClKernelSwitch *self, GstClKernelList **list,
+    GstClParameters **parameters);
 
-/* Replaces @parameters with the latest, if @source is still the running kernel.
+/* Replaces @parameters with the latest, if @list is still the running kernel.
  */
 void gst_cl_kernel_switch_refresh (GstClKernelSwitch *self,
-    const GstClKernelSource *source, GstClParameters **parameters);
+    const GstClKernelList *list, GstClParameters **parameters);
 
 /* Values are tried on @call from now on, if it is of the running kernel. Those
  * that were meant for an earlier kernel, and that it does not take, are
@@ -53,13 +53,13 @@ void gst_cl_kernel_switch_note_call (GstClKernelSwitch *self, GstClCall *call);
 /* The kernel that waits, and the parameters that it would have if it took them
  * all. FALSE if there is none. */
 gboolean gst_cl_kernel_switch_get_next (GstClKernelSwitch *self,
-    GstClKernelSource **source, GstClParameters **parameters);
+    GstClKernelList **list, GstClParameters **parameters);
 
 /* Makes the kernel of @call, which is designed, the running one if it still
  * waits and can be bound. It inherits the parameters that it takes. */
 gboolean gst_cl_kernel_switch_adopt (
     GstClKernelSwitch *self, GstClCall *call, GError **error);
 
-/* Drops @source if it still waits, and then returns TRUE. */
+/* Drops @list if it still waits, and then returns TRUE. */
 gboolean gst_cl_kernel_switch_reject (
-    GstClKernelSwitch *self, const GstClKernelSource *source);
+    GstClKernelSwitch *self, const GstClKernelList *list);

@@ -38,12 +38,15 @@ gst_cl_results_add_up (const GPtrArray *results)
 }
 
 void
-gst_cl_results_add_meta (GstBuffer *buffer, guint64 frame, GBytes *data)
+gst_cl_results_add_meta (
+    GstBuffer *buffer, GstElement *element, guint64 frame, GBytes *data)
 {
   GstCustomMeta *meta = gst_buffer_add_custom_meta (buffer, META_NAME);
+  g_autofree gchar *name = gst_element_get_name (element);
 
   gst_structure_set (gst_custom_meta_get_structure (meta), "frame",
-      G_TYPE_UINT64, frame, "data", G_TYPE_BYTES, data, NULL);
+      G_TYPE_UINT64, frame, "data", G_TYPE_BYTES, data, "element",
+      G_TYPE_STRING, name, NULL);
 }
 
 /* GValueArray is deprecated, but plain PyGObject can read no other array. */

@@ -14,6 +14,7 @@ void gst_cl_results_register_meta (void);
  * kernel has several passes where it runs plane by plane. */
 GBytes *gst_cl_results_add_up (const GPtrArray *results);
 
-void gst_cl_results_add_meta (GstBuffer *buffer, guint64 frame, GBytes *data);
+void gst_cl_results_add_meta (
+    GstBuffer *buffer, GstElement *element, guint64 frame, GBytes *data);
 void gst_cl_results_post (
     GstElement *element, const GstClFrameSet *frames, GBytes *data);

@@ -10,193 +10,53 @@
 
 /* The taps of a pixel up to which a frame needs no bands. */
 #define LIGHT_TAPS 32
-#define MAX_MASK_SIDE 15
-
-typedef struct
-{
-  const gchar *name;
-  gdouble usual, least, most;
-  gboolean real;
-} Setting;
-
-/* Is given the values of the settings. It sets what else the kernel takes in
- * @parameters, and returns the taps of a pixel, or 0 with an error. */
-typedef guint (*Derive) (
-    const gdouble *values, GstStructure *parameters, GError **error);
-
-struct _GstClShipped
-{
-  const gchar *name;
-  const gchar *text;
-  const gchar *family; /* the text of its tuned form, or NULL */
-  Derive derive; /* NULL for a light one that takes its settings as they are */
-  Setting settings[2];
-  guint results;
-  gboolean by_pixel; /* it reads no neighbours */
-  gboolean only_counts; /* it has no output */
-  gboolean per_cell; /* there are that many for each of settings[0]^3 cells */
-};
-
-static guint
-count_separable (
-    const gdouble *values, GstStructure *parameters, GError **error)
-{
-  return 2 * (2 * (guint) values[0] + 1);
-}
-
-static guint
-count_window (const gdouble *values, GstStructure *parameters, GError **error)
-{
-  return (2 * (guint) values[0] + 1) * (2 * (guint) values[0] + 1);
-}
-
-static guint
-count_median (const gdouble *values, GstStructure *parameters, GError **error)
-{
-  return count_window (values, parameters, error) * (values[0] > 1 ? 8 : 1);
-}
-
-/* Atomics on one cell are slow on some devices. */
-static guint
-count_cells (const gdouble *values, GstStructure *parameters, GError **error)
-{
-  return G_MAXUINT;
-}
-
-static void
-set_weights (
-    GstStructure *parameters, const gint16 *weights, guint count, guint radius)
-{
-  g_autoptr (GBytes) bytes = g_bytes_new (weights, count * sizeof *weights);
-
-  gst_structure_set (parameters, "weights", G_TYPE_BYTES, bytes, "radius",
-      G_TYPE_UINT, radius, NULL);
-}
-
-/* The running sum is rounded, from the outside in, so that the weights are
- * symmetric and add up. */
-static guint
-derive_gaussian (
-    const gdouble *values, GstStructure *parameters, GError **error)
-{
-  const gdouble sigma = values[0];
-  const gint radius = (gint) ceil (3 * sigma);
-  gint16 *weights = g_newa (gint16, 2 * radius + 1);
-  gdouble total = 1, sum = 0;
-  gint given = 0;
-
-  for (gint i = 1; i <= radius; i++)
-    total += 2 * exp (-i * i / (2 * sigma * sigma));
-  for (gint i = radius; i > 0; i--) {
-    sum += exp (-i * i / (2 * sigma * sigma));
-    weights[radius - i] = weights[radius + i] =
-        (gint16) (lround (256 * sum / total) - given);
-    given += weights[radius + i];
-  }
-  weights[radius] = (gint16) (256 - 2 * given);
-
-  gst_structure_remove_field (parameters, "sigma");
-  set_weights (parameters, weights, 2 * radius + 1, radius);
-  return 2 * (2 * radius + 1);
-}
-
-static GBytes *
-read_mask (const GstStructure *parameters, guint *side, GError **error)
-{
-  static const GstClParam as_floats = { .is_pointer = TRUE,
-    .scalar = GST_CL_SCALAR_FLOAT,
-    .scalar_size = sizeof (gfloat),
-    .lanes = 1,
-    .size = sizeof (gfloat) };
-  const GValue *value = gst_structure_get_value (parameters, "mask");
-  g_autoptr (GBytes) mask =
-      value ? gst_cl_value_to_bytes (value, &as_floats, NULL) : NULL;
-  const gsize count = mask ? g_bytes_get_size (mask) / sizeof (gfloat) : 0;
-
-  *side = (guint) sqrt ((gdouble) count);
-  if ((gsize) *side * *side == count && *side % 2 == 1 &&
-      *side <= MAX_MASK_SIDE)
-    return g_steal_pointer (&mask);
-
-  g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_ARGUMENT,
-      "The kernel \"convolve\" needs a square \"mask\" of numbers with an odd "
-      "side up to %d, as in parameters=\"p,mask=<1,2,1,2,4,2,1,2,1>\"",
-      MAX_MASK_SIDE);
-  return NULL;
-}
-
-/* The weights get as many bits as leave a sum of 16-bit samples in an int. */
-static guint
-derive_convolve (
-    const gdouble *values, GstStructure *parameters, GError **error)
-{
-  gint16 weights[MAX_MASK_SIDE * MAX_MASK_SIDE];
-  gdouble total = 0, size = 0, sum = 0;
-  gint shift = 14, given = 0;
-  guint side;
-
-  g_autoptr (GBytes) bytes = read_mask (parameters, &side, error);
-  if (!bytes)
-    return 0;
-
-  const gfloat *mask = g_bytes_get_data (bytes, NULL);
-  for (guint i = 0; i < side * side; i++) {
-    total += mask[i];
-    size += fabsf (mask[i]);
-  }
-  const gdouble divisor = values[0] != 0 ? values[0]
-      : fabs (total) > size * 1e-6       ? total
-                                         : 1;
-  if (!(size / fabs (divisor) <= 1000))
-    return GST_CL_REFUSE (error, ARGUMENT,
-        "The weights of \"mask\" over the divisor %g are too large: without "
-        "their signs they may add up to 1000",
-        divisor);
-
-  while (ldexp (size / fabs (divisor), shift) > 32000)
-    shift--;
-  for (guint i = 0; i < side * side; i++) {
-    sum += ldexp (mask[i] / divisor, shift);
-    weights[i] = (gint16) (lround (sum) - given);
-    given += weights[i];
-  }
-
-  gst_structure_remove_fields (parameters, "mask", "divisor", NULL);
-  gst_structure_set (parameters, "shift", G_TYPE_INT, shift, NULL);
-  set_weights (parameters, weights, side * side, side / 2);
-  return side * side;
-}
 
 static const GstClShipped shipped[] = {
   { "invert", GST_CL_KERNEL_INVERT, GST_CL_KERNEL_POINTS, .by_pixel = TRUE },
   { "threshold", GST_CL_KERNEL_THRESHOLD, GST_CL_KERNEL_POINTS, NULL,
       { { "level", 128, 0, 255 } }, .by_pixel = TRUE },
   { "sobel", GST_CL_KERNEL_SOBEL, GST_CL_KERNEL_POINTS },
-  { "blur", GST_CL_KERNEL_BLUR, GST_CL_KERNEL_SEPARABLE, count_separable,
+  { "blur", GST_CL_KERNEL_BLUR, GST_CL_KERNEL_SEPARABLE, gst_cl_count_separable,
       { { "radius", 2, 0, 100 } } },
-  { "denoise", GST_CL_KERNEL_DENOISE, GST_CL_KERNEL_WINDOWS, count_window,
+  { "denoise", GST_CL_KERNEL_DENOISE, GST_CL_KERNEL_WINDOWS,
+      gst_cl_count_window,
       { { "radius", 5, 0, 15 }, { "strength", 40, 1, 255 } } },
   { "histogram", GST_CL_KERNEL_HISTOGRAM, GST_CL_KERNEL_COUNTS, .results = 256,
       .only_counts = TRUE },
-  { "histogram3d", GST_CL_KERNEL_HISTOGRAM3D, GST_CL_KERNEL_COUNTS, count_cells,
-      { { "bins", 16, 1, 256 } }, .results = 2, .only_counts = TRUE,
-      .per_cell = TRUE },
+  { "histogram3d", GST_CL_KERNEL_HISTOGRAM3D, GST_CL_KERNEL_COUNTS,
+      gst_cl_count_cells, { { "bins", 16, 1, 256 } }, .results = 2,
+      .only_counts = TRUE, .per_cell = TRUE },
   { "gaussian", GST_CL_KERNEL_GAUSSIAN, GST_CL_KERNEL_SEPARABLE,
-      derive_gaussian, { { "sigma", 1, 0, 16, TRUE } } },
-  { "median", GST_CL_KERNEL_MEDIAN, GST_CL_KERNEL_WINDOWS, count_median,
+      gst_cl_derive_gaussian, { { "sigma", 1, 0, 16, TRUE } },
+      .hides_arguments = TRUE },
+  { "median", GST_CL_KERNEL_MEDIAN, GST_CL_KERNEL_WINDOWS, gst_cl_count_median,
       { { "radius", 1, 0, 7 } } },
-  { "erode", GST_CL_KERNEL_ERODE, GST_CL_KERNEL_SEPARABLE, count_separable,
-      { { "radius", 1, 0, 100 } } },
-  { "dilate", GST_CL_KERNEL_DILATE, GST_CL_KERNEL_SEPARABLE, count_separable,
-      { { "radius", 1, 0, 100 } } },
+  { "erode", GST_CL_KERNEL_ERODE, GST_CL_KERNEL_SEPARABLE,
+      gst_cl_count_separable, { { "radius", 1, 0, 100 } } },
+  { "dilate", GST_CL_KERNEL_DILATE, GST_CL_KERNEL_SEPARABLE,
+      gst_cl_count_separable, { { "radius", 1, 0, 100 } } },
   { "sharpen", GST_CL_KERNEL_SHARPEN, GST_CL_KERNEL_WINDOWS, NULL,
       { { "amount", 1, 0, 16, TRUE } } },
-  { "convolve", GST_CL_KERNEL_CONVOLVE, GST_CL_KERNEL_WINDOWS, derive_convolve,
-      { { "divisor", 0, -1e9, 1e9, TRUE }, { "bias", 0, -255, 255 } } },
+  { "convolve", GST_CL_KERNEL_CONVOLVE, GST_CL_KERNEL_WINDOWS,
+      gst_cl_derive_convolve,
+      { { "divisor", 0, -1e9, 1e9, TRUE }, { "bias", 0, -255, 255 } },
+      .table = "mask", .hides_arguments = TRUE },
   { "motion", GST_CL_KERNEL_MOTION, GST_CL_KERNEL_POINTS, NULL,
       { { "level", 16, 0, 255 } }, .results = 1, .by_pixel = TRUE },
   { "blend", GST_CL_KERNEL_BLEND, NULL, NULL, { { "amount", 0.5, 0, 1, TRUE } },
       .by_pixel = TRUE },
+  { "balance", GST_CL_KERNEL_BALANCE, GST_CL_KERNEL_LEVELS,
+      gst_cl_derive_balance,
+      { { "brightness", 0, -1, 1, TRUE }, { "contrast", 1, 0, 2, TRUE },
+          { "hue", 0, -1, 1, TRUE }, { "saturation", 1, 0, 2, TRUE },
+          { "gamma", 1, 0.01, 10, TRUE } },
+      .by_pixel = TRUE, .hides_arguments = TRUE },
+  { "remap", GST_CL_KERNEL_REMAP, NULL, gst_cl_derive_remap, .table = "map",
+      .resizes = TRUE },
+  { "background", GST_CL_KERNEL_BACKGROUND, GST_CL_KERNEL_LEVELS,
+      gst_cl_derive_background,
+      { { "rate", 0.05, 0, 1, TRUE }, { "level", 16, 0, 255 } }, .results = 1,
+      .by_pixel = TRUE, .state = "mean", .hides_arguments = TRUE },
 };
 
 const GstClShipped *
@@ -209,35 +69,40 @@ gst_cl_shipped_find (const gchar *name)
   return NULL;
 }
 
+#define FOR_EACH_SETTING(self, setting) \
+  for (const GstClSetting *(setting) = (self)->settings; \
+       (setting) < (self)->settings + G_N_ELEMENTS ((self)->settings) && \
+       (setting)->name; \
+       (setting)++)
+
+static void
+list_parameters (
+    const GstClShipped *self, GString *text, gboolean with_defaults)
+{
+  const gchar *gap = self->table ? ", " : "";
+
+  g_string_append (text, self->table ? self->table : "");
+  FOR_EACH_SETTING (self, setting) {
+    gchar usual[G_ASCII_DTOSTR_BUF_SIZE];
+
+    g_string_append_printf (text, "%s%s", gap, setting->name);
+    if (with_defaults)
+      g_string_append_printf (text, "=%s",
+          g_ascii_formatd (usual, sizeof usual, "%g", setting->usual));
+    gap = ", ";
+  }
+}
+
 void
-gst_cl_shipped_list (GString *text)
+gst_cl_shipped_list (GString *text, gboolean with_parameters)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (shipped); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (shipped); i++) {
     g_string_append_printf (text, "%s%s", i ? ", " : "", shipped[i].name);
-}
-
-gboolean
-gst_cl_shipped_has_output (const GstClShipped *self)
-{
-  return !self->only_counts;
-}
-
-gboolean
-gst_cl_shipped_mixes_rows (const GstClShipped *self)
-{
-  return !self->by_pixel && !self->only_counts;
-}
-
-gboolean
-gst_cl_shipped_is_tuned (const GstClShipped *self)
-{
-  return self->family != NULL;
-}
-
-const gchar *
-gst_cl_shipped_get_text (const GstClShipped *self)
-{
-  return self->text;
+    if (with_parameters && (shipped[i].table || shipped[i].settings[0].name)) {
+      list_parameters (&shipped[i], g_string_append (text, " ("), TRUE);
+      g_string_append_c (text, ')');
+    }
+  }
 }
 
 void
@@ -252,12 +117,6 @@ gst_cl_shipped_append_tuned (const GstClShipped *self, GString *text)
       GST_CL_KERNEL_ENTRIES);
 }
 
-#define FOR_EACH_SETTING(self, setting) \
-  for (const Setting *(setting) = (self)->settings; \
-       (setting) < (self)->settings + G_N_ELEMENTS ((self)->settings) && \
-       (setting)->name; \
-       (setting)++)
-
 void
 gst_cl_shipped_add_defaults (const GstClShipped *self, GstStructure *parameters)
 {
@@ -271,8 +130,7 @@ gst_cl_shipped_add_defaults (const GstClShipped *self, GstStructure *parameters)
 gboolean
 gst_cl_shipped_takes (const GstClShipped *self, const gchar *parameter)
 {
-  gboolean takes =
-      self->derive == derive_convolve && g_str_equal (parameter, "mask");
+  gboolean takes = g_strcmp0 (parameter, self->table) == 0;
 
   FOR_EACH_SETTING (self, setting)
     takes |= g_str_equal (parameter, setting->name);
@@ -280,7 +138,7 @@ gst_cl_shipped_takes (const GstClShipped *self, const gchar *parameter)
 }
 
 static gboolean
-read_setting (const GstClShipped *self, const Setting *setting,
+read_setting (const GstClShipped *self, const GstClSetting *setting,
     const GstStructure *parameters, gdouble *number, GError **error)
 {
   return (gst_cl_value_to_double (
@@ -301,23 +159,27 @@ check_name (const GstClShipped *self, const gchar *name, GError **error)
 {
   static const gchar *const layout[] = { "width", "height", "src_stride",
     "dst_stride", "previous1", "results", "src1", "src1_stride", "src1_width",
-    "src1_height", NULL };
-  static const gchar *const derived[] = { "radius", "weights", "shift", NULL };
+    "src1_height", "dst_width", NULL };
 
   if (g_strv_contains (layout, name))
     return GST_CL_REFUSE (error, ARGUMENT,
         "The kernel \"%s\" takes \"%s\" from the frame, not from parameters",
         self->name, name);
-  return (self->derive != derive_gaussian && self->derive != derive_convolve) ||
-      !g_strv_contains (derived, name) ||
-      GST_CL_REFUSE (error, ARGUMENT,
-          "The kernel \"%s\" has no parameter \"%s\"; set \"%s\"", self->name,
-          name, self->derive == derive_gaussian ? "sigma" : "mask");
+  if (!self->hides_arguments || gst_cl_shipped_takes (self, name) ||
+      (self->state && g_str_equal (name, "age")))
+    return TRUE;
+
+  g_autoptr (GString) own = g_string_new (NULL);
+  list_parameters (self, own, FALSE);
+  return GST_CL_REFUSE (error, ARGUMENT,
+      "The kernel \"%s\" has no parameter \"%s\"; it has: %s", self->name, name,
+      own->str);
 }
 
 gboolean
-gst_cl_shipped_complete (const GstClShipped *self, GstStructure *parameters,
-    guint *results_size, gboolean *light, GError **error)
+gst_cl_shipped_complete (const GstClShipped *self, const GstVideoInfo *out,
+    GstStructure *parameters, guint *results_size, gboolean *light,
+    GError **error)
 {
   gdouble values[G_N_ELEMENTS (self->settings)] = { 0 };
 
@@ -332,8 +194,9 @@ gst_cl_shipped_complete (const GstClShipped *self, GstStructure *parameters,
       return FALSE;
   }
 
-  const guint taps =
-      self->derive ? self->derive (values, parameters, error) : 1;
+  const guint taps = self->derive
+      ? self->derive (&(GstClDerivation){ values, out, parameters }, error)
+      : 1;
   const guint needed =
       self->results * (self->per_cell ? (guint) pow (values[0], 3) : 1);
   *light = taps <= LIGHT_TAPS;

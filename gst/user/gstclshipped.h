@@ -5,25 +5,41 @@
 
 #pragma once
 
-#include <gst/gst.h>
+#include "gstclderive.h"
 
-#include "os/gstclerror.h"
+typedef struct
+{
+  const gchar *name;
+  gdouble usual, least, most;
+  gboolean real;
+} GstClSetting;
 
-typedef struct _GstClShipped GstClShipped;
+typedef struct
+{
+  const gchar *name;
+  const gchar *text; /* of the short form */
+  const gchar *family; /* the text of its tuned form, or NULL */
+  GstClDerive
+      *derive; /* NULL for a light one that takes its settings as they are */
+  GstClSetting settings[5];
+  const gchar *table; /* a further parameter, or NULL */
+  const gchar *state; /* a buffer with a word for each pixel, which it writes
+                         whole; or NULL */
+  guint results;
+  gboolean per_cell; /* there are that many for each of settings[0]^3 cells */
+  gboolean by_pixel; /* it reads no neighbours */
+  gboolean only_counts; /* it has no output */
+  gboolean resizes; /* its output may have another size */
+  gboolean hides_arguments; /* some are derived, and are no parameters */
+} GstClShipped;
 
 const GstClShipped *gst_cl_shipped_find (const gchar *name);
 
-/* Appends the names of all. */
-void gst_cl_shipped_list (GString *text);
+/* Appends the names of all, as in "sobel, blur" or "sobel, blur (radius=2)". */
+void gst_cl_shipped_list (GString *text, gboolean with_parameters);
 
-gboolean gst_cl_shipped_has_output (const GstClShipped *self);
-gboolean gst_cl_shipped_mixes_rows (const GstClShipped *self);
-gboolean gst_cl_shipped_is_tuned (const GstClShipped *self);
 gboolean gst_cl_shipped_takes (
     const GstClShipped *self, const gchar *parameter);
-
-/* Of the short form. */
-const gchar *gst_cl_shipped_get_text (const GstClShipped *self);
 
 /* Appends the tuned form, which follows the pixel helpers. It is launched as
  * GST_CL_LAUNCH_TUNED, and writes the input's format. */
@@ -37,5 +53,5 @@ void gst_cl_shipped_add_defaults (
  * @results_size large enough if it is 0. @light is set if a pixel is so little
  * work that the frame needs no bands. Fails with GST_CL_ERROR_ARGUMENT. */
 gboolean gst_cl_shipped_complete (const GstClShipped *self,
-    GstStructure *parameters, guint *results_size, gboolean *light,
-    GError **error);
+    const GstVideoInfo *out, GstStructure *parameters, guint *results_size,
+    gboolean *light, GError **error);

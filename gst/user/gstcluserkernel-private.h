@@ -4,13 +4,13 @@
 
 #pragma once
 
+#include "gstcladvice.h"
+#include "gstclcarry.h"
 #include "gstclhistory.h"
 #include "gstclkernelswitch.h"
-#include "gstclotherinputs.h"
 #include "gstcltotals.h"
 #include "gstcluserkernel.h"
 #include "os/gstclsystem.h"
-#include "gstcladvice.h"
 
 #define GST_CL_MAX_RESULTS_SIZE 67108864
 #define GST_CL_USER_KERNEL_KEY g_quark_from_static_string ("gst-cl-user-kernel")
@@ -21,11 +21,13 @@ typedef struct
   gboolean mixes;
   GstClKernelSwitch *kernels;
   GstClTotals totals;
+  gint bypass; /* atomic */
 
   GMutex lock; /* for the next four groups */
 
   /* The properties. */
   gchar *location, *source, *kernel, *options, *formats, *group_size;
+  GstStructure *buffers; /* or NULL */
   GstClOutputKind output;
   GstClGridKind grid;
   guint results_size;
@@ -44,13 +46,22 @@ typedef struct
 
   /* Streaming thread. */
   GstClHistory history;
+  GstClCarry *carry; /* of the last frame, or NULL */
   GstClAdvice advice;
   GstClCall *candidate; /* of the kernel that waits, or NULL */
-  GstClKernelSource *introduced; /* the last that has had a frame, or NULL */
+  GstClKernelList *introduced; /* the last that has had a frame, or NULL */
 } GstClUserKernel;
 
 static inline GstClUserKernel *
 gst_cl_user_kernel_of (gpointer element)
 {
   return g_object_get_qdata (element, GST_CL_USER_KERNEL_KEY);
+}
+
+/* The next frame has no earlier ones, and no state. Streaming thread. */
+static inline void
+gst_cl_user_kernel_forget_frames (GstClUserKernel *self)
+{
+  gst_cl_history_clear (&self->history);
+  g_clear_pointer (&self->carry, gst_cl_carry_unref);
 }

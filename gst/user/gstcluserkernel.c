@@ -41,8 +41,8 @@ start (GstElement *element, GError **error)
   if (!take_settings (self, error))
     return FALSE;
 
-  g_autoptr (GstClKernelSource) source = gst_cl_user_kernel_load (self, error);
-  if (!source || !gst_cl_kernel_switch_start (self->kernels, source, error))
+  g_autoptr (GstClKernelList) list = gst_cl_user_kernel_load (self, error);
+  if (!list || !gst_cl_kernel_switch_start (self->kernels, list, error))
     return FALSE;
 
   gst_cl_totals_reset (&self->totals);
@@ -56,7 +56,7 @@ start (GstElement *element, GError **error)
 static void
 flush (GstElement *element)
 {
-  gst_cl_history_clear (&gst_cl_user_kernel_of (element)->history);
+  gst_cl_user_kernel_forget_frames (gst_cl_user_kernel_of (element));
 }
 
 static void
@@ -74,7 +74,7 @@ stop (GstElement *element)
   flush (element);
   self->advice = (GstClAdvice){ 0 };
   g_clear_pointer (&self->candidate, gst_cl_call_unref);
-  g_clear_pointer (&self->introduced, gst_cl_kernel_source_unref);
+  g_clear_pointer (&self->introduced, gst_cl_kernel_list_unref);
   gst_cl_kernel_switch_stop (self->kernels);
 }
 
@@ -108,6 +108,7 @@ user_kernel_free (gpointer data)
 
   for (guint i = 0; i < G_N_ELEMENTS (strings); i++)
     g_free (strings[i]);
+  gst_clear_structure (&self->buffers);
   gst_clear_structure (&self->changes);
   gst_cl_kernel_switch_free (self->kernels);
   gst_cl_totals_clear (&self->totals);

@@ -2,6 +2,8 @@
 
 #include "gstclcaps.h"
 
+#include <gst/base/gstaggregator.h>
+
 #include "gstclbayer.h"
 #include "gstclsizes.h"
 #include "gstcltensorinfo.h"
@@ -87,6 +89,24 @@ gst_cl_add_tensor_templates (GstElementClass *klass)
 
   add_template (klass, "sink", GST_TYPE_PAD, g_strconcat (raw, MOSAICS, NULL));
   add_template (klass, "src", GST_TYPE_PAD, g_strdup (GST_CL_TENSOR_CAPS));
+}
+
+void
+gst_cl_add_kernel_templates (
+    GstElementClass *klass, const gchar *preferred, GType mixer_pad_type)
+{
+  g_autofree gchar *formats =
+      list_formats (preferred, GST_VIDEO_FORMAT_UNKNOWN);
+  g_autofree gchar *raw = g_strdup_printf (GST_CL_CAPS ("%s"), formats);
+
+  if (mixer_pad_type)
+    add_template (klass, "sink_%u", mixer_pad_type, g_strdup (raw));
+  else
+    add_template (
+        klass, "sink", GST_TYPE_PAD, g_strconcat (raw, MOSAICS, NULL));
+  add_template (klass, "src",
+      mixer_pad_type ? GST_TYPE_AGGREGATOR_PAD : GST_TYPE_PAD,
+      g_steal_pointer (&raw));
 }
 
 void

@@ -25,6 +25,12 @@ void gst_cl_add_open_templates (
 /* The same sink template, and a source template for tensors. */
 void gst_cl_add_tensor_templates (GstElementClass *klass);
 
+/* Those of an element with a user's kernel, with no fields. They start with the
+ * @preferred formats. With a @mixer_pad_type, which may be 0, the sink pads are
+ * requested, and take no mosaics. */
+void gst_cl_add_kernel_templates (
+    GstElementClass *klass, const gchar *preferred, GType mixer_pad_type);
+
 /* Those for the request pads and the source pad of a compositor, with no
  * fields. */
 void gst_cl_add_canvas_templates (

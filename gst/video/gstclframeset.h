@@ -22,6 +22,8 @@ typedef struct
   gboolean retimed; /* the times are not those of the first picture */
   gboolean discont; /* upstream has said so */
   gboolean follows_drop;
+  gboolean
+      stands_in; /* the first picture is black, for an input that has none */
   GstClHold hold; /* who will hold the inputs of its job */
 
   /* Set when it is bound. */

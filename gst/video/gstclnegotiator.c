@@ -4,23 +4,32 @@
 
 #include "gstclbayer.h"
 #include "gstclcaps.h"
+#include "gstcloffers.h"
 #include "model/gstclformat.h"
 #include "os/gstclerror.h"
 
 #define MAX_REPEATS 8
 #define SCALING_QUERY "GstClClaimsScaling"
 
+static const GstClCapsRules *
+get_rules (const GstClNegotiator *self)
+{
+  return self->rules->wider && !gst_cl_offers_are_narrow () ? self->rules->wider
+                                                            : self->rules;
+}
+
 static gboolean
 keeps_caps (GstClNegotiator *self)
 {
-  return self->rules->keeps_caps && self->rules->keeps_caps (self->element);
+  return get_rules (self)->keeps_caps &&
+      get_rules (self)->keeps_caps (self->element);
 }
 
 static gboolean
 passes_foreign (GstClNegotiator *self)
 {
-  return self->rules->passes_foreign &&
-      self->rules->passes_foreign (self->element);
+  return get_rules (self)->passes_foreign &&
+      get_rules (self)->passes_foreign (self->element);
 }
 
 static GstPadDirection
@@ -43,13 +52,13 @@ get_pad_caps (GstClNegotiator *self, GstPadDirection direction)
       ? gst_pad_template_get_caps (self->sink_template)
       : gst_pad_get_pad_template_caps (self->srcpad);
 
-  if (self->rules->passes_foreign)
+  if (get_rules (self)->passes_foreign)
     gst_caps_take (&caps, gst_cl_caps_select (caps, FALSE));
-  if (self->rules->get_formats) {
+  if (get_rules (self)->get_formats) {
     g_autofree gchar *formats =
-        self->rules->get_formats (self->element, direction);
+        get_rules (self)->get_formats (self->element, direction);
 
-    caps = gst_caps_make_writable (caps);
+    caps = gst_caps_make_writable (gst_caps_truncate (caps));
     gst_cl_fields_set_formats (gst_caps_get_structure (caps, 0), formats);
   }
   return caps;
@@ -103,7 +112,7 @@ transform_caps (GstClNegotiator *self, GstPadDirection direction,
 
     if (gst_cl_bayer_is_deep (fields))
       gst_structure_remove_field (fields, "bpp");
-    if (!self->rules->transform (self->element, direction, choice, fields))
+    if (!get_rules (self)->transform (self->element, direction, choice, fields))
       continue;
 
     /* The media type may change too. */
@@ -112,7 +121,7 @@ transform_caps (GstClNegotiator *self, GstPadDirection direction,
 
       gst_structure_set_name (
           fields, gst_structure_get_name (gst_caps_get_structure (other, 0)));
-      if (self->rules->choose)
+      if (get_rules (self)->choose)
         gst_caps_set_features (
             one, 0, gst_caps_features_copy (gst_caps_get_features (other, 0)));
       made = gst_caps_merge (
@@ -127,7 +136,7 @@ query_own_caps (GstClNegotiator *self, GstPad *other, GstCaps *filter)
 {
   const GstPadDirection own = get_opposite_side (other);
   const gboolean insists =
-      filter && own == GST_PAD_SINK && self->rules->insists_on_first;
+      filter && own == GST_PAD_SINK && get_rules (self)->insists_on_first;
   g_autoptr (GstCaps) peer_filter = filter
       ? gst_caps_merge (transform_caps (self, own, GST_CL_CHOICE_FIRST, filter),
             transform_caps (self, own, GST_CL_CHOICE_SECOND, filter))
@@ -165,17 +174,24 @@ keep_usual (GstCaps *caps)
   return caps;
 }
 
+/* The pad that is asked, or NULL if that is a mixer's sink pad. */
+static GstPad *
+get_own_pad (GstClNegotiator *self, GstPad *other)
+{
+  return gst_element_get_static_pad (self->element,
+      get_opposite_side (other) == GST_PAD_SINK ? "sink" : "src");
+}
+
 /* Upstream elements pick what they like from a longer list. So deep mosaics and
  * foreign caps are offered only where nothing else would do, and to a link that
  * is being tried. */
-GstCaps *
-gst_cl_negotiator_query (GstClNegotiator *self, GstPad *other, GstCaps *filter)
+static GstCaps *
+query_by_rules (GstClNegotiator *self, GstPad *other, GstCaps *filter)
 {
   const GstPadDirection side = get_opposite_side (other);
   GstCaps *caps = query_own_caps (self, other, filter);
   g_autoptr (GstCaps) template = keep_usual (get_pad_caps (self, side));
-  g_autoptr (GstPad) own = gst_element_get_static_pad (
-      self->element, side == GST_PAD_SINK ? "sink" : "src");
+  g_autoptr (GstPad) own = get_own_pad (self, other);
 
   if (filter ? gst_caps_can_intersect (filter, template)
              : !gst_caps_is_empty (caps) && (!own || gst_pad_is_linked (own)))
@@ -189,6 +205,45 @@ gst_cl_negotiator_query (GstClNegotiator *self, GstPad *other, GstCaps *filter)
       : gst_caps_ref (any);
   g_autoptr (GstCaps) peer = query_peer (self, other, wanted);
   return gst_caps_merge (caps, gst_cl_caps_select (peer, TRUE));
+}
+
+/* A camera asks with no filter, and may have none of the narrow @caps. */
+static gboolean
+serves_upstream (GstClNegotiator *self, GstPad *own, GstCaps *caps)
+{
+  g_autoptr (GstCaps) possible = self->rules->wider && GST_PAD_IS_SINK (own)
+      ? gst_pad_peer_query_caps (own, NULL)
+      : NULL;
+
+  return !possible || gst_caps_can_intersect (possible, caps);
+}
+
+GstCaps *
+gst_cl_negotiator_query (GstClNegotiator *self, GstPad *other, GstCaps *filter)
+{
+  g_autoptr (GstPad) own =
+      gst_cl_filter_names_formats (filter) ? NULL : get_own_pad (self, other);
+
+  if (!gst_cl_offers_are_narrow () && !(own && gst_cl_pad_is_loose (own))) {
+    gst_cl_offers_set_narrow (TRUE);
+    g_autoptr (GstCaps) caps = query_by_rules (self, other, filter);
+    gst_cl_offers_set_narrow (FALSE);
+
+    if (!gst_caps_is_empty (caps) &&
+        (!own || serves_upstream (self, own, caps)))
+      return g_steal_pointer (&caps);
+  }
+  return query_by_rules (self, other, filter);
+}
+
+GstCaps *
+gst_cl_negotiator_query_widely (GstClNegotiator *self, GstPad *other)
+{
+  const gboolean was = gst_cl_offers_set_narrow (FALSE);
+  GstCaps *caps = query_by_rules (self, other, NULL);
+
+  gst_cl_offers_set_narrow (was);
+  return caps;
 }
 
 static gboolean
@@ -247,7 +302,7 @@ try_output (GstClNegotiator *self, const GstVideoInfo *in, GstCaps *offers,
   GstStructure *fields = gst_caps_get_structure (candidate, 0);
 
   gst_structure_set_value (fields, "format", format);
-  if (!self->rules->fixate (self->element, in, fields))
+  if (!get_rules (self)->fixate (self->element, in, fields))
     return NULL;
   if (gst_structure_has_field (fields, "pixel-aspect-ratio"))
     gst_structure_fixate_field_nearest_fraction (
@@ -298,8 +353,8 @@ gst_cl_negotiator_answer_own (GstClNegotiator *self, GstQuery *query)
       : NULL;
 
   return fields && gst_structure_has_name (fields, SCALING_QUERY) &&
-      self->rules->claims_scaling &&
-      self->rules->claims_scaling (self->element);
+      get_rules (self)->claims_scaling &&
+      get_rules (self)->claims_scaling (self->element);
 }
 
 /* The @offers that have the size of @in, if there are such and a kernel
@@ -314,10 +369,18 @@ leave_scaling_to_kernel (
       G_TYPE_INT, in->width, "height", G_TYPE_INT, in->height, NULL);
   g_autoptr (GstCaps) all = offers;
 
-  if (self->rules->claims_scaling || !gst_caps_can_intersect (all, size) ||
+  if (get_rules (self)->claims_scaling || !gst_caps_can_intersect (all, size) ||
       !gst_pad_peer_query (self->srcpad, query))
     return g_steal_pointer (&all);
   return gst_caps_intersect_full (all, size, GST_CAPS_INTERSECT_FIRST);
+}
+
+static gboolean
+has_input (GstClNegotiator *self, const GstClVideo *in)
+{
+  g_autoptr (GstCaps) own = get_pad_caps (self, GST_PAD_SINK);
+
+  return gst_caps_can_intersect (in->caps, own);
 }
 
 static GstClVideo *
@@ -325,15 +388,17 @@ choose_output (GstClNegotiator *self, GstClVideo *in, GError **error)
 {
   GstVideoInfo shown = in->info;
 
-  if (in->foreign && self->rules->passes_foreign && !passes_foreign (self))
+  if (in->foreign && get_rules (self)->passes_foreign && !passes_foreign (self))
+    return NULL;
+  if (keeps_caps (self) && !has_input (self, in))
     return NULL;
   if (keeps_caps (self) || in->foreign)
     return gst_cl_negotiator_downstream_takes (self, in->caps)
         ? gst_cl_video_ref (in)
         : NULL;
 
-  if (self->rules->reshape)
-    self->rules->reshape (self->element, &shown);
+  if (get_rules (self)->reshape)
+    get_rules (self)->reshape (self->element, &shown);
   for (GstClChoice choice = 0; choice < GST_CL_N_CHOICES; choice++) {
     g_autoptr (GstCaps) ours =
         transform_caps (self, GST_PAD_SINK, choice, in->caps);
@@ -341,8 +406,8 @@ choose_output (GstClNegotiator *self, GstClVideo *in, GError **error)
     g_autoptr (GstCaps) common =
         gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
 
-    if (self->rules->choose)
-      return self->rules->choose (self->element, &shown, common, error);
+    if (get_rules (self)->choose)
+      return get_rules (self)->choose (self->element, &shown, common, error);
     if (choice == GST_CL_CHOICE_SECOND)
       common = leave_scaling_to_kernel (self, &shown, common);
 
@@ -356,7 +421,11 @@ choose_output (GstClNegotiator *self, GstClVideo *in, GError **error)
 GstClVideo *
 gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
 {
-  return choose_output (self, in, NULL);
+  const gboolean was = gst_cl_offers_set_narrow (TRUE);
+  GstClVideo *out = choose_output (self, in, NULL);
+
+  gst_cl_offers_set_narrow (was);
+  return out ? out : choose_output (self, in, NULL);
 }
 
 GstClVideo *
@@ -396,7 +465,7 @@ gst_cl_negotiator_warn (GstClNegotiator *self, GstCaps *in_caps)
   g_autoptr (GstClVideo) in = gst_cl_video_new (in_caps);
   g_autoptr (GError) error = NULL;
   g_autoptr (GstClVideo) out =
-      in && self->rules->choose ? choose_output (self, in, &error) : NULL;
+      in && get_rules (self)->choose ? choose_output (self, in, &error) : NULL;
 
   if (!out && error) {
     gst_cl_post_error (self->element, error);

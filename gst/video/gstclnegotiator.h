@@ -15,7 +15,9 @@ typedef enum
   GST_CL_N_CHOICES,
 } GstClChoice;
 
-typedef struct
+typedef struct _GstClCapsRules GstClCapsRules;
+
+struct _GstClCapsRules
 {
   /* Turns @fields, of the pad with @direction, into those that the other pad
    * can then have, or returns FALSE. What it removes is left to that pad's
@@ -56,7 +58,11 @@ typedef struct
    * downstream's @offers, or says why none will do. */
   GstClVideo *(*choose) (GstElement *element, const GstVideoInfo *in,
       GstCaps *offers, GError **error);
-} GstClCapsRules;
+
+  /* Optional. The rules for a line that these cannot negotiate: see
+   * gstcloffers.h. */
+  const GstClCapsRules *wider;
+};
 
 /* All of it is borrowed. */
 typedef struct
@@ -73,6 +79,9 @@ typedef struct
  * @filter may be NULL. */
 GstCaps *gst_cl_negotiator_query (
     GstClNegotiator *self, GstPad *other, GstCaps *filter);
+
+/* The same by the wider rules, for a line that is known to need them. */
+GstCaps *gst_cl_negotiator_query_widely (GstClNegotiator *self, GstPad *other);
 
 /* Answers a caps or accept-caps @query in that way. */
 void gst_cl_negotiator_answer (

@@ -34,16 +34,19 @@ make_signature (const gchar *arguments)
 /* The frames in the order of their roles, with a "?" if that is a guess, or the
  * error. */
 static gchar *
-find_frames (const gchar *arguments, gboolean has_output, gboolean mixes)
+find_frames (const gchar *arguments, gboolean has_output, gboolean mixes,
+    gboolean in_list)
 {
+  static const GstClNamedBuffer buffers[] = { { "mean", 4 }, { NULL } };
   g_autoptr (GstClSignature) signature = make_signature (arguments);
   g_autoptr (GstStructure) parameters =
       gst_structure_from_string ("p,table=1", NULL);
   g_autoptr (GError) error = NULL;
   GstClFrameArgs found;
 
-  if (!gst_cl_frame_args_find (
-          &found, signature, parameters, has_output, mixes, &error))
+  if (!gst_cl_frame_args_find (&found, signature,
+          &(GstClFrameRules){ parameters, has_output, mixes, in_list, buffers },
+          &error))
     return g_strdup (error->message);
 
   GString *text = g_string_new (found.unsure ? "?" : "");
@@ -54,6 +57,10 @@ find_frames (const gchar *arguments, gboolean has_output, gboolean mixes)
     else if (found.frames[role] && role < GST_CL_ROLE_OTHER)
       g_string_append_printf (text, "previous%u=%s ",
           role - GST_CL_ROLE_PREVIOUS + 1, found.frames[role]->name);
+    else if (found.frames[role] && role >= GST_CL_ROLE_BUFFER)
+      g_string_append_printf (text, "%s=%s ",
+          role < GST_CL_ROLE_STATE ? "buffer" : "state",
+          found.frames[role]->name);
     else if (found.frames[role])
       g_string_append_printf (text, "sink_%u=%s ", role - GST_CL_ROLE_OTHER + 1,
           found.frames[role]->name);
@@ -64,7 +71,7 @@ find_frames (const gchar *arguments, gboolean has_output, gboolean mixes)
 static const struct
 {
   const gchar *arguments, *frames;
-  gboolean mixes, passes_through;
+  gboolean mixes, passes_through, in_list;
 } cases[] = {
   { "c:a w:b", "in=a out=b" },
   { "w:b c:a", "in=a out=b" },
@@ -84,13 +91,20 @@ static const struct
   { "R:a w:o", "it needs a read_only image2d_t" },
   { "c:a", "the second argument must be the output" },
   { "c:a w:b w:previous1", "\"previous1\" is an input" },
+  { "c:a", "in=a", .in_list = TRUE },
+  { "c:table w:a", "out=a", .in_list = TRUE },
+  { "W:o", "out=o", .in_list = TRUE },
+  { "c:src1 w:a", "out=a sink_1=src1", TRUE, .in_list = TRUE },
+  { "w:mean c:a w:b", "in=a out=b buffer=mean" },
+  { "c:previous_mean w:mean w:b", "out=b buffer=mean state=previous_mean" },
+  { "c:a w:b w:previous_mean", "\"previous_mean\" is an input" },
 };
 
 GST_START_TEST (test_frames_are_found_by_order_type_and_name)
 {
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autofree gchar *found = find_frames (
-        cases[i].arguments, !cases[i].passes_through, cases[i].mixes);
+    g_autofree gchar *found = find_frames (cases[i].arguments,
+        !cases[i].passes_through, cases[i].mixes, cases[i].in_list);
 
     fail_unless (strchr (cases[i].frames, '=')
             ? g_str_equal (found, cases[i].frames)
@@ -115,8 +129,8 @@ GST_START_TEST (test_measures_belong_to_their_frames)
   const gchar *measure;
   GstClFrameArgs found;
 
-  fail_unless (
-      gst_cl_frame_args_find (&found, signature, parameters, TRUE, TRUE, NULL));
+  fail_unless (gst_cl_frame_args_find (
+      &found, signature, &(GstClFrameRules){ parameters, TRUE, TRUE }, NULL));
   for (guint i = 0; i < G_N_ELEMENTS (measures); i++)
     fail_unless (gst_cl_frame_args_find_measure (
                      &found, measures[i].name, &measure) == measures[i].role,

@@ -25,7 +25,7 @@ rig_dep = declare_dependency(
 # The longest first. It spends its time in the drivers' compilers, so the sanitizers leave it out.
 test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
-foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'time', 'mixer', 'compositor', 'machines',
+foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'time', 'algorithms', 'adapting', 'mixer', 'compositor', 'machines',
     'builds', 'cache', 'scaling', 'colors', 'turning', 'tensor', 'outputs', 'coordinates', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,
@@ -74,6 +74,9 @@ test('ffmpeg', find_program('../scripts/ffmpeg'),
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
 
 test('tensor-oracles', find_program('../oracles/tensor.py'),
+  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
+
+test('kernel-oracles', find_program('../oracles/kernels.py'), args : faults,
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
 
 test('manual', find_program('../scripts/manual'), args : faults,

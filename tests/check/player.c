@@ -22,6 +22,7 @@ typedef struct
   const guint64 *before; /* the trails of the station before, or NULL */
   guint64 trails[SCENARIO_FRAMES];
   gboolean remembers; /* its kernel takes the frame before */
+ gboolean has_state; /* or all of them */
   guint64 last_trail;
   guint last_number;
   gboolean changed, changing;
@@ -132,7 +133,7 @@ enter_filter (GstPad *pad, GstPadProbeInfo *info, gpointer data)
           !self->last_trail
       ? 0
       : extend_trail (trail, self->last_trail);
-  self->last_trail = trail;
+  self->last_trail = self->has_state ? self->trails[number] : trail;
   return GST_PAD_PROBE_OK;
 }
 
@@ -291,7 +292,7 @@ add_station (Player *self, GstElement *element)
       strlen (name) == 3 ? &self->scenario->steps[name[2] - '0'] : NULL;
 
   *station = (Station){ self, element, step, station->before,
-    .remembers = step && strstr (step->text, "motion"), .last_trail = 1 };
+    .remembers = step && g_regex_match_simple ("motion|background", step->text, 0, 0), .has_state = step && strstr (step->text, ",background"), .last_trail = 1 };
   station[1].before = station->trails;
   if (GST_IS_AGGREGATOR (element)) {
     self->mixer = self->mixer ? self->mixer : station;

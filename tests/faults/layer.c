@@ -57,7 +57,8 @@ const cl_icd_dispatch *driver;
   }
 
 /* @note runs for a command that is enqueued, and is TRUE if it starts a frame.
- */
+ * One with no event has no status, and runs. PoCL aborts later if a warm-up is
+ * skipped. */
 #define COMMAND(name, params, args, note) \
   NAMED_COMMAND (name, #name, params, args, note)
 #define NAMED_COMMAND(name, call, params, args, note) \
@@ -69,7 +70,7 @@ const cl_icd_dispatch *driver;
       return fault.code; \
     if (fault.kind == FAULT_LATE) \
       hold_queue (queue, fault.spell); \
-    cl_int code = fault.kind == FAULT_STATUS \
+    cl_int code = fault.kind == FAULT_STATUS && event \
         ? driver->clEnqueueMarkerWithWaitList (queue, n_waits, waits, event) \
         : driver->name (queue, UNPACK args, n_waits, waits, event); \
     if (code == CL_SUCCESS && event) \
