@@ -17,7 +17,7 @@ import onnx
 from onnx import helper, numpy_helper
 from PIL import Image
 
-EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+EXAMPLES = Path(__file__).resolve().parents[2] / "docs" / "examples"
 WIDTH, HEIGHT = 75, 70
 MEAN, STD = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 BORDER = 114
