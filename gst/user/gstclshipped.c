@@ -76,21 +76,19 @@ gst_cl_shipped_find (const gchar *name)
        (setting)++)
 
 static void
-list_parameters (
-    const GstClShipped *self, GString *text, gboolean with_defaults)
+list_parameters (const GstClShipped *self, GString *text)
 {
   const gchar *gap = self->table ? ", " : "";
 
-  g_string_append (text, self->table ? self->table : "");
+  g_string_append_printf (text, " (%s", self->table ? self->table : "");
   FOR_EACH_SETTING (self, setting) {
     gchar usual[G_ASCII_DTOSTR_BUF_SIZE];
 
-    g_string_append_printf (text, "%s%s", gap, setting->name);
-    if (with_defaults)
-      g_string_append_printf (text, "=%s",
-          g_ascii_formatd (usual, sizeof usual, "%g", setting->usual));
+    g_string_append_printf (text, "%s%s=%s", gap, setting->name,
+        g_ascii_formatd (usual, sizeof usual, "%g", setting->usual));
     gap = ", ";
   }
+  g_string_append_c (text, ')');
 }
 
 void
@@ -98,10 +96,8 @@ gst_cl_shipped_list (GString *text, gboolean with_parameters)
 {
   for (guint i = 0; i < G_N_ELEMENTS (shipped); i++) {
     g_string_append_printf (text, "%s%s", i ? ", " : "", shipped[i].name);
-    if (with_parameters && (shipped[i].table || shipped[i].settings[0].name)) {
-      list_parameters (&shipped[i], g_string_append (text, " ("), TRUE);
-      g_string_append_c (text, ')');
-    }
+    if (with_parameters && (shipped[i].table || shipped[i].settings[0].name))
+      list_parameters (&shipped[i], text);
   }
 }
 
@@ -165,15 +161,13 @@ check_name (const GstClShipped *self, const gchar *name, GError **error)
     return GST_CL_REFUSE (error, ARGUMENT,
         "The kernel \"%s\" takes \"%s\" from the frame, not from parameters",
         self->name, name);
-  if (!self->hides_arguments || gst_cl_shipped_takes (self, name) ||
-      (self->state && g_str_equal (name, "age")))
-    return TRUE;
-
-  g_autoptr (GString) own = g_string_new (NULL);
-  list_parameters (self, own, FALSE);
-  return GST_CL_REFUSE (error, ARGUMENT,
-      "The kernel \"%s\" has no parameter \"%s\"; it has: %s", self->name, name,
-      own->str);
+  return !self->hides_arguments || gst_cl_shipped_takes (self, name) ||
+      (self->state && g_str_equal (name, "age")) ||
+      GST_CL_REFUSE (error, ARGUMENT,
+          "The kernel \"%s\" has no parameter \"%s\"; set \"%s\"%s", self->name,
+          name, self->table ? self->table : self->settings[0].name,
+          self->settings[1].name ? ", or another that gst-inspect-1.0 lists"
+                                 : "");
 }
 
 gboolean

@@ -281,7 +281,8 @@ GST_START_TEST (test_refusal_says_what_to_change)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_kernel_gets_only_the_formats_that_were_asked_for)
+GST_START_TEST (
+    test_upstream_with_a_choice_is_offered_the_formats_of_the_kernel)
 {
   static const struct
   {
@@ -293,16 +294,16 @@ GST_START_TEST (test_kernel_gets_only_the_formats_that_were_asked_for)
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (GstElement) element = launch ("clfilter %s", cases[i].settings);
+    g_autoptr (GstCaps) all =
+        gst_pad_get_pad_template_caps (element->sinkpads->data);
     g_autoptr (GstCaps) offered =
-        gst_pad_query_caps (element->sinkpads->data, NULL);
+        gst_pad_query_caps (element->sinkpads->data, all);
     g_autoptr (GstCaps) caps = gst_caps_new_simple (
         "video/x-raw", "format", G_TYPE_STRING, cases[i].format, NULL);
 
     fail_unless_equals_int (
         gst_caps_can_intersect (offered, caps), cases[i].taken);
-    fail_unless_equals_int (
-        gst_pad_query_accept_caps (element->sinkpads->data, caps),
-        cases[i].taken);
+    fail_unless (gst_pad_query_accept_caps (element->sinkpads->data, caps));
   }
 }
 GST_END_TEST;
@@ -485,7 +486,8 @@ foreign_suite (void)
   tcase_add_test (tc, test_tiled_kernel_keeps_its_bands);
   add_sampled_test (
       tc, test_refusal_says_what_to_change, G_N_ELEMENTS (refusals), 2);
-  tcase_add_test (tc, test_kernel_gets_only_the_formats_that_were_asked_for);
+  tcase_add_test (
+      tc, test_upstream_with_a_choice_is_offered_the_formats_of_the_kernel);
   add_shared_test (
       tc, test_any_output_has_the_size_and_format_that_downstream_asks_for, 1);
   add_sampled_test (

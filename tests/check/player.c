@@ -22,7 +22,7 @@ typedef struct
   const guint64 *before; /* the trails of the station before, or NULL */
   guint64 trails[SCENARIO_FRAMES];
   gboolean remembers; /* its kernel takes the frame before */
- gboolean has_state; /* or all of them */
+  gboolean has_state; /* or all of them */
   guint64 last_trail;
   guint last_number;
   gboolean changed, changing;
@@ -292,7 +292,9 @@ add_station (Player *self, GstElement *element)
       strlen (name) == 3 ? &self->scenario->steps[name[2] - '0'] : NULL;
 
   *station = (Station){ self, element, step, station->before,
-    .remembers = step && g_regex_match_simple ("motion|background", step->text, 0, 0), .has_state = step && strstr (step->text, ",background"), .last_trail = 1 };
+    .remembers =
+        step && g_regex_match_simple ("motion|background", step->text, 0, 0),
+    .has_state = step && strstr (step->text, ",background"), .last_trail = 1 };
   station[1].before = station->trails;
   if (GST_IS_AGGREGATOR (element)) {
     self->mixer = self->mixer ? self->mixer : station;

@@ -63,7 +63,9 @@ static const Pattern our_steps[] = {
   { "clconvert@ name=cl# " COLORS " ! " ANY_CAPS, COLORS },
   { "clgrayscale@ name=cl# ! video/x-raw,format=GRAY8", "weights=bt709" },
   { TO_RGB "clfilter@ name=cl# $K" },
-  { "clfilter@ name=cl# [$K|kernel=invert,background] [|bypass=true] ! video/x-raw,format=$F", "bypass=[true|false]" },
+  { "clfilter@ name=cl# [$K|kernel=invert,background] [|bypass=true] ! "
+    "video/x-raw,format=$F",
+      "bypass=[true|false]" },
   { TO_RGB "clfilter@ name=cl# kernel=threshold",
       "parameters=p,level=<0:255>" },
   { TO_RGB "clmixer@ name=cl# kernel=blend emit-signals=true " CAMERA

@@ -21,11 +21,14 @@ static const gchar kernel[] =
 
 /* It inverts only while its state has counted each frame once. */
 static const gchar stateful_kernel[] =
-    "kernel void k (global const uchar *src, global uchar *dst, int src_stride, int dst_stride, int width,\n"
-    "    global const uint *previous_seen, global uint *seen, ulong frame, global uint *results) {\n"
+    "kernel void k (global const uchar *src, global uchar *dst, int "
+    "src_stride, int dst_stride, int width,\n"
+    "    global const uint *previous_seen, global uint *seen, ulong frame, "
+    "global uint *results) {\n"
     "  int x = get_global_id (0), y = get_global_id (1), at = y * width + x;\n"
     "  seen[at] += previous_seen[at] + at + 1;\n"
-    "  dst[y * dst_stride + x] = seen[at] == (frame + 1) * (at + 1) ? ~src[y * src_stride + x] : 0; atomic_inc (results); }";
+    "  dst[y * dst_stride + x] = seen[at] == (frame + 1) * (at + 1) ? ~src[y * "
+    "src_stride + x] : 0; atomic_inc (results); }";
 #define SHORT_PATIENCE "scheduler=round-robin stall-timeout=150"
 #define SETTINGS \
   "parameters=\"p,white=<255>,zero=0\" results-size=1 " \
@@ -56,7 +59,7 @@ typedef struct
   gboolean after_failure; /* for the calls that clean up */
   Rig *(*mixes) (
       const gchar *settings); /* it has all its places, whatever others have */
- gboolean has_state; /* and so has this */
+  gboolean has_state; /* and so has this */
 } Scene;
 
 static const Scene scenes[] = {
@@ -67,8 +70,8 @@ static const Scene scenes[] = {
   { DRIVER_POCL_DISCRETE, .after_failure = TRUE },
   { DRIVER_POCL_DISCRETE, .mixes = rig_new_mixer },
   { DRIVER_POCL_DISCRETE, .mixes = rig_new_compositor },
- { DRIVER_POCL, .has_state = TRUE },
- { DRIVER_POCL_DISCRETE, .has_state = TRUE },
+  { DRIVER_POCL, .has_state = TRUE },
+  { DRIVER_POCL_DISCRETE, .has_state = TRUE },
 };
 
 typedef struct
@@ -165,7 +168,10 @@ start (const Scene *scene, guint devices, const gchar *rule)
 
   Rig *rig = scene->gray ? rig_new ("clgrayscale " SHORT_PATIENCE)
       : scene->mixes     ? scene->mixes (SHORT_PATIENCE)
-                         : scene->has_state ? rig_new_filter (stateful_kernel, "buffers=b,seen=4 results-size=1 " SHORT_PATIENCE, "GRAY8") : rig_new_filter (kernel, SETTINGS, "GRAY8");
+      : scene->has_state
+      ? rig_new_filter (stateful_kernel,
+            "buffers=b,seen=4 results-size=1 " SHORT_PATIENCE, "GRAY8")
+      : rig_new_filter (kernel, SETTINGS, "GRAY8");
   if (!scene->gray && !scene->mixes)
     rig->reference = reference_invert;
 

@@ -106,7 +106,8 @@ def test_remap(folder):
     places = np.random.default_rng(2).uniform(-3, 55, (30, 64, 2))
     places[0, :4, 0] = np.nan, np.inf, -1e30, 51
     places.astype(np.float32).tofile(path)
-    got = filtered(f"{line} output=any ! video/x-raw,width=64,height=30", picture)
+    resizing = f"{line} output=any ! video/x-raw,width=64,height=30"
+    got = filtered(resizing, picture)
     wanted = cv2.remap(picture, np.float32(places), None, cv2.INTER_LINEAR)
     assert abs(got - wanted.ravel()).max() <= 1
 
@@ -126,7 +127,8 @@ def test_balance():
 
     gray = noise(64, 68)
     wanted = 255 * (gray.ravel() / 255) ** (1 / 2.2)
-    assert abs(filtered(f"{plain} parameters=p,gamma=2.2", gray) - wanted).max() < 1
+    got = filtered(f"{plain} parameters=p,gamma=2.2", gray)
+    assert abs(got - wanted).max() < 1
 
     for settings in (
         "brightness=0.2,contrast=1.3",
@@ -137,8 +139,7 @@ def test_balance():
         got = filtered(f"{plain} parameters=p,{settings}", picture)
         peer = "videobalance " + settings.replace(",", " ")
         gaps = abs(got - filtered(peer, picture))
-        assert gaps.max() <= 7 and gaps.mean() < 2, (settings, gaps.max(), gaps.mean())
-        print(settings, gaps.max(), gaps.mean())
+        assert gaps.max() <= 7 and gaps.mean() < 1.1, settings
 
 
 if len(sys.argv) == 1:
