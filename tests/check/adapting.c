@@ -125,7 +125,7 @@ GST_START_TEST (test_camera_is_offered_more_only_if_it_needs_that)
 {
   use_pocl (1, "");
   g_autoptr (GstElement) pipeline = launch (
-      "appsrc name=camera caps=\"video/x-raw,format=%s\" ! queue ! " FILTER
+      "fakesrc ! capsfilter name=camera caps=\"video/x-raw,format=%s\" ! queue ! " FILTER
       " ! fakesink",
       __i__ ? "YUY2" : "{YUY2,RGB}");
   g_autoptr (GstCaps) offered = gst_pad_peer_query_caps (
