@@ -6,10 +6,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+
+from samples import lens
 
 SIZES = {
     "480p": (640, 480),
@@ -37,6 +40,7 @@ NOT_IN_LIBYUV = {
 
 BUS_LIMIT = "limit: pinned upload and download"
 COLD = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1"}
+SCRATCH = tempfile.TemporaryDirectory()
 
 # With FFmpeg's match, where it has one.
 KERNELS = {
@@ -366,6 +370,41 @@ def kernels(peers: bool, machine: Machine) -> Iterator[Case]:
         yield from kernel_cases(row, machine, peers)
 
 
+def algorithms(machine: Machine) -> Iterator[Case]:
+    """The kernels that have a peer in GStreamer, a table or a state."""
+    width, height = SIZES["1080p"]
+    table = Path(SCRATCH.name) / "lens.bin"
+    table.write_bytes(lens())
+    command = partial(machine.command, SIZES["1080p"], buffers=32, check="none")
+    balance = "contrast=1.2,hue=0.1,saturation=1.3"
+    for name, parameters in (
+        ("balance", balance),
+        ("remap", f"map=file:{table}"),
+        ("background", "rate=0.05"),
+    ):
+        title = f"{name} at 1080p"
+        element = f'clfilter kernel={name} parameters="p,{parameters}"'
+        for label, devices in machine.selections():
+            yield Case(title, label, command(element=f"{element} {devices}"))
+        if name == "balance":
+            peer = f"videobalance {balance.replace(',', ' ')}"
+            stock = command(element=peer, pipelines=machine.cores, buffers=8)
+            yield Case(title, "videobalance on each core", stock)
+        elif importlib.util.find_spec("cv2"):
+            yield Case(title, "OpenCV", script("opencv.py", name, "0"))
+
+    # That picture has the bytes of an output and its state.
+    if "gpu" in machine.types:
+        limit = machine.command(
+            SIZES["1080p"],
+            peer="upload",
+            to_format="GRAY8",
+            to_width=width,
+            to_height=7 * height,
+        )
+        yield Case("background at 1080p", BUS_LIMIT, limit)
+
+
 def habits(machine: Machine) -> Iterator[Case]:
     """Three ways to write invert, on the first device."""
     at = "int x = get_global_id (0), y = get_global_id (1);"
@@ -574,6 +613,7 @@ GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
     "resizing": resizing,
     "kernels": partial(kernels, True),
     "kernels-gpu": partial(kernels, False),
+    "algorithms": algorithms,
     "habits": habits,
     "cells": cells,
     "chains": chains,

@@ -9,11 +9,12 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any
 
 import cv2
 import numpy as np
-from samples import print_sample
+from samples import lens, print_sample
 
 SECONDS = 1.5
 CORES = len(os.sched_getaffinity(0))
@@ -25,6 +26,13 @@ MASK = np.array([[1, 2, 0], [-1, 4, 3], [0, -2, 1]], np.float32) / 8
 Image = Any
 
 
+@cache
+def get_maps() -> Any:
+    """In OpenCV's fastest form."""
+    places = np.frombuffer(lens(), np.float32).reshape(1080, 1920, 2)
+    return cv2.convertMaps(places, None, cv2.CV_16SC2)
+
+
 class Worker:
     """Each method takes RGB, and a filter gives RGB, as clfilter does."""
 
@@ -34,6 +42,7 @@ class Worker:
         self.grays = np.empty((2, 1080, 1920), np.uint8)
         self.slope = np.empty((1080, 1920), np.int16)
         self.square = np.full((640, 640, 3), 114, np.uint8)
+        self.mean = np.zeros((1080, 1920), np.float32)
 
     def luma(self, frame: Image) -> Image:
         return cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY, self.grays[0])
@@ -85,6 +94,17 @@ class Worker:
     def histogram3d(self, frame: Image) -> None:
         """Counts only: OpenCV has nothing for the luma sums."""
         cv2.calcHist([frame], [0, 1, 2], None, [16] * 3, [0, 256] * 3)
+
+    def remap(self, frame: Image) -> None:
+        cv2.remap(frame, *get_maps(), cv2.INTER_LINEAR, self.out)
+
+    def background(self, frame: Image) -> None:
+        gray, gap = self.luma(frame), self.grays[1]
+        cv2.absdiff(gray, cv2.convertScaleAbs(self.mean, gap), gap)
+        cv2.threshold(gap, 16, 255, cv2.THRESH_BINARY, gap)
+        cv2.countNonZero(gap)
+        cv2.cvtColor(gap, cv2.COLOR_GRAY2RGB, self.out)
+        cv2.accumulateWeighted(gray, self.mean, 0.05)
 
     def tensor(self, frame: Image) -> None:
         """Of NV12, as cltensor makes a letterbox."""
