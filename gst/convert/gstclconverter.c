@@ -272,7 +272,8 @@ changes_nothing (GstClConverter *self)
   const GstVideoInfo *in = &video->info, *out = &self->plan->out->info;
   const GstClPlacement whole = gst_cl_placement_fill (in, in);
 
-  if (video->bayer || settings->gray || self->plan->out->tensor.type ||
+  if (!gst_cl_plan_may_pass_through (self->plan) || video->bayer ||
+      settings->gray || self->plan->out->tensor.type ||
       in->finfo != out->finfo || in->width != out->width ||
       in->height != out->height || !place (self, in, &(GstClCrop){ 0 }, NULL))
     return FALSE;

@@ -8,7 +8,7 @@ const gchar *
 gst_cl_stage_name (GstClStage stage)
 {
   static const gchar *const names[] = { "discovery", "build", "upload",
-    "kernel", "download" };
+    "kernel", "download", "import", "export" };
 
   return names[stage];
 }
@@ -29,16 +29,22 @@ waited_ms (const GstClActivity *self)
 }
 
 gboolean
+gst_cl_activity_refuse (const GstClActivity *self, GstClError kind,
+    const gchar *name, gint code, GError **error)
+{
+  g_set_error (error, GST_CL_ERROR, kind,
+      "%s stage: %s gave %s (%d) after %" G_GUINT64_FORMAT " ms",
+      gst_cl_stage_name (self->stage), self->call, name, code,
+      waited_ms (self));
+  return FALSE;
+}
+
+gboolean
 gst_cl_activity_check (GstClActivity *self, gint code, GError **error)
 {
-  if (code == 0)
-    return TRUE;
-
-  g_set_error (error, GST_CL_ERROR, GST_CL_ERROR_DEVICE,
-      "%s stage: %s gave %s (%d) after %" G_GUINT64_FORMAT " ms",
-      gst_cl_stage_name (self->stage), self->call, gst_cl_code_name (code),
-      code, waited_ms (self));
-  return FALSE;
+  return code == 0 ||
+      gst_cl_activity_refuse (
+          self, GST_CL_ERROR_DEVICE, gst_cl_code_name (code), code, error);
 }
 
 gchar *

@@ -18,6 +18,8 @@ typedef enum
   GST_CL_STAGE_UPLOAD,
   GST_CL_STAGE_KERNEL,
   GST_CL_STAGE_DOWNLOAD,
+  GST_CL_STAGE_IMPORT, /* these two stay on the GPU */
+  GST_CL_STAGE_EXPORT,
 } GstClStage;
 
 typedef struct
@@ -63,8 +65,12 @@ const gchar *gst_cl_stage_name (GstClStage stage);
 /* Records progress: @stage begins now. */
 void gst_cl_activity_enter (GstClActivity *self, GstClStage stage);
 
-/* Turns a failing @code into a GST_CL_ERROR_DEVICE that names the stage, the
- * call, the code and the time waited. */
+/* Sets an error of that @kind, which names the stage, the call, its @code with
+ * its @name, and the time waited. Returns FALSE. */
+gboolean gst_cl_activity_refuse (const GstClActivity *self, GstClError kind,
+    const gchar *name, gint code, GError **error);
+
+/* Turns a failing @code of OpenCL into such a GST_CL_ERROR_DEVICE. */
 gboolean gst_cl_activity_check (GstClActivity *self, gint code, GError **error);
 
 /* A phrase for a call that has not answered. */

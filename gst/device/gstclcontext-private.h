@@ -14,6 +14,7 @@ struct _GstClContext
   GRecMutex turn;
 
   GstClCache *cache;
+  _Atomic gboolean refuses_imports; /* although its device lists them */
 };
 
 /* Held while anything is built or launched. NULL for all but a device that

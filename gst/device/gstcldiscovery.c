@@ -95,14 +95,8 @@ query_identity (
 
   if (strstr (extensions, "cl_khr_device_uuid") &&
       QUERY (CL_DEVICE_UUID_KHR, uuid, NULL) &&
-      memcmp (uuid, no_uuid, sizeof uuid) != 0) {
-    GString *text = g_string_new (NULL);
-
-    for (guint i = 0; i < sizeof uuid; i++)
-      g_string_append_printf (
-          text, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
-    info->uuid = g_string_free (text, FALSE);
-  }
+      memcmp (uuid, no_uuid, sizeof uuid) != 0)
+    info->uuid = gst_cl_format_uuid (uuid);
 
   if (strstr (extensions, "cl_khr_pci_bus_info") &&
       QUERY (CL_DEVICE_PCI_BUS_INFO_KHR, bus, NULL))
@@ -176,6 +170,8 @@ query_device (GstClActivity *activity, GstClDeviceInfo *info, GError **error)
   info->shares_memory = unified && !strstr (info->version, "remote");
   gst_cl_routes_init (info, vendor);
   info->problem = check_version (info->version);
+  info->imports =
+      strstr (extensions, "cl_khr_external_memory_opaque_fd") != NULL;
   info->takes_turns = strstr (info->version, "Oclgrind") != NULL;
   info->max_group_width = item_sizes[0];
   query_identity (activity, info, extensions);

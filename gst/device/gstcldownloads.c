@@ -88,6 +88,51 @@ keep_state (GstClRoom *room, guint image, guint plane)
 }
 
 static gboolean
+fill_blank (
+    GstClRoom *room, cl_mem handle, const GstClPlane *plane, GError **error)
+{
+  const gsize size = gst_cl_plane_get_size (plane);
+
+  return GST_CL_ENQUEUE (room->commands, error, clEnqueueFillBuffer, handle,
+      &plane->blank, sizeof plane->blank - size % 2, 0, size);
+}
+
+/* Whether the output stays on the GPU. */
+static gboolean
+is_exported (const GstClDownloads *self, guint image)
+{
+  return get_image (self, image)->role == GST_CL_IMAGE_OUTPUT &&
+      self->delivery && gst_cl_delivery_get_plane (self->delivery, 0);
+}
+
+/* All of its planes, since the host fills none. */
+static gboolean
+prepare_export (GstClDownloads *self, guint number, GError **error)
+{
+  GstClRoom *room = self->room;
+  const GstClImage *image = get_image (self, number);
+
+  for (guint i = 0; i < image->layout.n_planes; i++)
+    gst_cl_imports_add (
+        &room->imports, gst_cl_delivery_get_plane (self->delivery, i));
+  if (!gst_cl_imports_acquire (
+          &room->imports, room->context, room->commands, error))
+    return FALSE;
+
+  for (guint i = 0; i < image->layout.n_planes; i++) {
+    const GstClPlane plane = gst_cl_image_get_device_plane (image, i);
+    cl_mem handle = gst_cl_delivery_get_plane (self->delivery, i);
+
+    *gst_cl_room_get_plane (room, number, i) =
+        (GstClDevicePlane){ handle, plane.stride };
+    if (!(image->written & GST_CL_PLANE_BIT (i)) &&
+        !fill_blank (room, handle, &plane, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
 prepare_plane (GstClDownloads *self, guint number, guint index, GError **error)
 {
   GstClRoom *room = self->room;
@@ -112,8 +157,7 @@ prepare_plane (GstClDownloads *self, guint number, guint index, GError **error)
   *gst_cl_room_get_plane (room, number, index) =
       (GstClDevicePlane){ handle, plane.stride };
   return (image->written & GST_CL_PLANE_BIT (index) ||
-             GST_CL_ENQUEUE (room->commands, error, clEnqueueFillBuffer, handle,
-                 &plane.blank, sizeof plane.blank - size % 2, 0, size)) &&
+             fill_blank (room, handle, &plane, error)) &&
       (!target ||
           gst_cl_room_prepare_copy (room, &plane,
               target->map.data + plane.offset, gst_cl_plane_get_size (host),
@@ -149,17 +193,31 @@ prepare_results (GstClDownloads *self, guint pass, GError **error)
 gboolean
 gst_cl_downloads_prepare (GstClDownloads *self, GError **error)
 {
-  const GstClJob *job = self->room->run->job;
+  GstClRoom *room = self->room;
+  const GstClJob *job = room->run->job;
   const GstClTask *task = job->task;
   gboolean ok = TRUE;
 
+  if (job->outlet &&
+      !(self->delivery = gst_cl_delivery_new (room->context, room->run, error)))
+    return FALSE;
   for (guint i = 0; ok && i < task->n_images; i++) {
     if (task->images[i].role == GST_CL_IMAGE_STATE ||
-        (task->images[i].role == GST_CL_IMAGE_OUTPUT && task->images[i].planes))
-      ok = add_target (self, i, error);
+        &task->images[i] == gst_cl_task_get_output (task))
+      ok = (is_exported (self, i) ? prepare_export : add_target) (
+          self, i, error);
   }
+  ok = ok &&
+      gst_cl_imports_acquire (
+          &room->imports, room->context, room->commands, error);
+
+  /* The trace counts these among the commands that came before. */
+  if (room->imports.acquired == 0)
+    gst_cl_activity_enter (&room->run->activity, GST_CL_STAGE_UPLOAD);
   GST_CL_FOR_EACH_PLANE (task, i, j)
-    ok = ok && (gst_cl_job_reads (job, i) || prepare_plane (self, i, j, error));
+    ok = ok &&
+        (gst_cl_job_reads (job, i) || is_exported (self, i) ||
+            prepare_plane (self, i, j, error));
 
   g_array_set_size (self->results, task->n_passes);
   for (guint i = 0; ok && i < task->n_passes; i++)
@@ -220,12 +278,15 @@ gst_cl_downloads_enqueue (GstClDownloads *self, GError **error)
     if (target && !download_plane (self, target, j, error))
       return FALSE;
   }
-  return TRUE;
+  return gst_cl_imports_release (
+      &self->room->imports, self->room->context, self->room->commands, error);
 }
 
-void
-gst_cl_downloads_complete (GstClDownloads *self)
+gboolean
+gst_cl_downloads_complete (GstClDownloads *self, GError **error)
 {
+  const guint8 *output = NULL;
+
   for (guint i = 0; i < self->targets->len; i++) {
     const Target *target = &g_array_index (self->targets, Target, i);
     const GstClImage *image = get_image (self, target->image);
@@ -239,11 +300,16 @@ gst_cl_downloads_complete (GstClDownloads *self)
             gst_cl_image_get_device_plane (image, j).stride);
     }
     gst_cl_layout_fill_rest (&image->layout, image->planes, target->map.data);
+    if (image->role == GST_CL_IMAGE_OUTPUT)
+      output = target->map.data;
   }
+  return !self->delivery ||
+      gst_cl_delivery_finish (self->delivery, output, error);
 }
 
 void
 gst_cl_downloads_end (GstClDownloads *self)
 {
   g_array_set_size (self->targets, 0);
+  g_clear_pointer (&self->delivery, gst_cl_delivery_free);
 }

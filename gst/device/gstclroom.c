@@ -9,7 +9,8 @@ gst_cl_room_init (GstClRoom *self, GstClContext *context, GstClPins *pins)
     .borrowed = g_array_new (FALSE, FALSE, sizeof (cl_mem)),
     .taken = g_array_new (FALSE, FALSE, sizeof (GstClTaken)),
     .held =
-        g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_pin_release) };
+        g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_pin_release),
+    .imports.handles = g_array_new (FALSE, FALSE, sizeof (cl_mem)) };
 }
 
 void
@@ -21,6 +22,7 @@ gst_cl_room_clear (GstClRoom *self)
   g_array_unref (self->borrowed);
   g_array_unref (self->taken);
   g_ptr_array_unref (self->held);
+  g_array_unref (self->imports.handles);
 }
 
 void

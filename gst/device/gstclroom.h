@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gstclbuffercache.h"
+#include "gstclimports.h"
 #include "gstclpins.h"
 
 /* A plane as the kernels see it. */
@@ -36,6 +37,7 @@ typedef struct
   GArray *borrowed; /* of cl_mem: wrappers, and tables that are not kept */
   GArray *taken; /* of GstClTaken */
   GPtrArray *held; /* of GstClPin */
+  GstClImports imports;
 } GstClRoom;
 
 /* Borrows @context and @pins, which may be NULL. Calls no driver. */

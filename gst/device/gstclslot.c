@@ -394,10 +394,10 @@ gst_cl_slot_run (GstClSlot *self, GstClRun *run, GError **error)
   }
 
   if (!gst_cl_downloads_enqueue (&self->downloads, error) ||
-      !gst_cl_commands_wait (&self->commands, &self->last_wait, error))
+      !gst_cl_commands_wait (&self->commands, &self->last_wait, error) ||
+      !gst_cl_downloads_complete (&self->downloads, error))
     return FALSE;
 
-  gst_cl_downloads_complete (&self->downloads);
   judge_coverage (self);
   end (self);
   return TRUE;
@@ -409,6 +409,8 @@ gst_cl_slot_settle (GstClSlot *self)
   if (!self->run)
     return;
 
+  gst_cl_imports_release (
+      &self->room.imports, self->context, &self->commands, NULL);
   gst_cl_commands_abandon (&self->commands);
   end (self);
 }

@@ -2,10 +2,22 @@
 #include "gstcluploads.h"
 
 #include "gstclcopy.h"
+#include "gstclsurface-private.h"
+
+static GstClSurfacePlane
+find_plane (const GstClRoom *room, guint number, guint index)
+{
+  const GstClInput *input = room->run->job->inputs[number];
+
+  if (input->surface)
+    return gst_cl_surface_get_plane (input->surface, room->context, index);
+  return (GstClSurfacePlane){ .data = input->planes[index].data,
+    .stride = input->planes[index].stride };
+}
 
 static gboolean
 suits_the_kernels (GstClRoom *room, const GstClImage *image,
-    const GstClPlane *plane, const GstClInputPlane *input)
+    const GstClPlane *plane, const GstClSurfacePlane *input)
 {
   const GstClJob *job = room->run->job;
 
@@ -26,7 +38,8 @@ write_plane (GstClRoom *room, guint number, guint index, GError **error)
   const GstClJob *job = room->run->job;
   const GstClPlane plane =
       gst_cl_image_get_device_plane (&job->task->images[number], index);
-  const GstClInputPlane *input = &job->inputs[number]->planes[index];
+  const GstClSurfacePlane found = find_plane (room, number, index),
+                          *input = &found;
   GstClDevicePlane *target = gst_cl_room_get_plane (room, number, index);
   guint8 *staged;
 
@@ -52,6 +65,30 @@ write_plane (GstClRoom *room, guint number, guint index, GError **error)
       input->stride, 0, input->data);
 }
 
+static gboolean
+import_plane (GstClRoom *room, const GstClImage *image, const GstClPlane *plane,
+    const GstClSurfacePlane *input, GstClDevicePlane *target, GError **error)
+{
+  const size_t origin[3] = { 0 }, region[3] = { plane->row, plane->rows, 1 };
+
+  gst_cl_imports_add (&room->imports, input->imported);
+  if (suits_the_kernels (room, image, plane, input)) {
+    *target = (GstClDevicePlane){ input->imported, input->stride };
+    return TRUE;
+  }
+
+  gst_cl_activity_enter (&room->run->activity, GST_CL_STAGE_IMPORT);
+  const gboolean ok = (target->handle = gst_cl_room_reserve (
+                           room, gst_cl_plane_get_room (plane), error)) &&
+      gst_cl_imports_acquire (
+          &room->imports, room->context, room->commands, error) &&
+      GST_CL_ENQUEUE (room->commands, error, clEnqueueCopyBufferRect,
+          input->imported, target->handle, origin, origin, region,
+          input->stride, 0, plane->stride, 0);
+  gst_cl_activity_enter (&room->run->activity, GST_CL_STAGE_UPLOAD);
+  return ok;
+}
+
 /* It leaves a plane that the device has, or that another run is sending, to
  * await_planes(). */
 static gboolean
@@ -60,10 +97,13 @@ upload_plane (GstClRoom *room, guint number, guint index, GError **error)
   const GstClImage *image = &room->run->job->task->images[number];
   const GstClPlane plane = gst_cl_image_get_device_plane (image, index);
   const GstClInput *whole = room->run->job->inputs[number];
-  const GstClInputPlane *input = &whole->planes[index];
+  const GstClSurfacePlane found = find_plane (room, number, index),
+                          *input = &found;
   GstClDevicePlane *target = gst_cl_room_get_plane (room, number, index);
 
   *target = (GstClDevicePlane){ NULL, plane.stride };
+  if (input->imported)
+    return import_plane (room, image, &plane, input, target, error);
   if (suits_the_kernels (room, image, &plane, input) &&
       (target->handle = gst_cl_room_wrap (room, FALSE, input->data,
            gst_cl_plane_get_span (&plane, input->stride), TRUE))) {
@@ -118,6 +158,17 @@ gst_cl_upload_inputs (GstClRoom *room, GError **error)
   const GstClJob *job = room->run->job;
   gboolean ok = TRUE;
 
+  /* First, so that no other run waits in the cache for one that hangs here. */
+  for (guint i = 0; i < job->task->n_images; i++) {
+    GstMemory *surface =
+        gst_cl_job_reads (job, i) ? job->inputs[i]->surface : NULL;
+
+    if (surface &&
+        !gst_cl_surface_fetch (surface, room->context, room->run, error))
+      return FALSE;
+  }
+
+  gst_cl_activity_enter (&room->run->activity, GST_CL_STAGE_UPLOAD);
   GST_CL_FOR_EACH_PLANE (job->task, i, j)
     ok = ok && (!gst_cl_job_reads (job, i) || upload_plane (room, i, j, error));
   return publish_planes (room, ok, error) && await_planes (room, error);

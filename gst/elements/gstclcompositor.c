@@ -18,6 +18,7 @@
 
 #include "mixer/gstclcanvas.h"
 #include "video/gstclcaps.h"
+#include "video/gstclsurfaces.h"
 
 enum
 {
@@ -106,8 +107,10 @@ gst_cl_compositor_negotiate (GstAggregator *aggregator)
 {
   GstClCompositor *self = GST_CL_COMPOSITOR (aggregator);
 
-  gst_caps_take (
-      &self->downstream, gst_pad_peer_query_caps (aggregator->srcpad, NULL));
+  g_autoptr (GstCaps) downstream =
+      gst_pad_peer_query_caps (aggregator->srcpad, NULL);
+
+  gst_caps_take (&self->downstream, gst_cl_caps_to_host (downstream));
   self->canvas_is_stale = TRUE;
   return GST_AGGREGATOR_CLASS (gst_cl_compositor_parent_class)
       ->negotiate (aggregator);

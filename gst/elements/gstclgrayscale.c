@@ -204,7 +204,7 @@ gst_cl_grayscale_build_plan (GstElement *element, GstClPlan *plan)
   settings->by_gray_kernel =
       !settings->color.tone_map && gst_cl_gray_suits (plan->in, out);
 
-  if (!settings->color.tone_map &&
+  if (gst_cl_plan_may_pass_through (plan) && !settings->color.tone_map &&
       !gst_cl_color_get_luma (in, out, colorimetry.matrix).changes_range &&
       has_same_luma_plane (plan))
     plan->passes_through =

@@ -199,6 +199,29 @@ report_to_owners (const GstClAttempt *self)
   }
 }
 
+/* No device can have a frame that its GPU has lost. The next may be had again,
+ * unless it needs this one's state. */
+static void
+lose (const GstClAttempt *self, const GError *error, GstClockTime now)
+{
+  GstClStream *stream = self->stream;
+
+  if (gst_cl_job_has_state (self->frame->job)) {
+    gst_cl_stream_fail (stream, error->code,
+        "A frame in the GPU's memory is lost, and the kernel's state with it: "
+        "%s",
+        error->message);
+    return;
+  }
+  if (!stream->losing)
+    gst_cl_stream_warn (stream, error->code,
+        "Frames in the GPU's memory are lost, and are dropped: %s",
+        error->message);
+  stream->losing = TRUE;
+  gst_cl_frame_close (self->frame, TRUE, now);
+  gst_cl_wake (&stream->pop_cond);
+}
+
 void
 gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
 {
@@ -210,7 +233,9 @@ gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
 
   frame->attempts = g_slist_remove (frame->attempts, self);
   if (error) {
-    if (!frame->entry.done)
+    if (!frame->entry.done && error->code == GST_CL_ERROR_SURFACE)
+      lose (self, error, now);
+    else if (!frame->entry.done)
       gst_cl_stream_fail (stream, error->code, "%s", error->message);
     return;
   }
@@ -232,7 +257,7 @@ gst_cl_attempt_finish (GstClAttempt *self, const GError *error)
   report_to_owners (self);
 
   /* A loser's too, or a probe would always measure an unpinned download. */
-  if (self->run->output)
+  if (self->run->output && !frame->job->outlet)
     note_memory (stream, gst_buffer_peek_memory (self->run->output, 0));
   if (!frame->entry.done)
     win (self, now);

@@ -67,6 +67,25 @@ begin_round (Round *round)
   gst_cl_scheduler_begin (scheduler, round->now);
 }
 
+/* Any other device would get a surface over the bus. So it is only for while
+ * the GPU that has it is in trouble. */
+static guint64
+prefer_own_gpu (
+    const GstClStream *stream, const GstClFrame *frame, guint64 usable)
+{
+  const GstClGpu *gpu = frame->job->gpu;
+  guint64 own = 0;
+
+  if (!gpu)
+    return usable;
+  GST_CL_FOR_EACH_SELECTED (stream, i) {
+    if (gst_cl_gpu_may_be (gpu, gst_cl_devices.all[i].info) &&
+        gst_cl_devices.all[i].overdue == 0)
+      own |= GST_CL_DEVICE_BIT (i);
+  }
+  return usable & own & ~frame->unfit ? usable & own : usable;
+}
+
 static void
 rank_devices (Round *round, const GstClFrame *frame)
 {
@@ -76,7 +95,8 @@ rank_devices (Round *round, const GstClFrame *frame)
       round->ranked->profile == frame->profile)
     return;
 
-  const guint64 usable = gst_cl_stream_get_usable (stream, frame->task);
+  const guint64 usable = prefer_own_gpu (
+      stream, frame, gst_cl_stream_get_usable (stream, frame->task));
   GST_CL_FOR_EACH_SELECTED (stream, i) {
     stream->scheduler.candidates[i].usable =
         (usable & GST_CL_DEVICE_BIT (i)) != 0;

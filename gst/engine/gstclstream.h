@@ -29,7 +29,8 @@ typedef struct
 typedef struct
 {
   GstMiniObject *item; /* an event, or what stands for a frame */
-  gboolean lost; /* the stream failed before this frame was done */
+  gboolean
+      lost; /* the stream or its surface failed before this frame was done */
   GstClJob *job; /* NULL if the frame has none */
   GstBuffer *output; /* NULL if no pass writes one */
   GPtrArray *results; /* as in GstClRun */

@@ -63,6 +63,7 @@ gst_cl_stream_forget_trouble (GstClStream *self)
 {
   gst_cl_blame_clear (&gst_cl_devices.blame, &self->record);
   self->starved = self->starved_at = 0;
+  self->losing = FALSE;
 }
 
 GstClNotice *

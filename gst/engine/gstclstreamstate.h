@@ -33,6 +33,8 @@ struct _GstClStream
 
   /* Since a frame was last done: */
   GstClStreamRecord record;
+  gboolean
+      losing; /* it has warned of a lost surface, and finished no frame since */
   GstClockTime starved;
   GstClockTime starved_at; /* 0 while a device is usable */
 };

@@ -92,12 +92,12 @@ gst_cl_task_state_describe (const GstClTaskState *self)
   return g_string_free (text, FALSE);
 }
 
-/* A radius changes the cost. So may a table's length, but hardly its content.
- */
+/* A radius changes the cost, and so does a frame that is on a GPU already. So
+ * may a table's length, but hardly its content. */
 GstClProfile *
 gst_cl_task_state_get_profile (const GstClTaskState *self, const GstClJob *job)
 {
-  guint64 values = 0;
+  guint64 values = (guintptr) job->gpu;
 
   for (guint i = 0; i < self->task->n_passes; i++) {
     for (guint j = 0; j < job->args[i]->n_args; j++) {

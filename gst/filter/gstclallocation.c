@@ -18,7 +18,7 @@ static gboolean
 takes_recipes (const GstClPlan *plan, const GstClDownstream *downstream)
 {
   if (plan->has_passes)
-    return !plan->needs_pixels;
+    return !plan->needs_pixels && !plan->in->is_surface;
   return plan->passes_through == GST_CL_PASS_THROUGH_WHOLE &&
       downstream->takes_recipes;
 }
@@ -36,7 +36,7 @@ gst_cl_base_filter_propose_allocation (GstClBaseFilter *self, GstQuery *query)
   if (passes_through) {
     if (gst_cl_output_drain (output) != GST_FLOW_OK)
       return FALSE;
-    if (plan->in->foreign)
+    if (plan->foreign)
       return gst_pad_peer_query (self->priv->srcpad, query);
     gst_cl_output_ask_downstream (output, plan->out->caps);
   }

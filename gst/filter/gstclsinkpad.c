@@ -6,6 +6,7 @@
 #include "output/gstcloutputthread.h"
 #include "output/gstclplanner.h"
 #include "output/gstclsubmit.h"
+#include "video/gstclsurfaces.h"
 
 static GstFlowReturn
 prepare (GstClBaseFilterPrivate *priv, const GstClVideo *in, GstBuffer *frame)
@@ -144,10 +145,13 @@ gst_cl_base_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *owned)
     return gst_cl_output_submit_nothing (
         priv->output, pass_gap (priv->output, buffer));
 
+  const GstClPlan *plan = gst_cl_output_get_plan (priv->output);
+  if (!plan->foreign)
+    buffer = gst_cl_surfaces_wrap (buffer, plan->in);
+
   GstClFrameSet *frames = gst_cl_frame_set_new (buffer, &priv->segment);
   gst_cl_frame_set_put (frames, 0,
-      gst_cl_picture_new (g_steal_pointer (&buffer),
-          gst_cl_output_get_plan (priv->output)->in, priv->loans));
+      gst_cl_picture_new (g_steal_pointer (&buffer), plan->in, priv->loans));
   return gst_cl_output_submit (priv->output, frames);
 }
 

@@ -35,7 +35,8 @@ typedef struct
 
   /* By default these make the output follow sink_0. */
 
-  /* The answer to a caps query. @filter may be NULL. Any thread. */
+  /* The answer to a caps query, for system memory. @filter may be NULL. Any
+   * thread. */
   GstCaps *(*get_sink_caps) (
       GstClBaseMixer *self, GstClMixerPad *pad, GstCaps *filter);
 

@@ -5,6 +5,7 @@
 #include "output/gstclplanner.h"
 #include "output/gstclsubmit.h"
 #include "video/gstcloffers.h"
+#include "video/gstclsurfaces.h"
 
 /* What a lead with a variable rate gives. */
 #define USUAL_RATE 25
@@ -134,7 +135,8 @@ gst_cl_base_mixer_get_sink_caps (
 static GstClVideo *
 choose_rate (GstClBaseMixer *self, const GstClVideo *lead)
 {
-  g_autoptr (GstCaps) any_rate = open_rate (lead->caps, 1);
+  g_autoptr (GstCaps) host = gst_cl_caps_to_host (lead->caps);
+  g_autoptr (GstCaps) any_rate = open_rate (host, 1);
   g_autoptr (GstCaps) possible = gst_cl_negotiator_query (
       gst_cl_output_get_negotiator (self->priv->output),
       GST_AGGREGATOR_SRC_PAD (self), any_rate);
@@ -147,8 +149,9 @@ choose_rate (GstClBaseMixer *self, const GstClVideo *lead)
   gst_structure_remove_field (fields, "max-framerate");
   gst_structure_set (
       fields, "framerate", GST_TYPE_FRACTION, rate[0], rate[1], NULL);
+  gst_caps_take (&host, gst_cl_caps_to_host (caps));
   if (!gst_caps_is_empty (possible) &&
-      !gst_caps_can_intersect (possible, caps)) {
+      !gst_caps_can_intersect (possible, host)) {
     g_autoptr (GstStructure) offer =
         gst_structure_copy (gst_caps_get_structure (possible, 0));
 

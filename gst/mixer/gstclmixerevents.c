@@ -6,6 +6,8 @@
 #include "output/gstclsubmit.h"
 #include "output/gstcltiming.h"
 #include "video/gstclpool.h"
+#include "video/gstclsurfaces.h"
+#include "video/gstclcaps.h"
 
 /* Two in the pad, two in recipes, and those of one device. */
 #define MIN_UPSTREAM_BUFFERS 6
@@ -38,9 +40,15 @@ static gboolean
 set_caps (GstClMixerPad *pad, GstEvent *owned)
 {
   g_autoptr (GstEvent) event = owned;
+  g_autoptr (GError) error = NULL;
   GstCaps *caps;
 
   gst_event_parse_caps (event, &caps);
+  if (gst_cl_features_are_surface (gst_caps_get_features (caps, 0)) &&
+      !gst_cl_surfaces_load (&error)) {
+    gst_cl_post_error (GST_PAD_PARENT (pad), error);
+    return FALSE;
+  }
   return gst_cl_mixer_pad_set_caps (pad, caps);
 }
 
@@ -83,6 +91,20 @@ gst_cl_base_mixer_sink_event (
   return GST_CL_MIXER_PARENT_CLASS->sink_event (aggregator, pad, event);
 }
 
+static GstCaps *
+answer_for_host (gpointer pad, GstCaps *filter)
+{
+  g_autoptr (GstObject) mixer = gst_pad_get_parent (pad);
+
+  if (!mixer)
+    return gst_caps_new_empty ();
+
+  g_autoptr (GstCaps) caps =
+      GST_CL_BASE_MIXER_GET_CLASS (mixer)->get_sink_caps (
+          GST_CL_BASE_MIXER_CAST (mixer), pad, filter);
+  return gst_cl_caps_select (caps, FALSE);
+}
+
 static gboolean
 gst_cl_base_mixer_sink_query (
     GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
@@ -92,10 +114,8 @@ gst_cl_base_mixer_sink_query (
 
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS) {
     gst_query_parse_caps (query, &filter);
-    g_autoptr (GstCaps) caps =
-        GST_CL_BASE_MIXER_GET_CLASS (aggregator)
-            ->get_sink_caps (GST_CL_BASE_MIXER_CAST (aggregator),
-                GST_CL_MIXER_PAD (pad), filter);
+    g_autoptr (GstCaps) caps = gst_caps_merge (answer_for_host (pad, filter),
+        gst_cl_offer_surfaces (GST_PAD (pad), filter, answer_for_host, pad));
     gst_query_set_caps_result (query, caps);
     return TRUE;
   }

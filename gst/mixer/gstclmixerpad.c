@@ -3,6 +3,7 @@
 #include "gstclmixerpad.h"
 
 #include "video/gstclhold.h"
+#include "video/gstclsurfaces.h"
 
 #define PICTURE_KEY g_quark_from_static_string ("gst-cl-picture")
 
@@ -123,7 +124,11 @@ complete_caps (const GstClVideo *given)
 
   gst_video_info_from_caps (&info, given->caps);
   info.chroma_site = given->info.chroma_site;
-  return gst_video_info_to_caps (&info);
+  GstCaps *caps = gst_video_info_to_caps (&info);
+  if (given->is_surface)
+    gst_caps_set_features (
+        caps, 0, gst_caps_features_new_single (GST_CL_SURFACE_FEATURE));
+  return caps;
 }
 
 /* Or it would not be mapped onto a canvas in HDR. */
@@ -190,7 +195,8 @@ gst_cl_mixer_pad_wrap (GstClMixerPad *self, GstBuffer *owned)
     gst_buffer_copy_into (times, buffer, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
     gst_mini_object_set_qdata (GST_MINI_OBJECT_CAST (times), PICTURE_KEY,
         gst_cl_picture_new (
-            g_steal_pointer (&buffer), self->video, self->loans),
+            gst_cl_surfaces_wrap (g_steal_pointer (&buffer), self->video),
+            self->video, self->loans),
         (GDestroyNotify) gst_cl_picture_unref);
   }
   GST_OBJECT_UNLOCK (self);

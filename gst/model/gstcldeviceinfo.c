@@ -17,3 +17,14 @@ gst_cl_route_name (GstClRoute route)
 
   return names[route];
 }
+
+gchar *
+gst_cl_format_uuid (const guint8 uuid[GST_CL_UUID_SIZE])
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < GST_CL_UUID_SIZE; i++)
+    g_string_append_printf (
+        text, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
+  return g_string_free (text, FALSE);
+}

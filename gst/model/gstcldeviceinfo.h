@@ -39,6 +39,8 @@ typedef struct
   gchar *bus; /* the PCI address, or NULL */
   gchar *problem; /* why the device cannot be used, or NULL */
   gboolean shares_memory;
+  gboolean
+      imports; /* it can work on memory that a file descriptor stands for */
   gboolean takes_turns; /* its driver serves one thread at a time */
   GstClRoute route; /* the best that it has */
   guint wrap_alignment; /* of the address and the size */
@@ -55,3 +57,8 @@ typedef struct
 
 const gchar *gst_cl_device_type_name (GstClDeviceType type);
 const gchar *gst_cl_route_name (GstClRoute route);
+
+#define GST_CL_UUID_SIZE 16
+
+/* The caller frees it. */
+gchar *gst_cl_format_uuid (const guint8 uuid[GST_CL_UUID_SIZE]);

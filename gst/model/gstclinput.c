@@ -43,6 +43,7 @@ input_clear (gpointer data)
   }
 
   g_clear_pointer (&self->tag, gst_cl_tag_unref);
+  g_clear_pointer (&self->surface, gst_memory_unref);
   g_clear_pointer (&self->loans, gst_cl_loans_give_back);
   gst_clear_object (&self->pool);
   /* The buffer goes last, so that its pool finds the memory free. */

@@ -22,6 +22,7 @@ typedef struct
   GstClLoans *loans; /* a loan that it gives back at its end, or NULL */
   GstClTag *tag; /* owned, if devices are to keep the planes; or NULL */
   GstClInputPlane planes[GST_CL_MAX_PLANES];
+  GstMemory *surface; /* owned, in place of those: see device/gstclsurface.h */
 
   /* Of a promise: */
   GstBufferPool *pool; /* owned: for the attempts that may keep it */

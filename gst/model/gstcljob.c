@@ -34,6 +34,7 @@ gst_cl_job_unref (GstClJob *self)
     g_clear_pointer (&self->inputs[i], gst_cl_input_unref);
   for (guint i = 0; i < self->task->n_passes; i++)
     g_clear_pointer (&self->args[i], gst_cl_args_unref);
+  g_clear_object (&self->outlet);
   gst_cl_task_unref (self->task);
   g_free (self->inputs);
   g_free (self->args);

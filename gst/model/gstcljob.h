@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* One frame's work: a task, its inputs and each pass's arguments. It is a
- * function of host memory alone, so any device can run it, any number of times.
- * Reference counted, and immutable once shared. */
+ * function of inputs that do not change, so any device can run it, any number
+ * of times. Reference counted, and immutable once shared. */
 
 #pragma once
 
 #include "gstclargs.h"
-#include "gstcldeviceinfo.h"
+#include "gstclgpu.h"
 #include "gstclinput.h"
 #include "gstcltask.h"
 #include "os/gstclerror.h"
@@ -33,6 +33,8 @@ typedef struct
   GstClStamp *stamps; /* by pass */
   guint64 frame; /* as its stream counts */
   gboolean shares_inputs; /* with a recipe that goes elsewhere too */
+  GObject *outlet; /* a GstClOutlet if the output is a surface, or NULL */
+  const GstClGpu *gpu; /* that has its surfaces, or NULL */
 } GstClJob;
 
 /* The caller fills in the inputs and the arguments. */

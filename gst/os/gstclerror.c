@@ -34,6 +34,8 @@ gst_cl_post (GstElement *element, GstMessageType type, GstClError code,
         GST_RESOURCE_ERROR_BUSY },
     [GST_CL_ERROR_SYSTEM] = { gst_resource_error_quark,
         GST_RESOURCE_ERROR_NO_SPACE_LEFT },
+    [GST_CL_ERROR_SURFACE] = { gst_resource_error_quark,
+        GST_RESOURCE_ERROR_FAILED },
     [GST_CL_ERROR_CANCELLED] = { gst_core_error_quark, GST_CORE_ERROR_FAILED },
   };
 

@@ -21,6 +21,7 @@ typedef enum
   GST_CL_ERROR_TIMEOUT, /* no device became usable in time */
   GST_CL_ERROR_SYSTEM, /* the process has no memory or thread to give */
   GST_CL_ERROR_CANCELLED, /* nobody wants the result any more */
+  GST_CL_ERROR_SURFACE, /* a frame in a GPU's memory cannot be reached */
 } GstClError;
 
 /* Sets an error, and is FALSE. */

@@ -46,6 +46,7 @@ confirm (
 
   g_autoptr (GstClPlan) other =
       gst_cl_plan_new (self->stream, plan->in, plan->out, &plan->params);
+  g_set_object (&other->outlet, plan->outlet);
   self->setup.hooks->build_plan (self->element, other);
   return reprocess (self, other, result, error);
 }

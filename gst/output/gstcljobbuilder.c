@@ -8,6 +8,7 @@
 #include "convert/gstclcolor.h"
 #include "os/gstcldebug.h"
 #include "video/gstclmetas.h"
+#include "device/gstclsurface.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clchain", "Chains of OpenCL elements");
 
@@ -70,14 +71,14 @@ join (GstClOutput *self, GstClPlan *plan, GstBuffer *recipe,
   return job;
 }
 
-GstFlowReturn
-gst_cl_output_build_job (GstClOutput *self, GstClPlan *plan,
-    GstClFrameSet *frames, GstClJob **result, GError **error)
+static GstFlowReturn
+build_job (GstClOutput *self, GstClPlan *plan, GstClFrameSet *frames,
+    GstClJob **result, GError **error)
 {
   g_autoptr (GstClJob) job = NULL;
 
   frames->placement = gst_cl_placement_fill (&plan->in->info, &plan->out->info);
-  if (plan->in->foreign)
+  if (plan->foreign)
     return GST_FLOW_OK;
   if (!gst_cl_frame_set_get (frames, 0))
     return plan->funcs->bind (plan, frames, result, error);
@@ -115,4 +116,27 @@ gst_cl_output_build_job (GstClOutput *self, GstClPlan *plan,
     return GST_FLOW_ERROR;
   *result = g_steal_pointer (&job);
   return GST_FLOW_OK;
+}
+
+static const GstClGpu *
+find_gpu (const GstClJob *job)
+{
+  for (guint i = 0; i < job->task->n_images; i++) {
+    if (job->inputs[i] && job->inputs[i]->surface)
+      return gst_cl_surface_get_gpu (job->inputs[i]->surface);
+  }
+  return job->outlet ? gst_cl_outlet_get_gpu (job->outlet) : NULL;
+}
+
+GstFlowReturn
+gst_cl_output_build_job (GstClOutput *self, GstClPlan *plan,
+    GstClFrameSet *frames, GstClJob **job, GError **error)
+{
+  const GstFlowReturn flow = build_job (self, plan, frames, job, error);
+
+  if (*job) {
+    g_set_object (&(*job)->outlet, plan->outlet);
+    (*job)->gpu = find_gpu (*job);
+  }
+  return flow;
 }

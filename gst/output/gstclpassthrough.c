@@ -108,7 +108,7 @@ gst_cl_pass_through (GstClPlan *plan, GstClFrameSet *frames,
       gst_cl_picture_may_lend (picture, GST_CL_HOLD_DOWNSTREAM);
   GstBuffer *output = NULL;
 
-  if (plan->in->foreign)
+  if (plan->foreign)
     return gst_buffer_ref (picture->buffer);
   if (lends && plan->passes_through == GST_CL_PASS_THROUGH_PLANE)
     output = lend_plane (plan, picture, may_add_video_meta);

@@ -4,8 +4,10 @@
 
 #include "gstcldownstream.h"
 #include "gstcloutput-private.h"
+#include "gstclsubmit.h"
 #include "gstcltiming.h"
 #include "os/gstcldebug.h"
+#include "device/gstclsurface.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clplanner", "Caps and plans");
 
@@ -28,7 +30,9 @@ make_plan (GstClOutput *self, GstClVideo *in, GstClPlan *current)
         in->caps);
     return NULL;
   }
-  if (current && gst_cl_video_equal (in, current->in) &&
+  const gboolean foreign = in->foreign && out == in;
+  if (current && current->foreign == foreign &&
+      gst_cl_video_equal (in, current->in) &&
       gst_cl_video_equal (out, current->out) &&
       gst_cl_output_pool_suits (self, current)) {
     GST_DEBUG_OBJECT (self->element, "nothing changes");
@@ -37,7 +41,11 @@ make_plan (GstClOutput *self, GstClVideo *in, GstClPlan *current)
 
   const GstAllocationParams params = gst_cl_output_get_downstream (self).params;
   GstClPlan *plan = gst_cl_plan_new (self->stream, in, out, &params);
-  if (in->foreign)
+  plan->foreign = foreign;
+  if (out->is_surface && !foreign)
+    plan->outlet =
+        gst_cl_outlet_new (self->element, self->setup.srcpad, out->caps);
+  if (foreign)
     plan->passes_through = GST_CL_PASS_THROUGH_WHOLE;
   else
     self->setup.hooks->build_plan (self->element, plan);
@@ -63,10 +71,14 @@ GstFlowReturn
 gst_cl_output_adopt_plan (GstClOutput *self, GstClPlan *plan)
 {
   const gboolean first = self->plan == NULL;
+  g_autoptr (GError) error = NULL;
 
   self->lagging_frames = 0;
   if (plan == self->plan)
     return GST_FLOW_OK;
+  if (!plan->foreign && !gst_cl_plan_may_pass_through (plan) &&
+      !gst_cl_surfaces_load (&error))
+    return gst_cl_output_fail (self, error);
 
   const GstFlowReturn flow = gst_cl_stream_append (
       self->stream, GST_MINI_OBJECT_CAST (gst_cl_plan_to_event (plan)));
@@ -100,11 +112,18 @@ gst_cl_output_await_upstream (GstClOutput *self, guint allowed)
 GstClPlan *
 gst_cl_output_make_second_plan (GstClOutput *self, const GstClPlan *plan)
 {
-  GstClPlan *second = make_plan (self, plan->in, NULL);
+  g_autoptr (GstClPlan) second = make_plan (self, plan->in, NULL);
+
+  /* Frames that were to pass through unseen are not ready for a device, and the
+   * others have lost their own buffers. */
+  if (second &&
+      (second->foreign != plan->foreign ||
+          (second->outlet && !gst_cl_surfaces_load (NULL))))
+    return NULL;
 
   /* The host would take a mosaic for gray. */
   if (second || plan->in->bayer || plan->in->foreign)
-    return second;
+    return g_steal_pointer (&second);
 
   g_autoptr (GstClVideo) other =
       gst_cl_negotiator_find_other_input (&self->negotiator, plan->in);

@@ -66,14 +66,16 @@ gst_cl_recipe_runner_unref (GstClRecipeRunner *self)
   g_atomic_rc_box_release_full (self, runner_clear);
 }
 
-/* The element's own stream tells of the devices. */
+/* An error, or the loss of the frame. The element's own stream tells of the
+ * devices. */
 static GstClNotice *
 take_failure (GstClStream *stream)
 {
   GstClNotice *notice;
 
   while ((notice = gst_cl_stream_take_notice (stream)) &&
-      notice->type != GST_CL_NOTICE_ERROR)
+      notice->type != GST_CL_NOTICE_ERROR &&
+      notice->code != GST_CL_ERROR_SURFACE)
     gst_cl_notice_free (notice);
   return notice;
 }

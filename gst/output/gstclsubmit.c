@@ -45,8 +45,8 @@ has_interrupted_recipe (const GstClFrameSet *frames)
 static GstFlowReturn
 process (GstClOutput *self, GstClFrameSet *frames)
 {
-  const gboolean sends_recipes =
-      !self->plan->pack && gst_cl_output_get_downstream (self).takes_recipes;
+  const gboolean sends_recipes = !self->plan->pack && !self->plan->outlet &&
+      gst_cl_output_get_downstream (self).takes_recipes;
   g_autoptr (GError) error = NULL;
   GstClJob *job = NULL;
 

@@ -44,6 +44,7 @@ make_video (
   g_autoptr (GstCaps) caps = gst_caps_copy (shape->caps);
   GstStructure *fields = gst_caps_get_structure (caps, 0);
 
+  gst_caps_set_features (caps, 0, NULL);
   gst_structure_set_name (fields, "video/x-raw");
   gst_cl_fields_set_formats (fields, NULL);
   gst_structure_set (fields, "format", G_TYPE_STRING, format, NULL);
@@ -79,7 +80,8 @@ gst_cl_adapter_init (GstClAdapter *self, GstClPlan *plan, const gchar *formats,
     GstClOutputKind output)
 {
   *self = (GstClAdapter){ plan, g_strsplit (formats, ", ", -1),
-    .keeps_frames = are_alike (plan->in, plan->out) };
+    .keeps_frames = gst_cl_plan_may_pass_through (plan) &&
+        are_alike (plan->in, plan->out) };
   self->in = suits_kernels (self, plan->in)
       ? gst_cl_video_ref (plan->in)
       : make_video (plan->in, choose_format (self), plan->in);
@@ -142,7 +144,8 @@ link_jobs (GstClWay *way, const GstClJob *first, const GstClJob *second,
 gboolean
 gst_cl_adapter_uses_host (const GstClAdapter *self, const GstClPicture *picture)
 {
-  return self->in == self->plan->in && suits_kernels (self, picture->video) &&
+  return self->in == self->plan->in && !picture->video->is_surface &&
+      suits_kernels (self, picture->video) &&
       picture->info.finfo != self->in->info.finfo;
 }
 

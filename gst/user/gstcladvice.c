@@ -61,7 +61,7 @@ static void
 warn_of_alpha (
     GstClAdvice *self, GstElement *element, const GstClPicture *picture)
 {
-  if (self->told_of_alpha || !picture ||
+  if (self->told_of_alpha || !picture || picture->video->is_surface ||
       !GST_VIDEO_INFO_HAS_ALPHA (&picture->info))
     return;
 

@@ -8,11 +8,19 @@
 #include "gstclsizes.h"
 #include "gstcltensorinfo.h"
 
+#include "device/gstclsurface.h"
+
 #define BAYER_CAPS(formats) \
   "video/x-bayer, format = (string) { " formats " }, " GST_CL_SIZES
 #define MOSAICS \
   "; " BAYER_CAPS (GST_CL_BAYER_FORMATS) "; " BAYER_CAPS ( \
       GST_CL_DEEP_BAYER_FORMATS)
+
+#define SURFACES(formats) \
+  "; video/x-raw(" GST_CL_SURFACE_FEATURE "), format = (string) { " formats \
+  " }, " GST_CL_SIZES
+#define SURFACES_IN SURFACES (GST_CL_SURFACE_INPUTS)
+#define SURFACES_OUT SURFACES (GST_CL_SURFACE_OUTPUTS)
 
 static void
 parse_formats (GValue *list, const gchar *formats)
@@ -77,9 +85,10 @@ gst_cl_add_open_templates (
   g_autofree gchar *raw = describe_raw (preferred);
   const gchar *last = foreign ? "; video/x-raw(ANY)" : "";
 
+  add_template (klass, "sink", GST_TYPE_PAD,
+      g_strconcat (raw, MOSAICS, SURFACES_IN, last, NULL));
   add_template (
-      klass, "sink", GST_TYPE_PAD, g_strconcat (raw, MOSAICS, last, NULL));
-  add_template (klass, "src", GST_TYPE_PAD, g_strconcat (raw, last, NULL));
+      klass, "src", GST_TYPE_PAD, g_strconcat (raw, SURFACES_OUT, last, NULL));
 }
 
 void
@@ -87,7 +96,8 @@ gst_cl_add_tensor_templates (GstElementClass *klass)
 {
   g_autofree gchar *raw = describe_raw ("I420, NV12, " GST_CL_RGB_FORMATS);
 
-  add_template (klass, "sink", GST_TYPE_PAD, g_strconcat (raw, MOSAICS, NULL));
+  add_template (klass, "sink", GST_TYPE_PAD,
+      g_strconcat (raw, MOSAICS, SURFACES_IN, NULL));
   add_template (klass, "src", GST_TYPE_PAD, g_strdup (GST_CL_TENSOR_CAPS));
 }
 
@@ -100,13 +110,14 @@ gst_cl_add_kernel_templates (
   g_autofree gchar *raw = g_strdup_printf (GST_CL_CAPS ("%s"), formats);
 
   if (mixer_pad_type)
-    add_template (klass, "sink_%u", mixer_pad_type, g_strdup (raw));
-  else
     add_template (
-        klass, "sink", GST_TYPE_PAD, g_strconcat (raw, MOSAICS, NULL));
+        klass, "sink_%u", mixer_pad_type, g_strconcat (raw, SURFACES_IN, NULL));
+  else
+    add_template (klass, "sink", GST_TYPE_PAD,
+        g_strconcat (raw, MOSAICS, SURFACES_IN, NULL));
   add_template (klass, "src",
       mixer_pad_type ? GST_TYPE_AGGREGATOR_PAD : GST_TYPE_PAD,
-      g_steal_pointer (&raw));
+      g_strconcat (raw, SURFACES_OUT, NULL));
 }
 
 void
@@ -122,9 +133,9 @@ gst_cl_add_canvas_templates (
       list_formats ("I420, NV12, " GST_CL_RGB_FORMATS, GST_VIDEO_FORMAT_v210);
 
   add_template (klass, "sink_%u", sink_type,
-      g_strdup_printf (GST_CL_CAPS ("%s") MOSAICS, in));
-  add_template (
-      klass, "src", src_type, g_strdup_printf (GST_CL_CAPS ("%s"), out));
+      g_strdup_printf (GST_CL_CAPS ("%s") MOSAICS SURFACES_IN, in));
+  add_template (klass, "src", src_type,
+      g_strdup_printf (GST_CL_CAPS ("%s") SURFACES_OUT, out));
 }
 
 gboolean
@@ -141,6 +152,14 @@ gst_cl_features_are_foreign (const GstCapsFeatures *features)
       return TRUE;
   }
   return FALSE;
+}
+
+gboolean
+gst_cl_features_are_surface (const GstCapsFeatures *features)
+{
+  return gst_caps_features_get_size (features) == 1 &&
+      g_str_equal (
+          gst_caps_features_get_nth (features, 0), GST_CL_SURFACE_FEATURE);
 }
 
 GstCaps *

@@ -16,9 +16,9 @@
   "video/x-raw, format = (string) { " formats " }, " GST_CL_SIZES
 
 /* Adds templates with every format that the installed GStreamer can convert,
- * alternate fields, and Bayer input. The source template starts with the
- * formats in @preferred, which are comma-separated. With @foreign both end with
- * any caps features. */
+ * alternate fields, surfaces, and Bayer input. The source template starts with
+ * the formats in @preferred, which are comma-separated. With @foreign both end
+ * with any caps features. */
 void gst_cl_add_open_templates (
     GstElementClass *klass, const gchar *preferred, gboolean foreign);
 
@@ -36,8 +36,11 @@ void gst_cl_add_kernel_templates (
 void gst_cl_add_canvas_templates (
     GstElementClass *klass, GType sink_type, GType src_type);
 
-/* Whether they may be of frames that no device of ours can be given. */
+/* Whether they may be of frames that are not in plain system memory. */
 gboolean gst_cl_features_are_foreign (const GstCapsFeatures *features);
+
+/* Whether they are of frames in a GPU's memory. Those count as foreign too. */
+gboolean gst_cl_features_are_surface (const GstCapsFeatures *features);
 
 /* The structures of @caps whose features are @foreign, or are not. */
 GstCaps *gst_cl_caps_select (GstCaps *caps, gboolean foreign);

@@ -5,6 +5,7 @@
 #include "gstclmetas.h"
 #include "gstclpool.h"
 #include "os/gstcldebug.h"
+#include "device/gstclsurface.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clhold", "Frames that are lent or copied");
 
@@ -25,7 +26,8 @@ count_supply (GstBuffer *buffer)
       gst_buffer_n_memory (buffer) ? gst_buffer_peek_memory (buffer, 0) : NULL;
   guint most;
 
-  if (!memory || gst_memory_is_type (memory, GST_CL_RECIPE_MEMORY_TYPE))
+  if (!memory || gst_memory_is_type (memory, GST_CL_RECIPE_MEMORY_TYPE) ||
+      gst_cl_is_surface (buffer))
     return ENDLESS;
 
   g_autoptr (GstStructure) config =

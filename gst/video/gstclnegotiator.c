@@ -5,6 +5,7 @@
 #include "gstclbayer.h"
 #include "gstclcaps.h"
 #include "gstcloffers.h"
+#include "gstclsurfaces.h"
 #include "model/gstclformat.h"
 #include "os/gstclerror.h"
 
@@ -44,7 +45,8 @@ get_opposite_side (GstPad *other)
   return other ? opposite (GST_PAD_DIRECTION (other)) : GST_PAD_SRC;
 }
 
-/* The template of that side, with the formats that it can have now. */
+/* The template of that side in system memory, with the formats that it can have
+ * now. */
 static GstCaps *
 get_pad_caps (GstClNegotiator *self, GstPadDirection direction)
 {
@@ -52,8 +54,7 @@ get_pad_caps (GstClNegotiator *self, GstPadDirection direction)
       ? gst_pad_template_get_caps (self->sink_template)
       : gst_pad_get_pad_template_caps (self->srcpad);
 
-  if (get_rules (self)->passes_foreign)
-    gst_caps_take (&caps, gst_cl_caps_select (caps, FALSE));
+  gst_caps_take (&caps, gst_cl_caps_select (caps, FALSE));
   if (get_rules (self)->get_formats) {
     g_autofree gchar *formats =
         get_rules (self)->get_formats (self->element, direction);
@@ -131,6 +132,22 @@ transform_caps (GstClNegotiator *self, GstPadDirection direction,
   return made;
 }
 
+/* What the peer of @pad has, where surfaces count as system memory unless the
+ * offers are narrow. */
+static GstCaps *
+query_peer_as_host (GstClNegotiator *self, GstPad *pad, GstCaps *filter)
+{
+  if (gst_cl_offers_are_narrow ())
+    return query_peer (self, pad, filter);
+
+  g_autoptr (GstCaps) both = filter
+      ? gst_caps_merge (gst_caps_ref (filter),
+            gst_cl_caps_to_surfaces (filter, GST_PAD_DIRECTION (pad)))
+      : NULL;
+  g_autoptr (GstCaps) answer = query_peer (self, pad, both);
+  return gst_cl_caps_to_host (answer);
+}
+
 static GstCaps *
 query_own_caps (GstClNegotiator *self, GstPad *other, GstCaps *filter)
 {
@@ -141,8 +158,9 @@ query_own_caps (GstClNegotiator *self, GstPad *other, GstCaps *filter)
       ? gst_caps_merge (transform_caps (self, own, GST_CL_CHOICE_FIRST, filter),
             transform_caps (self, own, GST_CL_CHOICE_SECOND, filter))
       : NULL;
-  g_autoptr (GstCaps) peer =
-      other ? query_peer (self, other, peer_filter) : gst_caps_new_any ();
+  g_autoptr (GstCaps) peer = other
+      ? query_peer_as_host (self, other, peer_filter)
+      : gst_caps_new_any ();
   GstCaps *result = gst_caps_new_empty ();
 
   for (GstClChoice choice = 0;
@@ -207,6 +225,34 @@ query_by_rules (GstClNegotiator *self, GstPad *other, GstCaps *filter)
   return gst_caps_merge (caps, gst_cl_caps_select (peer, TRUE));
 }
 
+typedef struct
+{
+  GstClNegotiator *self;
+  GstPad *other;
+} Question;
+
+static GstCaps *
+answer_for_host (gpointer data, GstCaps *filter)
+{
+  const Question *question = data;
+
+  return query_own_caps (question->self, question->other, filter);
+}
+
+static GstCaps *
+query_with_surfaces (GstClNegotiator *self, GstPad *other, GstCaps *filter)
+{
+  g_autoptr (GstPad) own = get_own_pad (self, other);
+  GstCaps *caps = query_by_rules (self, other, filter);
+
+  /* A mixer offers those of its sink pads itself. */
+  if (!own || gst_cl_offers_are_narrow ())
+    return caps;
+  return gst_caps_merge (caps,
+      gst_cl_offer_surfaces (
+          own, filter, answer_for_host, &(Question){ self, other }));
+}
+
 /* A camera asks with no filter, and may have none of the narrow @caps. */
 static gboolean
 serves_upstream (GstClNegotiator *self, GstPad *own, GstCaps *caps)
@@ -233,7 +279,7 @@ gst_cl_negotiator_query (GstClNegotiator *self, GstPad *other, GstCaps *filter)
         (!own || serves_upstream (self, own, caps)))
       return g_steal_pointer (&caps);
   }
-  return query_by_rules (self, other, filter);
+  return query_with_surfaces (self, other, filter);
 }
 
 GstCaps *
@@ -271,9 +317,13 @@ gst_cl_negotiator_answer (GstClNegotiator *self, GstPad *other, GstQuery *query)
     g_autoptr (GstCaps) template =
         get_pad_caps (self, get_opposite_side (other));
 
+    g_autoptr (GstCaps) surfaces =
+        gst_cl_caps_to_surfaces (template, get_opposite_side (other));
+
     gst_query_parse_accept_caps (query, &given);
     gst_query_set_accept_caps_result (query,
         gst_caps_can_intersect (given, template) ||
+            gst_caps_can_intersect (given, surfaces) ||
             accepts_foreign (self, other, given));
   }
 }
@@ -383,25 +433,28 @@ has_input (GstClNegotiator *self, const GstClVideo *in)
   return gst_caps_can_intersect (in->caps, own);
 }
 
+/* For @in in system memory. */
 static GstClVideo *
-choose_output (GstClNegotiator *self, GstClVideo *in, GError **error)
+choose_made (
+    GstClNegotiator *self, GstClVideo *in, gboolean as_surface, GError **error)
 {
   GstVideoInfo shown = in->info;
 
-  if (in->foreign && get_rules (self)->passes_foreign && !passes_foreign (self))
-    return NULL;
-  if (keeps_caps (self) && !has_input (self, in))
-    return NULL;
-  if (keeps_caps (self) || in->foreign)
-    return gst_cl_negotiator_downstream_takes (self, in->caps)
+  if (keeps_caps (self))
+    return has_input (self, in) &&
+            gst_cl_negotiator_downstream_takes (self, in->caps)
         ? gst_cl_video_ref (in)
         : NULL;
-
   if (get_rules (self)->reshape)
     get_rules (self)->reshape (self->element, &shown);
+
   for (GstClChoice choice = 0; choice < GST_CL_N_CHOICES; choice++) {
     g_autoptr (GstCaps) ours =
         transform_caps (self, GST_PAD_SINK, choice, in->caps);
+
+    if (as_surface)
+      gst_caps_take (&ours, gst_cl_caps_to_surfaces (ours, GST_PAD_SRC));
+
     g_autoptr (GstCaps) theirs = query_peer (self, self->srcpad, ours);
     g_autoptr (GstCaps) common =
         gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
@@ -418,14 +471,33 @@ choose_output (GstClNegotiator *self, GstClVideo *in, GError **error)
   return NULL;
 }
 
+static GstClVideo *
+choose_output (
+    GstClNegotiator *self, GstClVideo *in, gboolean as_surface, GError **error)
+{
+  if (!in->foreign)
+    return choose_made (self, in, as_surface, error);
+  if (passes_foreign (self) &&
+      gst_cl_negotiator_downstream_takes (self, in->caps))
+    return gst_cl_video_ref (in);
+  if (!in->is_surface)
+    return NULL;
+
+  g_autoptr (GstCaps) caps = gst_cl_caps_to_host (in->caps);
+  g_autoptr (GstClVideo) host = gst_cl_video_new (caps);
+  return host ? choose_made (self, host, as_surface, error) : NULL;
+}
+
 GstClVideo *
 gst_cl_negotiator_choose_output (GstClNegotiator *self, GstClVideo *in)
 {
   const gboolean was = gst_cl_offers_set_narrow (TRUE);
-  GstClVideo *out = choose_output (self, in, NULL);
+  GstClVideo *out = choose_output (self, in, FALSE, NULL);
 
   gst_cl_offers_set_narrow (was);
-  return out ? out : choose_output (self, in, NULL);
+  out = out ? out : choose_output (self, in, FALSE, NULL);
+  return out || get_rules (self)->choose ? out
+                                         : choose_output (self, in, TRUE, NULL);
 }
 
 GstClVideo *
@@ -464,8 +536,9 @@ gst_cl_negotiator_warn (GstClNegotiator *self, GstCaps *in_caps)
 {
   g_autoptr (GstClVideo) in = gst_cl_video_new (in_caps);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GstClVideo) out =
-      in && get_rules (self)->choose ? choose_output (self, in, &error) : NULL;
+  g_autoptr (GstClVideo) out = in && get_rules (self)->choose
+      ? choose_output (self, in, FALSE, &error)
+      : NULL;
 
   if (!out && error) {
     gst_cl_post_error (self->element, error);

@@ -94,7 +94,9 @@ gboolean gst_cl_negotiator_answer_own (GstClNegotiator *self, GstQuery *query);
 gboolean gst_cl_negotiator_downstream_takes (
     GstClNegotiator *self, GstCaps *caps);
 
-/* What downstream likes best of all that can be made of @in, or NULL. */
+/* What downstream likes best of all that can be made of @in, or NULL. It is a
+ * surface only if nothing else will do, and a foreign @in itself only if that
+ * passes through. */
 GstClVideo *gst_cl_negotiator_choose_output (
     GstClNegotiator *self, GstClVideo *in);
 

@@ -48,6 +48,7 @@ plan_clear (gpointer data)
   g_clear_pointer (&self->adapter, gst_cl_host_step_free);
   g_clear_pointer (&self->pack, gst_cl_host_step_free);
   g_clear_pointer (&self->chroma, gst_memory_unref);
+  g_clear_object (&self->outlet);
   gst_object_unref (self->pool);
   gst_object_unref (self->out_pool);
   gst_cl_stream_unref (self->stream);

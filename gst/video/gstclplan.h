@@ -54,6 +54,9 @@ struct _GstClPlan
   GstVideoInfo dst; /* @out, in a format that has an accessor */
   GstClStream *stream;
   GstBufferPool *pool; /* of @dst */
+  gboolean
+      foreign; /* its frames are in other memory, and pass through unseen */
+  GObject *outlet; /* for its jobs if they make surfaces, or NULL */
 
   /* Set by the element. They start zeroed. */
   const GstClPlanFuncs *funcs; /* NULL if all frames pass through */
@@ -80,6 +83,13 @@ GstClPlan *gst_cl_plan_new (GstClStream *stream, GstClVideo *in,
     GstClVideo *out, const GstAllocationParams *params);
 GstClPlan *gst_cl_plan_ref (GstClPlan *self);
 void gst_cl_plan_unref (GstClPlan *self);
+
+/* Whether an output may be made of the input's own memory. */
+static inline gboolean
+gst_cl_plan_may_pass_through (const GstClPlan *self)
+{
+  return !self->in->is_surface && !self->out->is_surface;
+}
 
 /* The caps event that takes a plan through the window, to the output thread. */
 GstEvent *gst_cl_plan_to_event (GstClPlan *self);

@@ -5,6 +5,7 @@
 #include "model/gstclformat.h"
 #include "os/gstclerror.h"
 #include "os/gstclsystem.h"
+#include "device/gstclsurface.h"
 
 static gboolean
 has_own_map (const GstVideoMeta *meta)
@@ -218,6 +219,13 @@ gst_cl_planes_map (
 
   if (!gst_cl_planes_check (buffer, info, planes, error))
     return NULL;
+
+  if (gst_cl_is_surface (buffer)) {
+    GstClInput *input = gst_cl_input_new (buffer);
+
+    input->surface = gst_buffer_get_memory (buffer, 0);
+    return input;
+  }
 
   gst_cl_layout_init (&layout, info);
   if (meta && needs_copy (meta)) {

@@ -4,6 +4,7 @@
 
 #include "os/gstclsystem.h"
 #include "policy/gstclroutes.h"
+#include "gstclcaps.h"
 
 /* It makes system memory, but fails where the default allocator would abort.
  * The alignment is its own: in a pool's config, decoders and the parent class
@@ -236,6 +237,10 @@ gst_cl_pool_propose (GstQuery *query, GstElement *element, guint buffers)
   if (!caps || !gst_caps_is_fixed (caps) ||
       !gst_video_info_from_caps (&info, caps) || info.size == 0)
     return FALSE;
+
+  /* Whoever makes surfaces has a pool for them. */
+  if (gst_cl_features_are_surface (gst_caps_get_features (caps, 0)))
+    return TRUE;
 
   g_autoptr (GstBufferPool) pool =
       need_pool ? upstream_pool_new (caps, info.size, element) : NULL;

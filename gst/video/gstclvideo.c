@@ -31,7 +31,9 @@ gst_cl_video_new (GstCaps *caps)
   GstVideoColorimetry colorimetry;
   GstClBayer mosaic = { 0 };
   GstClVideo video = { caps,
-    .foreign = gst_cl_features_are_foreign (gst_caps_get_features (caps, 0)) };
+    .foreign = gst_cl_features_are_foreign (gst_caps_get_features (caps, 0)),
+    .is_surface =
+        gst_cl_features_are_surface (gst_caps_get_features (caps, 0)) };
 
   if (gst_structure_has_name (fields, "video/x-bayer")) {
     if (!gst_cl_bayer_parse (&mosaic, fields))

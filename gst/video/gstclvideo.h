@@ -16,7 +16,9 @@ typedef struct
   guint depth; /* of its samples, in bits */
   gboolean states_transfer; /* so that of @info is no guess */
   GstVideoInfo stored; /* what a buffer holds: @info, or gray for a mosaic */
-  gboolean foreign; /* its buffers can only be passed on */
+  gboolean foreign; /* its buffers are not in plain system memory */
+  gboolean
+      is_surface; /* but in a GPU's. Other foreign ones can only be passed on */
   GstClTensorInfo
       tensor; /* that a buffer holds of the picture; all 0 for video */
 } GstClVideo;

@@ -97,3 +97,32 @@ convert_on_both (const gchar *element, const gchar *in_caps,
       "%s: the drivers differ on %s to %s", element, in_caps, out_caps);
   return sample;
 }
+
+void
+append_pixels (GByteArray *all, GstSample *sample)
+{
+  GstBuffer *buffer = gst_sample_get_buffer (sample);
+  GstCaps *caps = gst_sample_get_caps (sample);
+  GstVideoFrame frame;
+  GstVideoInfo info;
+  GstMapInfo map;
+
+  if (!gst_structure_has_name (
+          gst_caps_get_structure (caps, 0), "video/x-raw")) {
+    fail_unless (gst_buffer_map (buffer, &map, GST_MAP_READ));
+    g_byte_array_append (all, map.data, map.size);
+    gst_buffer_unmap (buffer, &map);
+    return;
+  }
+
+  gst_video_info_from_caps (&info, caps);
+  fail_unless (gst_video_frame_map (&frame, &info, buffer, GST_MAP_READ));
+  for (guint i = 0; i < GST_VIDEO_FRAME_N_PLANES (&frame); i++) {
+    for (gsize y = 0; y < (gsize) GST_VIDEO_FRAME_COMP_HEIGHT (&frame, i); y++)
+      g_byte_array_append (all,
+          (guint8 *) frame.data[i] + y * frame.info.stride[i],
+          GST_VIDEO_FRAME_COMP_WIDTH (&frame, i) *
+              GST_VIDEO_FRAME_COMP_PSTRIDE (&frame, i));
+  }
+  gst_video_frame_unmap (&frame);
+}

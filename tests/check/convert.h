@@ -32,3 +32,6 @@ gboolean have_same_bytes (GstBuffer *a, GstBuffer *b);
  * returned. */
 GstSample *convert_on_both (const gchar *element, const gchar *in_caps,
     const gchar *out_caps, GstBuffer *input);
+
+/* Appends the rows of a sample's planes with no padding, or all of a tensor. */
+void append_pixels (GByteArray *all, GstSample *sample);

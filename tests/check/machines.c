@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <dlfcn.h>
+
 #include "rig.h"
 
 #define FRAMES 6
@@ -154,6 +156,34 @@ GST_START_TEST (test_device_below_1_2_is_left_out_with_what_to_install)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_cuda_caps_say_what_is_missing)
+{
+  static const gchar *const lines[] = { "clgrayscale", "clcompositor",
+    "clconvert ! video/x-raw,format=RGB" };
+  const gchar *cuda =
+      "video/"
+      "x-raw(memory:CUDAMemory),format=NV12,width=8,height=8,framerate=25/1";
+
+  if (dlopen ("libcuda.so.1", RTLD_LAZY)) {
+    g_print ("a test is not run, as this machine has CUDA\n");
+    return;
+  }
+
+  use_pocl (1, "");
+  g_autoptr (GstElement) pipeline = __i__ < 3
+      ? launch ("fakesrc format=time sizetype=fixed ! %s ! %s ! fakesink", cuda,
+            lines[__i__])
+      : launch ("videotestsrc ! clconvert ! %s ! fakesink", cuda);
+  g_autoptr (Log) log = log_new (pipeline);
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  log_expect (log, GST_MESSAGE_ERROR, "memory:CUDAMemory", "NVIDIA's driver",
+      "libcuda.so.1", NULL);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  gst_bus_set_sync_handler (GST_ELEMENT_BUS (pipeline), NULL, NULL, NULL);
+}
+GST_END_TEST;
+
 static Suite *
 machines_suite (void)
 {
@@ -167,6 +197,7 @@ machines_suite (void)
   tcase_add_loop_test (tc, test_gpu_under_rocm_and_rusticl_counts_once, 0, 2);
   tcase_add_loop_test (
       tc, test_device_below_1_2_is_left_out_with_what_to_install, 1, 3);
+  tcase_add_loop_test (tc, test_cuda_caps_say_what_is_missing, 0, 4);
   return suite;
 }
 

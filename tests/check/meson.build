@@ -58,10 +58,21 @@ test('neighbours',
     c_args : '-DEXAMPLES="@0@"'.format(meson.project_source_root() / 'docs' / 'examples')),
   env : test_env, depends : plugin, timeout : 900)
 
+# The registry would remember that nvcodec has no elements without a driver.
+cuda_env = test_env + {
+  'GST_REGISTRY' : meson.current_build_dir() / 'registry-cuda.bin',
+  'GST_PLUGIN_LOADING_WHITELIST' : 'gstreamer:gst-plugins-base:gst-opencl:nvcodec,videofilter',
+  'LD_LIBRARY_PATH' : cuda_dir,
+}
+test('surfaces', executable('surfaces', 'surfaces.c', dependencies : rig_dep),
+  env : cuda_env, depends : [plugin, cuda], timeout : 900)
+
 test('sweep', executable('sweep', 'sweep.c', dependencies : rig_dep),
   env : test_env, depends : plugin, timeout : 900)
 
+# These need more than this machine may have.
 executable('remote', 'remote.c', dependencies : rig_dep)
+executable('nvidia', 'nvidia.c', dependencies : rig_dep)
 
 test('demo', find_program('../scripts/demo'), args : demo,
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')

@@ -186,6 +186,9 @@ GstElement *launch (const gchar *line, ...) G_GNUC_PRINTF (1, 2);
 
 guint from_environment (const gchar *name, guint usual);
 
+/* The files that the process has open. */
+guint count_descriptors (void);
+
 /* @all with CL_TEST_ALL, and @few in a quick run. */
 gint few_or_all (gint few, gint all);
 

@@ -20,7 +20,8 @@ is_engine_running (void)
 
     if (g_file_get_contents (path, &stat, NULL, NULL) &&
         strstr (stat, "(cl-") &&
-        (strstr (stat, "(cl-pins)") || !strstr (stat, ") S ")))
+        (strstr (stat, "(cl-pins)") || strstr (stat, "(cl-reaper)") ||
+            !strstr (stat, ") S ")))
       return TRUE;
   }
   return FALSE;
@@ -123,4 +124,15 @@ add_shared_function (
   }
   g_array_append_val (
       shared_tests, ((SharedTest){ function, name, count, step }));
+}
+
+guint
+count_descriptors (void)
+{
+  g_autoptr (GDir) folder = g_dir_open ("/proc/self/fd", 0, NULL);
+  guint count = 0;
+
+  while (g_dir_read_name (folder))
+    count++;
+  return count;
 }

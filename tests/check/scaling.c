@@ -435,7 +435,8 @@ GST_END_TEST;
 
 GST_START_TEST (test_other_caps_features_pass_through)
 {
-  static const gchar *const features[] = { "memory:GLMemory", "memory:DMABuf",
+  static const gchar *const features[] = { "memory:GLMemory",
+    "memory:CUDAMemory", "memory:DMABuf",
     "memory:SystemMemory,meta:GstVideoOverlayComposition" };
   g_autofree gchar *caps = g_strdup_printf (
       "video/x-raw(%s),format=RGBA,width=8,height=8,framerate=25/1",
@@ -516,7 +517,7 @@ scaling_suite (void)
   add_sampled_test (tc, test_same_samples_survive_the_host, 3, 3);
   add_shared_test (tc, test_colour_of_transparent_pixels_does_not_show, 1);
   add_shared_test (tc, test_square_pixels_are_stated, 1);
-  add_shared_test (tc, test_other_caps_features_pass_through, 3);
+  add_shared_test (tc, test_other_caps_features_pass_through, 4);
   add_shared_test (tc, test_chroma_site_counts_without_a_colorimetry, 1);
   add_shared_test (tc, test_two_bits_of_alpha_reach_opaque, 1);
   return suite;

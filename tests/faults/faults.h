@@ -16,6 +16,7 @@
  *   slow=MS      takes this long for each frame, one frame at a time
  *   name=TEXT    with %XX escapes
  *   uuid=N       has a UUID whose bytes are all N
+ *   imports      has the UUID of the GPU in cuda.c, and imports its memory
  *   max-alloc=N  CL_DEVICE_MAX_MEM_ALLOC_SIZE
  *
  * When a fault strikes:
@@ -57,11 +58,14 @@ typedef struct
   guint downloads;
   guint reads_in_place; /* of those, into the memory that the buffer wraps */
   guint hidden_copies; /* that a profile makes of wraps */
-  guint breaches; /* of a profile's rules */
+  guint breaches; /* of a profile's rules, or of those in cuda.c */
   guint launches; /* that have an event, so no warm-up */
   guint programs; /* ever created */
   guint buffers; /* ever created, of the device's own memory */
   guint64 allocated; /* bytes, of all buffers that are alive */
+  guint imports; /* of memory, ever */
+  guint cuda_copies; /* that the plugin has asked for, within the GPU */
+  guint cuda_transfers; /* and over its bus */
   guint calls;
 } FaultCounts;
 

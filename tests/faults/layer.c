@@ -5,6 +5,7 @@
 #include <CL/cl_ext.h>
 #include <string.h>
 
+#include "imports.h"
 #include "objects.h"
 #include "profiles.h"
 
@@ -219,6 +220,10 @@ COMMAND (clEnqueueReadBufferRect,
     (buffer, block, from, to, region, from_row, from_slice, to_row, to_slice,
         data),
     note_download (buffer, data, region[0] * region[1]))
+COMMAND (clEnqueueCopyBufferRect,
+    (cl_mem source, cl_mem target, const size_t *from, const size_t *to, const size_t *region,
+        size_t from_row, size_t from_slice, size_t to_row, size_t to_slice),
+    (source, target, from, to, region, from_row, from_slice, to_row, to_slice), FALSE)
 COMMAND (clEnqueueCopyBufferToImage,
     (cl_mem buffer, cl_mem image, size_t offset, const size_t *origin,
         const size_t *region),
@@ -276,10 +281,12 @@ wrap_clGetDeviceInfo (cl_device_id device, INFO_PARAMS)
   ENTER (clGetDeviceInfo, device);
   const Pose *pose = &faults_poses[MAX (objects_get (device).device, 0)];
   const Profile *profile = pose->profile;
-  const gchar *extension = pose->uuid ? "cl_khr_device_uuid"
-      : pose->pci                     ? "cl_khr_pci_bus_info"
-      : pose->amd_pci                 ? "cl_amd_device_attribute_query"
-                                      : NULL;
+  const gchar *extension = pose->uuid == CUDA_UUID
+      ? "cl_khr_device_uuid cl_khr_external_memory_opaque_fd"
+      : pose->uuid    ? "cl_khr_device_uuid"
+      : pose->pci     ? "cl_khr_pci_bus_info"
+      : pose->amd_pci ? "cl_amd_device_attribute_query"
+                      : NULL;
   const guint8 topology[24] = { 1, [21] = pose->amd_pci };
   guint8 uuid[CL_UUID_SIZE_KHR];
 
@@ -510,6 +517,7 @@ clInitLayer (cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
     WRAP (clEnqueueWriteBufferRect),
     WRAP (clEnqueueReadBuffer),
     WRAP (clEnqueueReadBufferRect),
+    WRAP (clEnqueueCopyBufferRect),
     WRAP (clEnqueueCopyBufferToImage),
     WRAP (clEnqueueCopyImageToBuffer),
     WRAP (clGetSupportedImageFormats),
@@ -525,6 +533,8 @@ clInitLayer (cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
     WRAP (clGetEventInfo),
     WRAP (clGetEventProfilingInfo),
     WRAP (clReleaseEvent),
+    .clCreateBufferWithProperties = imports_create_buffer,
+    .clGetExtensionFunctionAddressForPlatform = imports_find_function,
   };
 
   driver = target;

@@ -16,6 +16,7 @@ typedef struct
   const gchar *host; /* what a buffer wraps */
   gsize size;
   gconstpointer mapping;
+  gpointer imported; /* the memory that a buffer stands for */
   Spell busy; /* a queue's or an event's pretended work */
   gboolean marked; /* a program's or a kernel's text holds FAULT_MARK */
   gboolean failed; /* an event's pretended status */

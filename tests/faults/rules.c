@@ -41,6 +41,8 @@ parse_pose (Pose *pose, const gchar *key, const gchar *text, gint64 number)
     pose->amd_pci = number;
   else if (g_str_equal (key, "no-images"))
     pose->no_images = TRUE;
+  else if (g_str_equal (key, "imports"))
+    pose->uuid = CUDA_UUID;
   else if (g_str_equal (key, "slow"))
     pose->slow = number * G_TIME_SPAN_MILLISECOND;
   else if (g_str_equal (key, "name"))

@@ -9,6 +9,9 @@
 #define MAX_DEVICES 64
 #define NO_DEVICE (-1)
 
+/* Each byte of the UUID of the GPU in cuda.c. */
+#define CUDA_UUID 0xcd
+
 typedef enum
 {
   FAULT_NONE,
