@@ -32,6 +32,6 @@ swscale_dep = dependency('libswscale', required : get_option('benchmarks'))
 if yuv_dep.found() and swscale_dep.found()
   executable('measure',
     'benchmarks/measure.c', 'benchmarks/peers.c', 'benchmarks/pictures.c', 'benchmarks/resizing.c',
-    'benchmarks/pipeline.c', 'benchmarks/converters.c', 'benchmarks/wall.c',
+    'benchmarks/pipeline.c', 'benchmarks/converters.c', 'benchmarks/wall.c', 'benchmarks/line.c',
     dependencies : [reference_dep, app_dep, opencl_dep, yuv_dep, swscale_dep])
 endif

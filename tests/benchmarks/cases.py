@@ -39,6 +39,7 @@ NOT_IN_LIBYUV = {
 }
 
 BUS_LIMIT = "limit: pinned upload and download"
+CUDA = "video/x-raw(memory:CUDAMemory)"
 COLD = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1"}
 SCRATCH = tempfile.TemporaryDirectory()
 
@@ -73,6 +74,7 @@ class Case:
 
 class Machine:
     def __init__(self, build: Path) -> None:
+        self.build = build
         self.program = str(build / "tests" / "measure")
         self.layer = str(build / "tests" / "faults" / "libclfaults.so")
         self.environment = {"GST_PLUGIN_PATH": str(build / "gst")}
@@ -309,6 +311,100 @@ def tensors(machine: Machine) -> Iterator[Case]:
         yield Case(table, "videoconvertscale, NumPy", script("stock_tensor.py"))
     if "gpu" in machine.types:
         yield Case(table, BUS_LIMIT, command(peer="upload"))
+
+
+def make_clip(machine: Machine, size: str) -> Path:
+    """Two seconds of H.264, which are kept in the build folder."""
+    path = machine.build / f"{size}.h264"
+    width, height = SIZES[size]
+    line = (
+        "videotestsrc num-buffers=60 pattern=pinwheel horizontal-speed=8"
+        f" ! video/x-raw,format=I420,width={width},height={height}"
+        " ! x264enc speed-preset=ultrafast"
+        " ! video/x-h264,stream-format=byte-stream ! filesink"
+    )
+    if not path.exists():
+        command = ["gst-launch-1.0", "-q", *line.split(), f"location={path}"]
+        subprocess.run(command, check=True)
+    return path
+
+
+def decoders(machine: Machine) -> Iterator[Case]:
+    """Behind NVIDIA's decoder, by way of CUDA memory and of system memory."""
+
+    def case(table: str, name: str, line: str) -> Case:
+        return Case(table, name, machine.command((1, 1), line=line, seconds=2))
+
+    def decode(size: str, memory: str) -> str:
+        source = f"multifilesrc location={make_clip(machine, size)} loop=true"
+        return f"{source} ! h264parse ! nvh264dec ! {memory}"
+
+    rgb = "video/x-raw,format=RGB,width=640,height=360 ! fakesink "
+    tensor = "cltensor width=640 height=640 fit=letterbox ! fakesink "
+    grid = " ".join(
+        f"sink_{i}::xpos={i % 4 * 480} sink_{i}::ypos={i // 4 * 270}"
+        f" sink_{i}::width=480 sink_{i}::height=270"
+        for i in range(16)
+    )
+    small = "Six decoders at 4K to 640x360 RGB, in all"
+    for label, memory in (("CUDA memory", CUDA), ("system", "video/x-raw")):
+        six, sixteen = decode("4K", memory), decode("1080p", memory)
+        yield case(small, label, f"{six} ! clconvert ! {rgb}" * 6)
+        yield case(
+            "Sixteen decoders at 1080p into a wall",
+            label,
+            f"{sixteen} ! mix. " * 16
+            + f"clcompositor name=mix {grid} ! video/x-raw ! fakesink",
+        )
+        yield case(
+            "Sixteen decoders at 1080p into tensors, in all",
+            label,
+            f"{sixteen} ! {tensor}" * 16,
+        )
+    stock = "cudascale ! cudaconvert ! cudadownload"
+    yield case(small, stock, f"{decode('4K', CUDA)} ! {stock} ! {rgb}" * 6)
+    alone = f"{decode('1080p', CUDA)} ! fakesink " * 16
+    yield case("Sixteen decoders at 1080p alone, in all", "nvh264dec", alone)
+
+
+def surfaces(machine: Machine) -> Iterator[Case]:
+    """From CUDA memory to CUDA memory."""
+    table = "4K NV12 in CUDA memory"
+    source = (
+        "videotestsrc num-buffers=1"
+        " ! video/x-raw,format=NV12,width=3840,height=2160"
+        f" ! cudaupload ! {CUDA} ! imagefreeze ! {CUDA}"
+    )
+    invert = (
+        "kernel void k (read_only image2d_t a, write_only image2d_t b) {"
+        " int2 at = (int2) (get_global_id (0), get_global_id (1));"
+        " write_imagef (b, at, 1 - read_imagef (a, at)); }"
+    )
+    for name, element in (
+        ("a user's invert", f'clfilter formats=NV12 source="{invert}"'),
+        ("invert, by way of RGB", "clfilter kernel=invert"),
+        ("clgrayscale", "clgrayscale"),
+    ):
+        line = f"{source} ! {element} ! {CUDA},format=NV12 ! fakesink"
+        yield Case(table, name, machine.command((1, 1), line=line))
+    limit = machine.command(
+        SIZES["4K"],
+        peer="upload",
+        format="NV12",
+        to_format="NV12",
+        to_width=3840,
+        to_height=2160,
+    )
+    yield Case(table, BUS_LIMIT, limit)
+
+
+def cuda(machine: Machine) -> Iterator[Case]:
+    found = subprocess.run(
+        ["gst-inspect-1.0", "--exists", "nvh264dec"], check=False
+    )
+    if found.returncode == 0:
+        yield from decoders(machine)
+        yield from surfaces(machine)
 
 
 def sources(machine: Machine) -> Iterator[Case]:
@@ -606,6 +702,7 @@ GROUPS: dict[str, Callable[[Machine], Iterator[Case]]] = {
     "turning": turning,
     "compositing": compositing,
     "tensors": tensors,
+    "cuda": cuda,
     "sources": sources,
     "streams": streams,
     "cameras": cameras,

@@ -66,6 +66,15 @@ meter_stop (void)
   g_mutex_unlock (&lock);
 }
 
+void
+meter_run (const Options *options)
+{
+  g_usleep ((gulong) (options->warm_up * G_USEC_PER_SEC));
+  meter_start ();
+  g_usleep ((gulong) (options->seconds * G_USEC_PER_SEC));
+  meter_stop ();
+}
+
 static gint
 compare (gconstpointer a, gconstpointer b)
 {
@@ -176,6 +185,8 @@ main (int argc, char **argv)
   const GOptionEntry entries[] = {
     { "element", 0, 0, G_OPTION_ARG_STRING, &options.element,
         "What to measure, as a launch line" },
+    { "line", 0, 0, G_OPTION_ARG_STRING, &options.line,
+        "Or a whole line, whose sources never end" },
     { "peer", 0, 0, G_OPTION_ARG_STRING, &options.peer,
         "Or: libyuv, swscale, memory, upload, launch" },
     { "source", 0, 0, G_OPTION_ARG_STRING, &options.source,
@@ -235,7 +246,9 @@ main (int argc, char **argv)
     options.buffers =
         CLAMP ((gint) (ROTATION_SIZE / options.info.size), 12, 480);
 
-  if (options.pictures)
+  if (options.line)
+    measure_line (&options);
+  else if (options.pictures)
     measure_pictures (&options);
   else if (options.inputs)
     measure_wall (&options);

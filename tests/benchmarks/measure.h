@@ -11,6 +11,7 @@
 typedef struct
 {
   gchar *element; /* a launch line */
+  gchar *line; /* or a whole one, with sources and sinks */
   gchar *peer;
   gchar *source; /* pool, foreign or fresh */
   gchar *check; /* gray, near-gray, a shipped kernel, converted or none */
@@ -33,6 +34,9 @@ typedef struct
 void meter_start (void);
 void meter_add (guint stream, gint64 delay_us);
 void meter_stop (void);
+
+/* Waits out the warm-up, and collects for the seconds of @options. */
+void meter_run (const Options *options);
 
 /* Prints the figures as a line of JSON, with @extra members. */
 void meter_print (guint streams, const gchar *extra);
@@ -60,6 +64,7 @@ void watch_errors (GstElement *pipeline);
 
 void measure_pipelines (const Options *options);
 void measure_wall (const Options *options);
+void measure_line (const Options *options);
 void measure_pictures (const Options *options);
 void measure_resizing (const Options *options);
 void measure_first_frame (const Options *options);

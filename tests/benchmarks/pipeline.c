@@ -337,11 +337,7 @@ measure_pipelines (const Options *options)
         !source_is_warm (GST_ELEMENT (sources[i])))
       g_usleep (10000);
   }
-  g_usleep ((gulong) (options->warm_up * G_USEC_PER_SEC));
-
-  meter_start ();
-  g_usleep ((gulong) (options->seconds * G_USEC_PER_SEC));
-  meter_stop ();
+  meter_run (options);
 
   read_stats (element_of (sources[0]), extra);
   g_string_append_c (extra, ']');

@@ -53,11 +53,7 @@ measure_wall (const Options *options)
   gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
   while (!source_is_warm (last) || !read_stats (GST_OBJECT (mixer), NULL))
     g_usleep (10000);
-  g_usleep ((gulong) (options->warm_up * G_USEC_PER_SEC));
-
-  meter_start ();
-  g_usleep ((gulong) (options->seconds * G_USEC_PER_SEC));
-  meter_stop ();
+  meter_run (options);
   gst_element_set_state (pipeline, GST_STATE_NULL);
   meter_print (1, "");
 }
