@@ -20,6 +20,7 @@ system_sources = files(
   'device/gstclimports.c',
   'device/gstcllauncher.c',
   'device/gstclpins.c',
+  'device/gstclpolling.c',
   'device/gstclprogram.c',
   'device/gstclreaper.c',
   'device/gstclroom.c',

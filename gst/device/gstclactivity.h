@@ -20,6 +20,7 @@ typedef enum
   GST_CL_STAGE_DOWNLOAD,
   GST_CL_STAGE_IMPORT, /* these two stay on the GPU */
   GST_CL_STAGE_EXPORT,
+  GST_CL_N_STAGES,
 } GstClStage;
 
 typedef struct

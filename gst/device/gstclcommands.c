@@ -2,15 +2,6 @@
 
 #include "gstclcommands.h"
 
-/* NVIDIA's clWaitForEvents() spins on a core and its callbacks come up to
- * 20 ms late; PoCL's callbacks are not told of failures. So the status is
- * polled, between sleeps that grow with the time already waited. */
-#define MIN_POLL_US 20
-#define MAX_POLL_US 10000
-
-/* Each wake-up costs CPU, so the usual wait is slept through in one go. */
-#define MAX_SLEEP (4 * GST_MSECOND)
-
 #define COMMAND(self, i) (&g_array_index ((self)->pending, GstClCommand, i))
 #define EVENT(self, i) g_array_index ((self)->events, cl_event, i)
 
@@ -45,36 +36,9 @@ query_status (GstClCommands *self, guint index, cl_int *status, GError **error)
       self->activity, MIN (*status, CL_COMPLETE), error);
 }
 
-/* Waking late costs an overlapped device nothing, and a lone frame its time. */
-static void
-pause_between_polls (GstClCommands *self)
-{
-  const gulong waited_us = (gst_cl_now () - self->wait_start) / GST_USECOND;
-
-  g_usleep (CLAMP (
-      waited_us / (self->overlapped ? 8 : 64), MIN_POLL_US, MAX_POLL_US));
-  self->polled = TRUE;
-}
-
-/* It grows by steps: after one slow frame, a long sleep in each slot would
- * leave the device idle for many. */
-static void
-adjust_estimate (const GstClCommands *self, GstClWaitEstimate *estimate)
-{
-  if (self->polled) {
-    const GstClockTime waited = gst_cl_now () - self->wait_start;
-
-    estimate->length = MIN (MIN (waited - waited / (self->overlapped ? 8 : 4),
-                                estimate->length + waited / 8),
-        MAX_SLEEP);
-    estimate->overslept = 0;
-  } else {
-    estimate->overslept = MIN (estimate->overslept + 1, 16);
-    estimate->length -=
-        estimate->length * estimate->overslept / (self->overlapped ? 32 : 16);
-  }
-}
-
+/* NVIDIA's clWaitForEvents() spins on a core and its callbacks come up to
+ * 20 ms late; PoCL's callbacks are not told of failures. So the status is
+ * polled. */
 static gboolean
 wait_for_command (GstClCommands *self, guint index, GError **error)
 {
@@ -87,7 +51,7 @@ wait_for_command (GstClCommands *self, guint index, GError **error)
     if (status == CL_COMPLETE)
       break;
 
-    pause_between_polls (self);
+    gst_cl_polling_pause (&self->polling);
   }
 
   /* A polled CL_COMPLETE is no synchronisation point, so this follows it.
@@ -115,9 +79,9 @@ wait_for_all (GstClCommands *self)
       return GST_CL_CALL (
           self->activity, NULL, clWaitForEvents, last + 1, &EVENT (self, 0));
     }
-    if (gst_cl_now () - self->wait_start > MAX_SLEEP)
+    if (gst_cl_now () - self->polling.start > GST_CL_LONGEST_SLEEP)
       break;
-    pause_between_polls (self);
+    gst_cl_polling_pause (&self->polling);
   }
   return FALSE;
 }
@@ -184,10 +148,8 @@ gst_cl_commands_wait (
   if (!GST_CL_CALL (self->activity, error, clFlush, self->queue))
     return FALSE;
 
-  self->wait_start = gst_cl_now ();
-  self->polled = FALSE;
-  if (self->poll && estimate->length > MIN_POLL_US * GST_USECOND)
-    g_usleep (estimate->length / GST_USECOND);
+  if (self->poll)
+    self->polling = gst_cl_polling_begin (estimate, self->overlapped);
 
   const gboolean done = self->poll && !self->profile && wait_for_all (self);
 
@@ -199,7 +161,8 @@ gst_cl_commands_wait (
       note_times (self, i);
   }
 
-  adjust_estimate (self, estimate);
+  if (self->poll)
+    gst_cl_polling_end (&self->polling);
   release_events (self);
   return TRUE;
 }

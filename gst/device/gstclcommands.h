@@ -6,6 +6,7 @@
 #pragma once
 
 #include "gstclcontext-private.h"
+#include "gstclpolling.h"
 #include "gstclrun.h"
 
 typedef struct
@@ -16,14 +17,6 @@ typedef struct
   GstClockTime enqueued;
 } GstClCommand;
 
-/* How long a kind of wait can be slept through. Starts zeroed; the owner keeps
- * it from run to run. */
-typedef struct
-{
-  GstClockTime length;
-  guint overslept; /* times in a row */
-} GstClWaitEstimate;
-
 typedef struct
 {
   cl_command_queue queue;
@@ -33,8 +26,7 @@ typedef struct
   GArray *spans; /* of GstClSpan, or NULL */
   gboolean overlapped; /* the device has other work to go on with */
 
-  GstClockTime wait_start;
-  gboolean polled; /* more than once in this wait */
+  GstClPolling polling;
   GstClockTimeDiff clock_offset; /* host minus device; 0 until known */
   GstClockTime kernel_time; /* of the last wait's last pass; NONE if the driver
                                has none */

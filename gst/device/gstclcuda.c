@@ -3,6 +3,8 @@
 
 #include <dlfcn.h>
 
+#include "gstclpolling.h"
+
 #define DRIVER "libcuda.so.1"
 #define GSTREAMER "libgstcuda-1.0.so.0"
 
@@ -13,9 +15,6 @@
 
 /* Each thread has its own, so one copy waits for no other. */
 #define STREAM_PER_THREAD GINT_TO_POINTER (2)
-
-#define MIN_POLL_US 20
-#define MAX_POLL_US 10000
 
 /* One half of a CUDA_MEMCPY2D. */
 typedef struct
@@ -160,18 +159,19 @@ get_end (const GstClCudaPlace *place, guint plane)
 
 /* cuStreamSynchronize() spins on a core. */
 static gboolean
-await_copies (GstClActivity *activity, GError **error)
+await_copies (GstClRun *run, GError **error)
 {
-  const GstClockTime start = gst_cl_now ();
+  static _Thread_local GstClWaitEstimate estimates[GST_CL_N_STAGES];
+  GstClActivity *activity = &run->activity;
   gint code;
 
   activity->call = "cuStreamQuery";
-  do {
-    const gulong waited_us = (gst_cl_now () - start) / GST_USECOND;
-
-    g_usleep (CLAMP (waited_us / 2, MIN_POLL_US, MAX_POLL_US));
-  } while ((code = gst_cl_cuda.cuStreamQuery (STREAM_PER_THREAD)) ==
-      ERROR_NOT_READY);
+  GstClPolling polling =
+      gst_cl_polling_begin (&estimates[atomic_load (&activity->stage)], TRUE);
+  while (
+      (code = gst_cl_cuda.cuStreamQuery (STREAM_PER_THREAD)) == ERROR_NOT_READY)
+    gst_cl_polling_pause (&polling);
+  gst_cl_polling_end (&polling);
   return gst_cl_cuda_check (activity, code, error);
 }
 
@@ -195,7 +195,7 @@ gst_cl_cuda_copy (GstObject *context, const GstClLayout *layout,
     ok = GST_CL_CUDA_CALL (
         activity, error, cuMemcpy2DAsync_v2, &copy, STREAM_PER_THREAD);
   }
-  ok = ok && await_copies (activity, error);
+  ok = ok && await_copies (run, error);
 
   /* The caller frees what the earlier planes may still be using. */
   if (!ok)
