@@ -124,10 +124,10 @@ GST_END_TEST;
 GST_START_TEST (test_camera_is_offered_more_only_if_it_needs_that)
 {
   use_pocl (1, "");
-  g_autoptr (GstElement) pipeline = launch (
-      "fakesrc ! capsfilter name=camera caps=\"video/x-raw,format=%s\" ! queue ! " FILTER
-      " ! fakesink",
-      __i__ ? "YUY2" : "{YUY2,RGB}");
+  g_autoptr (GstElement) pipeline =
+      launch ("fakesrc ! capsfilter name=camera caps=\"video/x-raw,format=%s\" "
+              "! queue ! " FILTER " ! fakesink",
+          __i__ ? "YUY2" : "{YUY2,RGB}");
   g_autoptr (GstCaps) offered = gst_pad_peer_query_caps (
       child_of (pipeline, "camera")->srcpads->data, NULL);
   g_autoptr (GstCaps) yuy2 = gst_caps_from_string ("video/x-raw,format=YUY2");
