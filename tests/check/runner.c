@@ -4,6 +4,10 @@
 
 #include "rig.h"
 
+/* gst-check's form of it would hold GST_CHECKS against the name of the shared
+ * process, and so run none of its tests. */
+#undef _tcase_add_test
+
 /* Also holds their factories, which 1.22 never frees. */
 static GList *tracers;
 
