@@ -14,10 +14,13 @@
 GstClDevices gst_cl_devices;
 
 guint
-gst_cl_device_get_default_depth (const GstClDevice *self)
+gst_cl_device_get_default_depth (const GstClDevice *self, gboolean to_surfaces)
 {
   const GstClDeviceInfo *info = self->info;
 
+  /* Such a frame spends its time in the hand-overs between two drivers. */
+  if (to_surfaces && info->imports && !gst_cl_device_is_on_host (self))
+    return 8;
   /* One frame each for upload, kernel and download. */
   if (!info->shares_memory ||
       (info->type != GST_CL_DEVICE_CPU && info->route != GST_CL_ROUTE_WRAP))

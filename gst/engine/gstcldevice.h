@@ -66,7 +66,10 @@ typedef struct
 
 extern GstClDevices gst_cl_devices;
 
-guint gst_cl_device_get_default_depth (const GstClDevice *self);
+/* How many frames of a stream keep it busy. @to_surfaces: their outputs stay on
+ * a GPU. */
+guint gst_cl_device_get_default_depth (
+    const GstClDevice *self, gboolean to_surfaces);
 
 /* Whether both are devices of one driver. */
 static inline gboolean

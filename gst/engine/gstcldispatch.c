@@ -17,6 +17,7 @@ typedef struct
   GstClockTime now;
   guint64 footprint; /* of the largest frame */
   gboolean trusted; /* all frames are */
+  gboolean to_surfaces; /* some frame goes to one */
   guint64 had_room; /* devices */
   const GstClFrame *ranked; /* the frame that the devices are ranked for */
 } Round;
@@ -41,6 +42,7 @@ begin_round (Round *round)
        (frame = gst_cl_stream_next_undone (stream, frame));) {
     round->footprint = MAX (round->footprint, frame->footprint);
     round->trusted &= frame->task->trusted;
+    round->to_surfaces |= frame->job->outlet != NULL;
   }
 
   scheduler->policy = stream->settings.policy;
@@ -50,7 +52,7 @@ begin_round (Round *round)
     const GstClDevice *device = own->device;
     const guint depth = stream->settings.depth
         ? stream->settings.depth
-        : gst_cl_device_get_default_depth (device);
+        : gst_cl_device_get_default_depth (device, round->to_surfaces);
 
     scheduler->candidates[i] = (GstClCandidate){
       .suspect = device->overdue > 0,
