@@ -7,7 +7,7 @@
 
 #include "convert.h"
 
-#define FRAMES 40
+#define FRAMES 200
 
 #define CUDA "video/x-raw(memory:CUDAMemory)"
 
@@ -21,8 +21,8 @@ static const gchar *const lines[] = {
   "<clfilter * kernel=histogram ! >,format=NV12",
   "<m. <m. clmixer name=m * kernel=blend ! >,format=NV12",
   "<m. <m. <m. <m. clcompositor name=m * sink_1::xpos=301 sink_2::ypos=200 "
-  "sink_3::alpha=0.4 ! >,format=NV12,width=1280,height=720",
-  "<cltensor * width=320 height=320 fit=letterbox",
+  "sink_3::alpha=0.4 ! >,format=NV12,width=800,height=480",
+  "<cltensor * width=160 height=160 fit=letterbox",
 };
 
 static GstElement *
@@ -43,51 +43,57 @@ launch_line (
       line->str);
 }
 
-/* Plays a quarter, seeks back, and plays all. */
+/* Plays ten frames, seeks back, and plays all. The decoder may lose a few where
+ * the size changes, so the sum holds their number. */
 static gchar *
 sum_up (GstElement *owned)
 {
   g_autoptr (GstElement) pipeline = owned;
-  g_autoptr (GByteArray) all = g_byte_array_new ();
+  g_autoptr (GChecksum) sum = g_checksum_new (G_CHECKSUM_MD5);
   g_autoptr (Log) log = log_new (pipeline);
+  GstAppSink *sink = GST_APP_SINK (child_of (pipeline, "sink"));
+  gint count = -10;
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  for (gint i = -FRAMES / 4; i < FRAMES; i++) {
-    if (i == 0)
+  for (;; count++) {
+    if (count == 0)
       fail_unless (gst_element_seek_simple (
           pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0));
 
-    g_autoptr (GstSample) sample = gst_app_sink_try_pull_sample (
-        GST_APP_SINK (child_of (pipeline, "sink")), PATIENCE * GST_USECOND);
+    g_autoptr (GByteArray) pixels = g_byte_array_new ();
+    g_autoptr (GstSample) sample =
+        gst_app_sink_try_pull_sample (sink, PATIENCE * GST_USECOND);
     if (!sample)
-      log_expect (log, GST_MESSAGE_UNKNOWN, "another frame", NULL);
-    append_pixels (all, sample);
+      break;
+    append_pixels (pixels, sample);
+    g_checksum_update (sum, pixels->data, pixels->len);
   }
+  log_expect (log, GST_MESSAGE_EOS, NULL);
+  fail_unless (count > FRAMES * 9 / 10, "only %d frames came", count);
   gst_element_set_state (pipeline, GST_STATE_NULL);
   gst_bus_set_sync_handler (GST_ELEMENT_BUS (pipeline), NULL, NULL, NULL);
   fail_unless_equals_int (
       log_count (log, GST_MESSAGE_WARNING, "OpenCL device"), 0);
-  return g_compute_checksum_for_data (G_CHECKSUM_MD5, all->data, all->len);
+  return g_strdup_printf (
+      "%s of %d frames", g_checksum_get_string (sum), count);
 }
 
 GST_START_TEST (test_surfaces_give_the_bytes_of_system_memory)
 {
   static const gchar *const devices[] = { "devices=gpu", "devices=cpu",
     "devices=all" };
+  const gchar *line = lines[__i__];
+  g_autofree gchar *wanted =
+      sum_up (launch_line (line, devices[0], FALSE, FALSE));
 
-  for (guint i = 0; i < G_N_ELEMENTS (lines); i++) {
-    g_autofree gchar *wanted =
-        sum_up (launch_line (lines[i], devices[0], FALSE, FALSE));
+  for (guint i = 0; i <= G_N_ELEMENTS (devices); i++) {
+    g_autofree gchar *got = sum_up (
+        launch_line (line, devices[i % G_N_ELEMENTS (devices)], TRUE, i > 0));
 
-    for (guint j = 0; j <= G_N_ELEMENTS (devices); j++) {
-      g_autofree gchar *got = sum_up (launch_line (
-          lines[i], devices[j % G_N_ELEMENTS (devices)], TRUE, j > 0));
-
-      fail_unless (
-          g_str_equal (got, wanted), "%s differs in run %u", lines[i], j);
-    }
-    g_print ("%s: %s\n", wanted, lines[i]);
+    fail_unless (g_str_equal (got, wanted), "%s gives %s in run %u, and not %s",
+        line, got, i, wanted);
   }
+  g_print ("%s: %s\n", wanted, line);
 }
 GST_END_TEST;
 
@@ -128,10 +134,9 @@ measure_use (guint *mebibytes, guint *descriptors)
 GST_START_TEST (test_frames_and_restarts_leave_the_gpu_level)
 {
   g_autoptr (GstElement) pipeline =
-      launch ("multifilesrc location=%s loop=true num-buffers=%d ! h264parse ! "
-              "nvh264dec ! " CUDA
+      launch ("filesrc location=%s ! h264parse ! nvh264dec ! " CUDA
               " ! clfilter devices=gpu kernel=motion ! " CUDA " ! fakesink",
-          g_getenv ("CL_TEST_H264"), 200 / FRAMES);
+          g_getenv ("CL_TEST_H264"));
   guint mebibytes[2], descriptors[2];
 
   for (guint i = 0; i < 2; i++) {
@@ -150,7 +155,8 @@ nvidia_suite (void)
   Suite *suite = suite_create ("nvidia");
   TCase *tc = add_case (suite);
 
-  tcase_add_test (tc, test_surfaces_give_the_bytes_of_system_memory);
+  tcase_add_loop_test (tc, test_surfaces_give_the_bytes_of_system_memory, 0,
+      G_N_ELEMENTS (lines));
   tcase_add_test (tc, test_nothing_crosses_the_bus);
   tcase_add_test (tc, test_frames_and_restarts_leave_the_gpu_level);
   return suite;
