@@ -114,8 +114,8 @@ gst_cl_base_mixer_sink_query (
 
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS) {
     gst_query_parse_caps (query, &filter);
-    g_autoptr (GstCaps) caps = gst_caps_merge (answer_for_host (pad, filter),
-        gst_cl_offer_surfaces (GST_PAD (pad), filter, answer_for_host, pad));
+    g_autoptr (GstCaps) caps = gst_cl_offer_surfaces (GST_PAD (pad), filter,
+        answer_for_host (pad, filter), answer_for_host, pad);
     gst_query_set_caps_result (query, caps);
     return TRUE;
   }

@@ -74,6 +74,9 @@ query_peer (GstClNegotiator *self, GstPad *pad, GstCaps *filter)
 {
   static _Thread_local guint depth;
 
+  if (filter && gst_caps_is_empty (filter))
+    return gst_caps_ref (filter);
+
   for (guint asked = 0;; asked++) {
     const gint before = g_atomic_int_get (&self->reconfigures);
 
@@ -248,9 +251,8 @@ query_with_surfaces (GstClNegotiator *self, GstPad *other, GstCaps *filter)
   /* A mixer offers those of its sink pads itself. */
   if (!own || gst_cl_offers_are_narrow ())
     return caps;
-  return gst_caps_merge (caps,
-      gst_cl_offer_surfaces (
-          own, filter, answer_for_host, &(Question){ self, other }));
+  return gst_cl_offer_surfaces (
+      own, filter, caps, answer_for_host, &(Question){ self, other });
 }
 
 /* A camera asks with no filter, and may have none of the narrow @caps. */

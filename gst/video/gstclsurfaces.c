@@ -53,15 +53,18 @@ leaves_only_surfaces (GstCaps *filter)
 }
 
 GstCaps *
-gst_cl_offer_surfaces (
-    GstPad *pad, GstCaps *filter, GstClAnswerFunc answer, gpointer data)
+gst_cl_offer_surfaces (GstPad *pad, GstCaps *filter, GstCaps *offers,
+    GstClAnswerFunc answer, gpointer data)
 {
   if (filter ? !leaves_only_surfaces (filter) : !gst_cl_pad_is_loose (pad))
-    return gst_caps_new_empty ();
+    return offers;
 
+  /* A second question with no filter would double those of each neighbour. */
   g_autoptr (GstCaps) wanted = filter ? gst_cl_caps_to_host (filter) : NULL;
-  g_autoptr (GstCaps) host = answer (data, wanted);
-  return gst_cl_caps_to_surfaces (host, GST_PAD_DIRECTION (pad));
+  g_autoptr (GstCaps) host =
+      filter ? answer (data, wanted) : gst_caps_ref (offers);
+  return gst_caps_merge (
+      offers, gst_cl_caps_to_surfaces (host, GST_PAD_DIRECTION (pad)));
 }
 
 static void

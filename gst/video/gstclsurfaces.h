@@ -18,11 +18,11 @@ GstCaps *gst_cl_caps_to_host (GstCaps *caps);
 /* The surfaces that are like @caps, and that a pad with @direction can have. */
 GstCaps *gst_cl_caps_to_surfaces (GstCaps *caps, GstPadDirection direction);
 
-/* The surfaces that @pad offers beside what @answer gives. Neighbours would
- * pick them from any list. So there are none unless @filter leaves no system
- * memory, or a link is being tried. */
-GstCaps *gst_cl_offer_surfaces (
-    GstPad *pad, GstCaps *filter, GstClAnswerFunc answer, gpointer data);
+/* Takes the @offers of @pad for @filter, and adds the surfaces that are like
+ * what @answer gives. Neighbours would pick them from any list. So there are
+ * none unless @filter leaves no system memory, or a link is being tried. */
+GstCaps *gst_cl_offer_surfaces (GstPad *pad, GstCaps *filter, GstCaps *offers,
+    GstClAnswerFunc answer, gpointer data);
 
 /* Takes upstream's @buffer of @video. If that is a surface, it returns a buffer
  * that stands for it, and which may be held for any time. Else @buffer. */

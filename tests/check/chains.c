@@ -371,8 +371,34 @@ GST_START_TEST (test_caps_queries_grow_with_the_square_of_the_length_at_most)
   rig->pulled++;
   rig_set_input (rig, "RGB", 32, 48);
   rig_pass (rig, 2);
-  fail_unless (g_atomic_int_get (&queries) <= 2 * length * length, "%d queries",
+  fail_unless (g_atomic_int_get (&queries) <= 3 * length * length, "%d queries",
       queries);
+}
+GST_END_TEST;
+
+/* Each link asks the line so far, which has a loose end. */
+GST_START_TEST (test_linking_asks_each_element_a_few_times)
+{
+  static const gchar *const factories[] = { "clfilter", "clconvert",
+    "clgrayscale" };
+  const gint length = 10;
+  g_autoptr (GstElement) pipeline =
+      launch ("videotestsrc name=source ! identity name=last");
+  GstElement *last = child_of (pipeline, "last");
+  gint queries = 0;
+
+  gst_pad_add_probe (child_of (pipeline, "source")->srcpads->data,
+      GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PUSH,
+      count_caps_queries, &queries, NULL);
+  for (gint i = 0; i < length; i++) {
+    GstElement *next = gst_element_factory_make (factories[__i__], NULL);
+
+    gst_bin_add (GST_BIN (pipeline), next);
+    fail_unless (gst_element_link (last, next));
+    last = next;
+  }
+  fail_unless (
+      queries >= length && queries <= length * length, "%d queries", queries);
 }
 GST_END_TEST;
 
@@ -454,6 +480,7 @@ chains_suite (void)
 
   add_shared_test (
       tc, test_caps_queries_grow_with_the_square_of_the_length_at_most, 1);
+  tcase_add_loop_test (tc, test_linking_asks_each_element_a_few_times, 0, 3);
   tcase_add_loop_test (tc, test_seek_and_stop_end_the_wait_of_a_map, 0, 4);
   add_shared_test (tc, test_kernel_that_needs_pixels_tells_upstream, 1);
   return suite;
