@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Launch lines keep the caps and the bytes that they had while clgrayscale took
- * fifteen formats. */
+/* Launch lines and kernels keep the caps and the bytes that earlier releases
+ * gave. */
 
 #include <gst/app/app.h>
 
-#include "rig.h"
+#include "convert.h"
 
 static const struct
 {
@@ -95,13 +95,66 @@ GST_START_TEST (test_line_gives_what_it_gave)
 }
 GST_END_TEST;
 
+static const struct
+{
+  const gchar *line, *md5; /* of three frames */
+} others[] = {
+  { "video/x-raw,format=RGB ! clfilter kernel=blur",
+      "56d60a0985413b1c50729f02c6ebcb3b" },
+  { "clfilter kernel=sobel output=gray8", "5a0f6106baa0e2ba481c04d8520e564e" },
+  { "video/x-raw,format=GRAY8 ! clfilter kernel=invert",
+      "ec9dc5c37569fcd977634bf515e45c5f" },
+  { "clfilter parameters=p,amount=0.5 source=\"kernel void gain (global const "
+    "uchar *src, global uchar *dst, int src_stride, int dst_stride, float "
+    "amount) { int x = get_global_id (0), y = get_global_id (1); uint4 p = "
+    "gst_read (src, src_stride, x, y); p.xyz = min (convert_uint3_sat "
+    "(convert_float3 (p.xyz) * amount), GST_MAX); gst_write (dst, dst_stride, "
+    "x, y, p); }\"",
+      "386c8ab6e060fc9736f06586b796dc30" },
+  { "video/x-raw,format=RGB ! clfilter kernel=motion",
+      "0a309bb26707b44dd79da16ca675bcde" },
+  { "video/x-raw,format=NV12 ! clconvert method=lanczos ! "
+    "video/x-raw,format=BGRx,width=200,height=100",
+      "a283484b7a464cd1f870e688a2e8498b" },
+  { "video/x-raw,format=RGB ! m.sink_0 videotestsrc num-buffers=3 "
+    "pattern=checkers-8 ! m.sink_1 clmixer name=m kernel=blend "
+    "parameters=p,amount=0.7",
+      "5afec8a4255bbe500e7d9747f2d93876" },
+};
+
+GST_START_TEST (test_other_elements_give_what_they_gave)
+{
+  use_pocl (1, "");
+  g_autoptr (GChecksum) sum = g_checksum_new (G_CHECKSUM_MD5);
+  g_autoptr (GstElement) pipeline =
+      launch ("videotestsrc num-buffers=3 pattern=smpte75 horizontal-speed=3 ! "
+              "%s ! appsink name=sink sync=false",
+          others[__i__].line);
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  for (guint i = 0; i < 3; i++) {
+    g_autoptr (GByteArray) pixels = g_byte_array_new ();
+    g_autoptr (GstSample) sample = gst_app_sink_try_pull_sample (
+        GST_APP_SINK (child_of (pipeline, "sink")), PATIENCE * GST_USECOND);
+
+    fail_unless (sample != NULL);
+    append_pixels (pixels, sample);
+    g_checksum_update (sum, pixels->data, pixels->len);
+  }
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  fail_unless_equals_string (g_checksum_get_string (sum), others[__i__].md5);
+}
+GST_END_TEST;
+
 static Suite *
 released_suite (void)
 {
   Suite *suite = suite_create ("released");
+  TCase *tc = add_case (suite);
 
+  add_shared_test (tc, test_line_gives_what_it_gave, G_N_ELEMENTS (lines));
   add_shared_test (
-      add_case (suite), test_line_gives_what_it_gave, G_N_ELEMENTS (lines));
+      tc, test_other_elements_give_what_they_gave, G_N_ELEMENTS (others));
   return suite;
 }
 
