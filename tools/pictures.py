@@ -2,8 +2,12 @@
 """Draws docs/images from the kernels, a benchmark's samples and a trace."""
 
 import argparse
+import contextlib
+import io
 import json
+import re
 import shlex
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -12,6 +16,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 WIDTH, HEIGHT = 240, 160
@@ -20,7 +25,21 @@ FILTERS = (
     "invert threshold sobel blur gaussian median erode dilate sharpen denoise"
 )
 
+DECODERS = "Six decoders at 4K to 640x360 RGB, in all"
+
+# The clips that each job's picture shows.
+JOBS = {
+    "gray": "in gray",
+    "wall": "wall",
+    "logo": "in logo",
+    "phone": "phone upright",
+    "motion": "in moving",
+    "lens": "wide straight",
+    "kernel": "in ripple",
+}
+
 Picture = NDArray[np.uint8]
+Sample = dict[str, float]
 
 
 def save(name: str) -> None:
@@ -101,30 +120,65 @@ def draw_kernels() -> None:
     draw_panels("kernels.png", panels)
 
 
-def draw_compositions() -> None:
-    """The page's own launch lines write its pictures."""
-    for line in (DOCS / "clcompositor.md").read_text().splitlines():
-        if line.startswith("gst-launch-1.0 "):
-            subprocess.run(shlex.split(line), cwd=DOCS / "images", check=True)
+def read_frame(name: str, number: int = 20) -> Picture:
+    """As a player that knows nothing of HDR or of rotation shows it."""
+    image = subprocess.check_output(
+        f"ffmpeg -v error -noautorotate -i {name} -vf select=eq(n\\,{number})"
+        " -frames:v 1 -pix_fmt rgb24 -c:v png -f image2pipe -".split()
+    )
+    return np.asarray(Image.open(io.BytesIO(image)))
 
 
-def draw_rates(samples: Path) -> None:
-    rows = json.loads(samples.read_text())["4K"]
+def draw_job(name: str, *panels: Picture) -> None:
+    height, gap = 180, 12
+    images = [
+        Image.fromarray(panel)
+        .convert("RGB")
+        .resize((panel.shape[1] * height // panel.shape[0], height))
+        for panel in panels
+    ]
+    width = sum(image.width + gap for image in images) - gap
+    strip, left = Image.new("RGB", (width, height), "white"), 0
+    for image in images:
+        strip.paste(image, (left, 0))
+        left += image.width + gap
+    strip.quantize(dither=Image.Dither.NONE).save(
+        DOCS / "images" / "jobs" / f"{name}.png"
+    )
+
+
+def draw_jobs() -> None:
+    """The page's own lines run on a drawn street, in the current folder."""
+    shutil.copytree(DOCS / "examples", ".", dirs_exist_ok=True)
+    subprocess.run([DOCS.parent / "tools" / "scene.py", "30"], check=True)
+    page = (DOCS / "jobs.md").read_text()
+    for lines in re.findall(r"```sh\n(.*?)```", page, re.DOTALL):
+        if "nvh264dec" not in lines:
+            subprocess.check_output(["bash", "-ec", lines])
+
+    for name, clips in JOBS.items():
+        draw_job(name, *(read_frame(f"{clip}.mp4") for clip in clips.split()))
+    draw_job("folder", *(read_frame(f"gray-{i}.png", 0) for i in (1, 2, 3)))
+    tensor = np.fromfile("tensor.f32", np.float32).reshape(3, 640, 640)
+    draw_job("tensor", *(tensor * 255).round().astype(np.uint8))
+
+
+def draw_rates(name: str, rows: dict[str, list[Sample]], unit: str) -> None:
     rates = [statistics.median(s["fps"] for s in row) for row in rows.values()]
     colours = [
         "#bbbbbb"
-        if name.startswith("limit")
+        if row.startswith("limit")
         else "#ccbb44"
-        if name.startswith(("libyuv", "videoconvert"))
+        if row.startswith(("libyuv", "videoconvert", "cudascale"))
         else "#4477aa"
-        for name in rows
+        for row in rows
     ]
-    _, axis = plt.subplots(figsize=(8, 4))
+    _, axis = plt.subplots(figsize=(8, 0.8 + 0.3 * len(rows)))
     axis.bar_label(axis.barh(list(rows), rates, color=colours), fmt=" %.0f")
     axis.invert_yaxis()
-    axis.set_xlabel("4K frames a second, RGB to gray")
+    axis.set_xlabel(unit)
     axis.spines[["top", "right"]].set_visible(False)
-    save("rates.png")
+    save(name)
 
 
 def draw_overlap(trace: Path) -> None:
@@ -161,9 +215,12 @@ def main() -> None:
     plt.switch_backend("agg")
     draw_elements()
     draw_kernels()
-    draw_compositions()
-    draw_rates(args.samples)
+    tables = json.loads(args.samples.read_text())
+    draw_rates("rates.png", tables["4K"], "4K frames a second, RGB to gray")
+    draw_rates("jobs/decoder.png", tables[DECODERS], "4K frames a second")
     draw_overlap(args.trace)
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        draw_jobs()
 
 
 if __name__ == "__main__":
