@@ -22,10 +22,13 @@ rig_dep = declare_dependency(
     dependencies : [check_dep, faults_dep, reference_dep, app_dep]),
   dependencies : [check_dep, faults_dep, reference_dep, json_dep, app_dep, controller_dep, allocators_dep, system_deps])
 
-# The longest first. It spends its time in the drivers' compilers, so the sanitizers leave it out.
-test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
+# The longest come first. The sanitizers leave out the suite 'tools', and `./run test` the suite 'slow'.
+test('manual', find_program('../scripts/manual'), args : faults,
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
-foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'stress', 'blame', 'chains', 'foreign', 'time', 'algorithms', 'adapting', 'mixer', 'compositor', 'machines',
+
+test('formats', executable('formats', 'formats.c', dependencies : rig_dep),
+  env : test_env, depends : plugin, timeout : 900, suite : ['tools', 'slow'])
+foreach name : ['shipped', 'grayscale', 'kernels', 'recovery', 'blame', 'chains', 'foreign', 'time', 'algorithms', 'adapting', 'mixer', 'compositor', 'machines',
     'builds', 'cache', 'scaling', 'colors', 'turning', 'tensor', 'outputs', 'coordinates', 'arguments', 'released',
     'pipelines', 'flow', 'devices', 'limits', 'transfers']
   test(name, executable(name, name + '.c', dependencies : rig_dep, export_dynamic : true,
@@ -37,7 +40,7 @@ test('simulation',
   executable('simulation', 'simulation.c', 'world.c', os_sources, model_sources, policy_sources,
     device_sources, engine_sources,
     include_directories : gst_inc, dependencies : rig_dep),
-  env : test_env, timeout : 900)
+  env : test_env, timeout : 900, suite : 'slow')
 
 # These call the plugin's functions themselves.
 foreach name : ['passes', 'scanner', 'frameargs', 'geometry', 'cube']
@@ -50,13 +53,13 @@ endforeach
 test('layouts',
   executable('layouts', 'layouts.c', 'taps.c',
     link_with : internals, include_directories : gst_inc, dependencies : rig_dep),
-  env : test_env, depends : plugin, timeout : 900)
+  env : test_env, depends : plugin, timeout : 900, suite : 'slow')
 
 test('neighbours',
   executable('neighbours', 'neighbours.c', 'player.c', 'scenario.c', 'taps.c',
     link_with : internals, include_directories : gst_inc, dependencies : rig_dep,
     c_args : '-DEXAMPLES="@0@"'.format(meson.project_source_root() / 'docs' / 'examples')),
-  env : test_env, depends : plugin, timeout : 900)
+  env : test_env, depends : plugin, timeout : 900, suite : 'slow')
 
 # The registry would remember that nvcodec has no elements without a driver.
 cuda_env = test_env + {
@@ -65,10 +68,13 @@ cuda_env = test_env + {
   'LD_LIBRARY_PATH' : cuda_dir,
 }
 test('surfaces', executable('surfaces', 'surfaces.c', dependencies : rig_dep),
-  env : cuda_env, depends : [plugin, cuda], timeout : 900)
+  env : cuda_env, depends : [plugin, cuda], timeout : 900, suite : 'slow')
+
+test('stress', executable('stress', 'stress.c', dependencies : rig_dep),
+  env : test_env, depends : plugin, timeout : 900, suite : 'slow')
 
 test('sweep', executable('sweep', 'sweep.c', dependencies : rig_dep),
-  env : test_env, depends : plugin, timeout : 900)
+  env : test_env, depends : plugin, timeout : 900, suite : 'slow')
 
 # These need more than this machine may have.
 executable('remote', 'remote.c', dependencies : rig_dep)
@@ -77,21 +83,18 @@ executable('nvidia', 'nvidia.c', dependencies : rig_dep)
 test('demo', find_program('../scripts/demo'), args : demo,
   env : test_env, depends : plugin, timeout : 900, suite : 'tools')
 test('oclgrind', find_program('../scripts/oclgrind'),
-  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
+  env : test_env, depends : plugin, timeout : 900, suite : ['tools', 'slow'])
 test('process', find_program('../scripts/process'), args : [plugin, faults],
   env : test_env, timeout : 900, suite : 'tools')
 
 test('ffmpeg', find_program('../scripts/ffmpeg'),
-  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
+  env : test_env, depends : plugin, timeout : 900, suite : ['tools', 'slow'])
 
 test('tensor-oracles', find_program('../oracles/tensor.py'),
-  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
+  env : test_env, depends : plugin, timeout : 900, suite : ['tools', 'slow'])
 
 test('kernel-oracles', find_program('../oracles/kernels.py'), args : faults,
-  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
-
-test('manual', find_program('../scripts/manual'), args : faults,
-  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
+  env : test_env, depends : plugin, timeout : 900, suite : ['tools', 'slow'])
 
 test('check', find_program('../scripts/check'), args : [check, faults],
-  env : test_env, depends : plugin, timeout : 900, suite : 'tools')
+  env : test_env, depends : plugin, timeout : 900, suite : ['tools', 'slow'])

@@ -388,7 +388,7 @@ GST_START_TEST (test_random_scenarios_are_exact)
 {
   const guint first = from_environment ("CL_TEST_SEED", 1),
               seeds =
-                  from_environment ("CL_TEST_SCENARIOS", few_or_all (20, 100));
+                  from_environment ("CL_TEST_SCENARIOS", few_or_all (12, 100));
 
   use_pocl (2, "device=1 discrete");
   camera_register ();

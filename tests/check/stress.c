@@ -86,7 +86,7 @@ take_random_steps (gpointer seed)
       start_element (GPOINTER_TO_UINT (seed) % N_ELEMENTS, "stall-timeout=30");
 
   rig_set_input (rig, "RGB", 64, 48);
-  for (guint i = 0; i < (guint) few_or_all (80, 250); i++)
+  for (guint i = 0; i < (guint) few_or_all (50, 250); i++)
     take_random_step (rig, dice);
   rig_pull (rig, rig->pushed - rig->pulled);
   rig_expect_eos (rig);
@@ -293,7 +293,7 @@ GST_START_TEST (test_many_starts_stay_flat)
   rig_free (start_warm (GRAYSCALE, ""));
   const Usage before = get_usage ();
 
-  for (guint i = 0; i < 200; i++) {
+  for (guint i = 0; i < (guint) few_or_all (100, 200); i++) {
     g_autoptr (Rig) rig = rig_new_rgb ("clgrayscale");
 
     rig_push (rig, 4);

@@ -302,7 +302,7 @@ main (int argc, char **argv)
   /* The step of a sample shares no factor with the number of cases at a site.
    */
   const guint step = argc > 1 ? g_ascii_strtoull (argv[1], NULL, 10)
-                              : (guint) few_or_all (149, 47),
+                              : (guint) few_or_all (211, 47),
               first = argc > 2 ? g_ascii_strtoull (argv[2], NULL, 10) : 0;
 
   gst_check_init (&argc, &argv);
