@@ -145,7 +145,7 @@ leave_upstream (Surface *self, GstMemory *memory, GstClContext *context,
     GstClRun *run, GError **error)
 {
   g_autoptr (GError) failure = NULL;
-  g_autoptr (GstBuffer) buffer = NULL;
+  GstBuffer *buffer = NULL;
   Fetched fetched = { 0 };
   GstClCudaPlace from;
 
@@ -170,6 +170,7 @@ leave_upstream (Surface *self, GstMemory *memory, GstClContext *context,
   const gboolean left = !self->buffer;
   g_mutex_unlock (&self->lock);
 
+  gst_clear_buffer (&buffer);
   gst_cl_cuda_frame_free (fetched.shared);
   g_clear_pointer (&fetched.host, gst_memory_unref);
   if (!left)
@@ -218,8 +219,7 @@ gst_cl_surface_fetch (
 {
   Surface *self = (Surface *) surface;
 
-  /* A reference to the buffer would keep it from its pool while a copy hangs.
-   */
+  /* The buffer itself would stay out of its pool while a copy hangs. */
   g_mutex_lock (&self->lock);
   g_autoptr (GstMemory) memory =
       self->buffer ? gst_buffer_get_memory (self->buffer, 0) : NULL;

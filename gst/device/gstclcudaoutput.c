@@ -13,11 +13,11 @@ struct _GstClOutlet
   GstCaps *caps;
   guint ordinal;
 
-  GMutex
-      lock; /* only the engine's threads take it, as it is held in the driver */
-  GstObject *cuda; /* the neighbours' context; if they have none, NULL until the
-                      first run */
-  GstBufferPool *pool; /* NULL until then; it has no limit */
+  /* It is held in the driver, so only the engine's threads take it. */
+  GMutex lock;
+  GstObject
+      *cuda; /* the neighbours' context, or else ours from the first run */
+  GstBufferPool *pool; /* NULL until the first run; it has no limit */
 };
 
 struct _GstClDelivery
@@ -62,8 +62,7 @@ gst_cl_outlet_class_init (GstClOutletClass *klass)
   G_OBJECT_CLASS (klass)->finalize = gst_cl_outlet_finalize;
 }
 
-/* Downstream, upstream and then the application, as GStreamer's elements ask.
- */
+/* Asks downstream, upstream and then the application, as is usual. */
 static GstContext *
 find_context (GstElement *element, GstPad *srcpad)
 {

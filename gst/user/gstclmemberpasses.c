@@ -170,7 +170,7 @@ warn_of_guesses (const GstClMember *self, GPtrArray *warnings)
                          "keeps the input's matrix and range, although its "
                          "caps state others. Put a clconvert behind it",
             self->signature->kernel));
-  if (self->frame_args.unsure)
+  if (self->frame_args.unsure && frames[GST_CL_ROLE_OUTPUT])
     g_ptr_array_add (warnings,
         g_strdup_printf ("Nothing says which pointer of the kernel \"%s\" is "
                          "the input, so \"%s\" is taken for it, and \"%s\" for "

@@ -170,6 +170,27 @@ list_devices (void)
   g_list_free_full (devices, gst_object_unref);
 }
 
+static void
+measure (const Options *options)
+{
+  if (options->line)
+    measure_line (options);
+  else if (options->pictures)
+    measure_pictures (options);
+  else if (options->inputs)
+    measure_wall (options);
+  else if (options->resizes)
+    measure_resizing (options);
+  else if (options->first_frame)
+    measure_first_frame (options);
+  else if (options->element)
+    measure_pipelines (options);
+  else if (options->peer)
+    measure_peer (options);
+  else
+    list_devices ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -246,21 +267,6 @@ main (int argc, char **argv)
     options.buffers =
         CLAMP ((gint) (ROTATION_SIZE / options.info.size), 12, 480);
 
-  if (options.line)
-    measure_line (&options);
-  else if (options.pictures)
-    measure_pictures (&options);
-  else if (options.inputs)
-    measure_wall (&options);
-  else if (options.resizes)
-    measure_resizing (&options);
-  else if (options.first_frame)
-    measure_first_frame (&options);
-  else if (options.element)
-    measure_pipelines (&options);
-  else if (options.peer)
-    measure_peer (&options);
-  else
-    list_devices ();
+  measure (&options);
   return 0;
 }

@@ -20,8 +20,8 @@ static const gchar *const lines[] = {
   "<clfilter * kernel=background ! >,format=NV12",
   "<clfilter * kernel=histogram ! >,format=NV12",
   "<m. <m. clmixer name=m * kernel=blend ! >,format=NV12",
-  "<m. <m. <m. <m. clcompositor name=m * sink_1::xpos=301 sink_2::ypos=200 "
-  "sink_3::alpha=0.4 ! >,format=NV12,width=800,height=480",
+  ("<m. <m. <m. <m. clcompositor name=m * sink_1::xpos=301 sink_2::ypos=200 "
+   "sink_3::alpha=0.4 ! >,format=NV12,width=800,height=480"),
   "<cltensor * width=160 height=160 fit=letterbox",
 };
 

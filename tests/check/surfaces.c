@@ -97,7 +97,7 @@ GST_START_TEST (test_surfaces_give_the_bytes_of_system_memory)
 
     for (guint ends = 1; ends < (lines[i].made ? 4 : 2); ends++) {
       faults_reset_counts ();
-      g_autoptr (GBytes) got = play (i, ends & 1, ends & 2);
+      g_autoptr (GBytes) got = play (i, ends != 2, ends != 1);
       const FaultCounts counts = faults_get_counts ();
 
       fail_unless (g_bytes_equal (got, wanted), "%s differs with ends %u",

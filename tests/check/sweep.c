@@ -57,9 +57,10 @@ typedef struct
   Driver path;
   gboolean gray;
   gboolean after_failure; /* for the calls that clean up */
-  Rig *(*mixes) (
-      const gchar *settings); /* it has all its places, whatever others have */
-  gboolean has_state; /* and so has this */
+
+  /* A scene with one of these has all its places, whatever others have. */
+  gboolean has_state;
+  Rig *(*mixes) (const gchar *settings);
 } Scene;
 
 static const Scene scenes[] = {

@@ -317,8 +317,8 @@ GST_END_TEST;
 GST_START_TEST (test_every_device_gives_the_same_bytes)
 {
   static const gchar *const elements[] = { "cltensor fit=crop mean=0.3 std=0.7",
-    "cltensor fit=letterbox layout=nhwc data-type=float16 channels=bgr "
-    "mean=0.1,0.2,0.3",
+    ("cltensor fit=letterbox layout=nhwc data-type=float16 channels=bgr "
+     "mean=0.1,0.2,0.3"),
     "cltensor data-type=uint8 layout=nhwc" };
   g_autofree gchar *element =
       g_strconcat (elements[__i__], " width=67 height=31", NULL);

@@ -47,14 +47,16 @@ static void
 complete_shipped (const GstStructure *given)
 {
   g_autoptr (GString) list = g_string_new (NULL);
+  GstVideoInfo out;
 
-  gst_cl_shipped_list (list);
+  gst_video_info_set_format (&out, GST_VIDEO_FORMAT_RGB, 2, 2);
+  gst_cl_shipped_list (list, FALSE);
   g_auto (GStrv) names = g_strsplit (list->str, ", ", -1);
   for (gchar **name = names; *name; name++) {
     g_autoptr (GstStructure) parameters = gst_structure_copy (given);
     g_autoptr (GError) error = NULL;
     const gboolean fits = gst_cl_shipped_complete (gst_cl_shipped_find (*name),
-        parameters, &(guint){ 0 }, &(gboolean){ FALSE }, &error);
+        &out, parameters, &(guint){ 0 }, &(gboolean){ FALSE }, &error);
 
     g_assert (fits == (error == NULL));
   }
