@@ -22,6 +22,7 @@ def measure(case: Case, machine: Machine) -> Sample:
         stdout=subprocess.PIPE,
         text=True,
         check=False,
+        timeout=150 if case.once else 90,
     )
     if done.returncode != 0:
         sys.exit(f"{case.table}, {case.name}: exit status {done.returncode}")
@@ -89,10 +90,10 @@ def main() -> None:
             )
             rows = results.setdefault(case.table, {})
             rows.setdefault(case.name, []).append(measure(case, machine))
+            if args.json:
+                args.json.write_text(json.dumps(results, indent=1))
 
     print_tables(results)
-    if args.json:
-        args.json.write_text(json.dumps(results, indent=1))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,14 @@ count_frame (GstPad *pad, GstPadProbeInfo *info, gpointer count)
   return GST_PAD_PROBE_OK;
 }
 
+static void
+pause_until (gint64 deadline, const gchar *what)
+{
+  if (g_get_monotonic_time () > deadline)
+    g_error ("%s", what);
+  g_usleep (10000);
+}
+
 void
 measure_line (const Options *options)
 {
@@ -32,14 +40,16 @@ measure_line (const Options *options)
   }
   watch_errors (pipeline);
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
+
+  const gint64 deadline = g_get_monotonic_time () + G_TIME_SPAN_MINUTE;
   for (guint i = 0; i < sinks; i++) {
     while (g_atomic_int_get (&counts[i]) < WARM_FRAMES)
-      g_usleep (10000);
+      pause_until (deadline, "A sink gets no frames");
   }
   for (GList *link = GST_BIN_CHILDREN (pipeline); link; link = link->next) {
     while (g_str_has_prefix (G_OBJECT_TYPE_NAME (link->data), "GstCl") &&
         !read_stats (link->data, NULL))
-      g_usleep (10000);
+      pause_until (deadline, "A device is still starting");
   }
 
   meter_run (options);
