@@ -44,7 +44,7 @@ gst_cl_surface_allocator_free (GstAllocator *allocator, GstMemory *memory)
 {
   g_autofree Surface *self = (Surface *) memory;
 
-  gst_clear_buffer (&self->buffer);
+  gst_cl_reaper_free (self->buffer, (GDestroyNotify) gst_mini_object_unref);
   gst_cl_cuda_frame_free (self->shared);
   g_clear_pointer (&self->host, gst_memory_unref);
   gst_cl_reaper_free (self->cuda, gst_object_unref);

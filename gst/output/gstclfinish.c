@@ -30,8 +30,13 @@ reprocess (
   if (flow != GST_FLOW_OK)
     return flow;
   if (!gst_cl_stream_pop (self->stream, result))
-    return GST_CL_FLOW_FLUSHED_AND_COUNTED;
-  return result->lost ? GST_FLOW_ERROR : GST_FLOW_OK;
+    return GST_CL_FLOW_GONE_AND_COUNTED;
+  if (!result->lost)
+    return GST_FLOW_OK;
+
+  /* The stream has told why, and has ended if it has to. */
+  gst_cl_output_count_loss (self, GST_FLOW_OK);
+  return GST_CL_FLOW_GONE_AND_COUNTED;
 }
 
 /* The streaming thread may be binding @plan, so another like it does that here.

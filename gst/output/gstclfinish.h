@@ -7,8 +7,8 @@
 
 #include "gstcloutput.h"
 
-/* The flush that has taken a frame from the window has counted it too. */
-#define GST_CL_FLOW_FLUSHED_AND_COUNTED GST_FLOW_CUSTOM_SUCCESS
+/* The frame was flushed from the window or lost, and has been counted. */
+#define GST_CL_FLOW_GONE_AND_COUNTED GST_FLOW_CUSTOM_SUCCESS
 
 /* If downstream has changed its caps since the frame went in, it is reprocessed
  * first. GST_FLOW_ERROR comes with @error, unless the stream has told of it. */

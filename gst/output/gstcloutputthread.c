@@ -114,7 +114,7 @@ push_frame (GstClOutput *self, GstClResult *result)
 
   /* It holds upstream's buffers, and downstream may block. */
   gst_cl_result_clear (result);
-  if (flow == GST_CL_FLOW_FLUSHED_AND_COUNTED)
+  if (flow == GST_CL_FLOW_GONE_AND_COUNTED)
     return;
   if (flow == GST_FLOW_OK)
     flow = push_buffer (self, output);

@@ -25,5 +25,6 @@ GstCaps *gst_cl_offer_surfaces (GstPad *pad, GstCaps *filter, GstCaps *offers,
     GstClAnswerFunc answer, gpointer data);
 
 /* Takes upstream's @buffer of @video. If that is a surface, it returns a buffer
- * that stands for it, and which may be held for any time. Else @buffer. */
+ * that stands for it, and which holds it until a device has copied it. Else
+ * @buffer. */
 GstBuffer *gst_cl_surfaces_wrap (GstBuffer *buffer, const GstClVideo *video);

@@ -276,6 +276,67 @@ GST_START_TEST (test_seek_and_stop_wait_for_no_cuda_call)
 }
 GST_END_TEST;
 
+static void
+note_thread (gpointer thread, GstMiniObject *token)
+{
+  g_atomic_pointer_set ((GThread **) thread, g_thread_self ());
+}
+
+static GstPadProbeReturn
+watch_thread (GstPad *pad, GstPadProbeInfo *info, gpointer thread)
+{
+  g_autoptr (GstBuffer) token = gst_buffer_new ();
+
+  gst_mini_object_weak_ref (GST_MINI_OBJECT (token), note_thread, thread);
+  gst_buffer_add_parent_buffer_meta (info->data, token);
+  return GST_PAD_PROBE_REMOVE;
+}
+
+/* If its pool is gone, that calls the driver. */
+GST_START_TEST (test_seek_frees_no_surface_itself)
+{
+  GThread *thread = NULL;
+
+  use_pocl (1, GPU);
+  g_autoptr (Rig) rig = rig_new_on_gpu ("stall-timeout=50");
+  rig_pass (rig, 2);
+  faults_add ("call=cuMemcpy2DAsync fault=block count=0");
+  rig_push (rig, 1);
+  log_expect (rig->log, GST_MESSAGE_WARNING, "has stalled", NULL);
+
+  gst_pad_add_probe (FILTER (rig)->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+      watch_thread, &thread, NULL);
+  rig_push (rig, 1);
+  rig_flush (rig);
+  WAIT_UNTIL (g_atomic_pointer_get (&thread));
+  fail_unless (thread != g_thread_self ());
+}
+GST_END_TEST;
+
+/* The frames in flight are made again, as downstream wants another format. */
+GST_START_TEST (test_frame_that_is_lost_in_its_second_run_ends_no_stream)
+{
+  use_pocl (1, GPU);
+  g_autoptr (Rig) rig = rig_new_bin (UP
+      "clconvert name=f video-direction=180 ! capsfilter name=last caps=\"" CUDA
+      ",format=RGB\"");
+
+  rig_set_input (rig, "RGB", 64, 48);
+  rig_push (rig, 1);
+  gst_buffer_unref (gst_harness_pull (rig->h));
+  faults_add ("call=clEnqueueNDRangeKernel fault=late ms=1000; "
+              "call=cuMemcpy2DAsync nth=3 fault=error");
+  rig_push (rig, 1);
+  gst_util_set_object_arg (G_OBJECT (child_of (rig->h->element, "last")),
+      "caps", CUDA ",format=BGR");
+  log_expect (rig->log, GST_MESSAGE_WARNING, "are dropped", NULL);
+  WAIT_UNTIL (get_stat (FILTER (rig), "frames-dropped") == 1);
+
+  rig_push (rig, 1);
+  WAIT_UNTIL (gst_harness_buffers_in_queue (rig->h) == 1);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_lost_frames_are_dropped_with_one_warning)
 {
   use_pocl (1, GPU);
@@ -424,6 +485,8 @@ surfaces_suite (void)
   tcase_add_loop_test (tc, test_video_goes_on_beside_a_gpu_in_trouble, 0,
       G_N_ELEMENTS (troubles));
   tcase_add_test (tc, test_seek_and_stop_wait_for_no_cuda_call);
+  tcase_add_test (tc, test_seek_frees_no_surface_itself);
+  tcase_add_test (tc, test_frame_that_is_lost_in_its_second_run_ends_no_stream);
   tcase_add_loop_test (tc, test_lost_frames_are_dropped_with_one_warning, 0, 2);
   tcase_add_loop_test (tc, test_failure_that_ends_the_stream_is_named, 0,
       G_N_ELEMENTS (failures));
