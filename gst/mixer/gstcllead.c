@@ -61,9 +61,9 @@ await_lead (GstClBaseMixer *self, const GPtrArray *pads, gboolean timeout)
     return GST_FLOW_OK;
 
   GST_ELEMENT_ERROR (self, STREAM, FORMAT,
-      ("sink_0 %s, and it sets the output's size and rate",
-          first ? "has ended before its first frame"
-                : "has not been requested"),
+      ("sink_0 %s, and it sets the output's size and rate%s",
+          first ? "has ended before its first frame" : "has not been requested",
+          first ? "" : ". In gst-launch, put a queue behind each decodebin"),
       (NULL));
   return GST_FLOW_NOT_NEGOTIATED;
 }

@@ -173,10 +173,16 @@ refuse_unbound (
       !*rest && param->is_pointer)
     return GST_CL_REFUSE (error, ARGUMENT,
         "\"%s\" is a further input; use clmixer for that", param->name);
+  if (param->space == GST_CL_SPACE_GLOBAL &&
+      g_str_has_prefix (param->name, "previous_"))
+    return GST_CL_REFUSE (error, ARGUMENT,
+        "the argument \"%s\" has no value; for a state, name its buffer as in "
+        "buffers=\"b,%s=%u\"",
+        param->name, param->name + strlen ("previous_"), param->size);
   return GST_CL_REFUSE (error, ARGUMENT,
       "the argument \"%s\" has no value; give one as in "
       "parameters=\"p,%s=%s\", or use a built-in name (width, height, "
-      "src_stride, dst_stride, frame, pts, results)",
+      "src_stride, dst_stride, frame, pts, age, results)",
       param->name, param->name, param->is_pointer ? "<1,2,3>" : "1");
 }
 

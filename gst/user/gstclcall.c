@@ -278,6 +278,25 @@ add_images (GstClCall *self)
   }
 }
 
+/* It may be meant, as a kernel may take several pixels at a time. */
+static void
+warn_of_small_buffers (GstClCall *self)
+{
+  for (guint i = 0; self->list->buffers[i].name; i++) {
+    const GstClNamedBuffer *buffer = &self->list->buffers[i];
+    const GstClParam *param = find_taker (self, GST_CL_ROLE_BUFFER + i)
+                                  ->frame_args.frames[GST_CL_ROLE_BUFFER + i];
+
+    if (param->size > buffer->pixel_size)
+      g_ptr_array_add (self->assembly.warnings,
+          g_strdup_printf ("The buffer \"%s\" has %u bytes for each pixel, but "
+                           "a %s has %u. A kernel that takes one for each "
+                           "pixel overruns it; set %s=%u in buffers",
+              buffer->name, buffer->pixel_size, param->type, param->size,
+              buffer->name, param->size));
+  }
+}
+
 gboolean
 gst_cl_call_design (GstClCall *self, const GPtrArray *signatures,
     const GstStructure *parameters, GError **error)
@@ -295,6 +314,7 @@ gst_cl_call_design (GstClCall *self, const GPtrArray *signatures,
   assembly->n_planes = GST_VIDEO_INFO_N_PLANES (&site->out);
   assembly->rows = choose_rows (self);
   add_images (self);
+  warn_of_small_buffers (self);
 
   const GstClMember *last =
       gst_cl_call_has_output (self->list, site->settings.output)

@@ -19,6 +19,10 @@ static const gchar kernels[] =
     "kernel void add (global const uchar *src, global uchar *dst, constant "
     "ushort *steps, int steps_length) {" AT
     " dst[i] = src[i] + steps[steps_length - 1]; }\n"
+    "kernel void recall (global const uchar *src, global uchar *dst, global "
+    "const float4 *previous_mean) {}\n"
+    "kernel void keep (global const uchar *src, global uchar *dst, global "
+    "float4 *mean) {" AT " dst[i] = src[i]; }\n"
     "kernel void count (global const uchar *src, global uint *results) {" AT
     " atomic_add (results, src[i]); }\n"
     "kernel void tell (global uchar *dst, global uint *results) {" AT
@@ -140,6 +144,7 @@ static const gchar *const mistakes[][3] = {
       "output=passthrough" },
   { "kernel=sum results-size=1", "\"total\" is writable",
       "buffers=\"b,total=4\"" },
+  { "kernel=recall", "for a state", "buffers=\"b,mean=16\"" },
   { "kernel=sum results-size=1 buffers=b,total=65536",
       "previous_total (20971520 bytes)", "CL_DEVICE_MAX_MEM_ALLOC_SIZE" },
 };
@@ -150,6 +155,21 @@ GST_START_TEST (test_mistake_is_named)
   g_autoptr (Rig) rig = start (mistakes[__i__][0]);
 
   rig_expect_refusal (rig, mistakes[__i__][1], mistakes[__i__][2]);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_buffer_that_is_smaller_than_its_type_is_a_warning)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = start (
+      __i__ ? "kernel=keep buffers=b,mean=16" : "kernel=keep buffers=b,mean=4");
+
+  rig_push (rig, 1);
+  pull (rig);
+  rig_expect_eos (rig);
+  fail_unless_equals_int (
+      log_count (rig->log, GST_MESSAGE_WARNING, "set mean=16 in buffers"),
+      !__i__);
 }
 GST_END_TEST;
 
@@ -324,6 +344,8 @@ algorithms_suite (void)
       0, few_or_all (N_PATHS, N_DRIVERS));
   add_shared_test (tc, test_kernels_share_their_results, 2);
   add_shared_test (tc, test_shipped_list_equals_its_elements, 1);
+  add_shared_test (
+      tc, test_buffer_that_is_smaller_than_its_type_is_a_warning, 2);
   tcase_add_loop_test (tc, test_mistake_is_named, 0, G_N_ELEMENTS (mistakes));
   add_shared_test (
       tc, test_mistake_is_named_at_the_start, G_N_ELEMENTS (early_mistakes));
