@@ -41,7 +41,7 @@ kernel_files = files(
   'shipped/tuned/common.cl',
   'shipped/tuned/counts.cl',
   'shipped/tuned/entries.cl',
-  'shipped/tuned/levels.cl',
+  'shipped/tuned/levels.cl', 'shipped/tuned/places.cl',
   'shipped/tuned/points.cl',
   'shipped/tuned/separable.cl',
   'shipped/tuned/windows.cl',

@@ -2,6 +2,7 @@
 #include "gstclmember.h"
 
 #include "convert/gstclcolor.h"
+#include "video/gstclvideo.h"
 
 gboolean
 gst_cl_member_is_tuned (const GstClMember *self)
@@ -58,7 +59,10 @@ gst_cl_member_get_own_info (const GstClMember *self, guint role)
   GstVideoInfo info = gst_cl_member_get_info (self, role);
 
   if (gst_cl_member_is_tuned (self))
-    return self->site.in;
+    return self->source->shipped->resizes && role == GST_CL_ROLE_OUTPUT
+        ? gst_cl_info_change (&self->site.in,
+              GST_VIDEO_INFO_FORMAT (&self->site.in), info.width, info.height)
+        : self->site.in;
   if (!self->frame_args.images || GST_VIDEO_INFO_IS_YUV (&info))
     return info;
 

@@ -105,11 +105,25 @@ def test_remap(folder):
     picture = noise(40, 52, 3)
     places = np.random.default_rng(2).uniform(-3, 55, (30, 64, 2))
     places[0, :4, 0] = np.nan, np.inf, -1e30, 51
+    places[1, :2] = (0.2, -0.3), (50.5, 38.5)
     places.astype(np.float32).tofile(path)
     resizing = f"{line} output=any ! video/x-raw,width=64,height=30"
     got = filtered(resizing, picture)
     wanted = cv2.remap(picture, np.float32(places), None, cv2.INTER_LINEAR)
     assert abs(got - wanted.ravel()).max() <= 1
+
+    short = line.replace(
+        "kernel=remap", f'location="{ROOT}/kernels/shipped/remap.cl"'
+    )
+    for source, format, made in (
+        (picture, "RGB", "RGB"),
+        (noise(1, 1, 4), "RGB", "RGB"),
+        (noise(40, 52, 4), "ABGR", "GRAY8"),
+        (noise(40, 52, 2), "GRAY16_LE", "GRAY16_LE"),
+    ):
+        rest = f" output=any ! video/x-raw,format={made},width=64,height=30"
+        tuned = filtered(line + rest, source, format)
+        assert np.array_equal(tuned, filtered(short + rest, source, format))
 
     lens = [EXAMPLES / "lens.py", "52", "40", path, "--k1=-0.3", "--k2=0.1"]
     subprocess.run(lens, check=True)

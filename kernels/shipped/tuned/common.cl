@@ -7,10 +7,11 @@
  * family, and entries.cl. TUNED_BLUR, say, tells which kernel it is. The family
  * defines SETTINGS and VALUES, and then:
  *
- *   filter_rows   for a CPU, where GST_CL_ROWS is defined. It has the rows from
- * `top` to `bottom`, and each step is a plain loop along a line, which the
- * compiler vectorises. filter_pixel  for a GPU. The whole work group calls it,
- * also past the right edge, with SHARED uint4s of local memory.
+ * - filter_rows, for a CPU, where GST_CL_ROWS is defined. It has the rows from
+ *   `top` to `bottom`, and each step is a plain loop along a line, which the
+ *   compiler vectorises.
+ * - filter_pixel, for a GPU. The whole work group calls it, also past the right
+ *   edge, with SHARED uint4s of local memory.
  */
 
 #pragma clang diagnostic ignored "-Wpass-failed"
