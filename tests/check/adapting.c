@@ -169,7 +169,8 @@ adapting_suite (void)
   add_shared_test (
       tc, test_converter_before_it_still_converts, G_N_ELEMENTS (formats));
   add_shared_test (tc, test_camera_is_offered_more_only_if_it_needs_that, 2);
-  tcase_add_loop_test (tc, test_decoded_frame_makes_one_trip, 0, 4);
+  if (have ("x264enc"))
+    tcase_add_loop_test (tc, test_decoded_frame_makes_one_trip, 0, 4);
   return suite;
 }
 

@@ -104,7 +104,8 @@ static const struct
   { "clfilter kernel=sobel output=gray8", "5a0f6106baa0e2ba481c04d8520e564e" },
   { "video/x-raw,format=GRAY8 ! clfilter kernel=invert",
       "ec9dc5c37569fcd977634bf515e45c5f" },
-  { "clfilter parameters=p,amount=0.5 source=\"kernel void gain (global const "
+  { "video/x-raw,format=ABGR ! clfilter parameters=p,amount=0.5 "
+    "source=\"kernel void gain (global const "
     "uchar *src, global uchar *dst, int src_stride, int dst_stride, float "
     "amount) { int x = get_global_id (0), y = get_global_id (1); uint4 p = "
     "gst_read (src, src_stride, x, y); p.xyz = min (convert_uint3_sat "
