@@ -371,7 +371,7 @@ GST_START_TEST (test_caps_queries_grow_with_the_square_of_the_length_at_most)
   rig->pulled++;
   rig_set_input (rig, "RGB", 32, 48);
   rig_pass (rig, 2);
-  fail_unless (g_atomic_int_get (&queries) <= 3 * length * length, "%d queries",
+  fail_unless (g_atomic_int_get (&queries) <= 2 * length * length, "%d queries",
       queries);
 }
 GST_END_TEST;
