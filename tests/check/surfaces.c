@@ -169,36 +169,45 @@ GST_START_TEST (test_frames_stay_on_their_gpu)
 }
 GST_END_TEST;
 
-static void
-count_return (gpointer count, GstMiniObject *token)
+typedef struct
 {
-  g_atomic_int_inc ((gint *) count);
+  _Atomic gint count;
+  GThread *_Atomic thread; /* of the last */
+} Returns;
+
+static void
+count_return (gpointer data, GstMiniObject *token)
+{
+  Returns *returns = data;
+
+  returns->thread = g_thread_self ();
+  returns->count++;
 }
 
 /* The meta ends when the buffer is back in its pool. */
 static GstPadProbeReturn
-watch_return (GstPad *pad, GstPadProbeInfo *info, gpointer count)
+watch_return (GstPad *pad, GstPadProbeInfo *info, gpointer returns)
 {
   g_autoptr (GstBuffer) token = gst_buffer_new ();
 
-  gst_mini_object_weak_ref (GST_MINI_OBJECT (token), count_return, count);
+  gst_mini_object_weak_ref (GST_MINI_OBJECT (token), count_return, returns);
   gst_buffer_add_parent_buffer_meta (info->data, token);
   return GST_PAD_PROBE_OK;
 }
 
 GST_START_TEST (test_surface_goes_back_once_it_is_copied)
 {
-  gint returned = 0;
+  Returns returns = { 0 };
 
   use_pocl (1, __i__ ? "" : GPU);
   g_autoptr (Rig) rig = rig_new_on_gpu ("stall-timeout=0");
   rig_pass (rig, 4);
   gst_pad_add_probe (FILTER (rig)->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
-      watch_return, &returned, NULL);
+      watch_return, &returns, NULL);
 
   faults_add ("call=clEnqueueNDRangeKernel fault=late count=0");
   rig_push (rig, 2);
-  WAIT_UNTIL (g_atomic_int_get (&returned) == 2);
+  WAIT_UNTIL (returns.count == 2);
   fail_unless_equals_int (gst_harness_buffers_in_queue (rig->h), 0);
   faults_clear ();
   rig_pull (rig, 2);
@@ -276,26 +285,10 @@ GST_START_TEST (test_seek_and_stop_wait_for_no_cuda_call)
 }
 GST_END_TEST;
 
-static void
-note_thread (gpointer thread, GstMiniObject *token)
-{
-  g_atomic_pointer_set ((GThread **) thread, g_thread_self ());
-}
-
-static GstPadProbeReturn
-watch_thread (GstPad *pad, GstPadProbeInfo *info, gpointer thread)
-{
-  g_autoptr (GstBuffer) token = gst_buffer_new ();
-
-  gst_mini_object_weak_ref (GST_MINI_OBJECT (token), note_thread, thread);
-  gst_buffer_add_parent_buffer_meta (info->data, token);
-  return GST_PAD_PROBE_REMOVE;
-}
-
 /* If its pool is gone, that calls the driver. */
 GST_START_TEST (test_seek_frees_no_surface_itself)
 {
-  GThread *thread = NULL;
+  Returns returns = { 0 };
 
   use_pocl (1, GPU);
   g_autoptr (Rig) rig = rig_new_on_gpu ("stall-timeout=50");
@@ -305,11 +298,11 @@ GST_START_TEST (test_seek_frees_no_surface_itself)
   log_expect (rig->log, GST_MESSAGE_WARNING, "has stalled", NULL);
 
   gst_pad_add_probe (FILTER (rig)->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
-      watch_thread, &thread, NULL);
+      watch_return, &returns, NULL);
   rig_push (rig, 1);
   rig_flush (rig);
-  WAIT_UNTIL (g_atomic_pointer_get (&thread));
-  fail_unless (thread != g_thread_self ());
+  WAIT_UNTIL (returns.count == 1);
+  fail_unless (returns.thread != g_thread_self ());
 }
 GST_END_TEST;
 
