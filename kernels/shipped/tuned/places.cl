@@ -68,9 +68,10 @@ filter_rows (PARAMS, int top, int bottom)
             out + CHANNELS * x, last, false);
       continue;
     }
-    _Pragma ("clang loop vectorize(assume_safety) vectorize_width(16)") for (
-        Index x = 0; x < dst_width; x++) remap_pixel (src, src_stride, width,
-        height, places + 2 * x, out + CHANNELS * x, last, true);
+#pragma clang loop vectorize(assume_safety) vectorize_width(16)
+    for (Index x = 0; x < dst_width; x++)
+      remap_pixel (src, src_stride, width, height, places + 2 * x,
+          out + CHANNELS * x, last, true);
   }
 }
 #endif
