@@ -133,7 +133,17 @@ rig_get_output (Rig *rig)
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->h->sinkpad);
   GstVideoInfo info;
 
-  fail_unless (caps && gst_video_info_from_caps (&info, caps));
+  fail_unless (caps);
+  if (!gst_structure_has_name (
+          gst_caps_get_structure (caps, 0), "other/tensors")) {
+    fail_unless (gst_video_info_from_caps (&info, caps));
+    return info;
+  }
+
+  /* That of rig_new_tensor (), whose rows have no padding. */
+  info = rig->in;
+  info.stride[0] = info.width * GST_VIDEO_INFO_COMP_PSTRIDE (&info, 0);
+  info.size = (gsize) info.stride[0] * info.height;
   return info;
 }
 
@@ -355,6 +365,39 @@ rig_new_compositor (const gchar *settings)
   g_object_set (GST_PAD_PEER (rig->h->srcpad), "alpha", 0.999, NULL);
   rig->reference = reference_same;
   rig->loses_offsets = TRUE;
+  return rig;
+}
+
+Rig *
+rig_new_tensor (const gchar *settings)
+{
+  Rig *rig = rig_new ("cltensor layout=nhwc data-type=uint8 %s", settings);
+
+  rig->reference = reference_same;
+  return rig;
+}
+
+Rig *
+rig_new_stateful_filter (const gchar *settings)
+{
+  static const gchar source[] =
+      "kernel void k (global const uchar *src, global uchar *dst,\n"
+      "    int src_stride, int dst_stride, int width, uint age,\n"
+      "    global const uint *previous_seen, global uint *seen,\n"
+      "    global uint *results) {\n"
+      "  int x = get_global_id (0), y = get_global_id (1);\n"
+      "  int at = y * width + x;\n"
+      "  seen[at] += previous_seen[at] + at + 1;\n"
+      "  bool right = seen[at] == (age + 1) * (at + 1);\n"
+      "  for (int i = x * SRC_PIXEL_SIZE; i < (x + 1) * SRC_PIXEL_SIZE; i++)\n"
+      "    dst[y * dst_stride + i] = right ? ~src[y * src_stride + i] : 0;\n"
+      "  atomic_inc (results); }";
+  g_autoptr (GstElement) element =
+      launch ("clfilter buffers=b,seen=4 results-size=1 %s", settings);
+
+  g_object_set (element, "source", source, NULL);
+  Rig *rig = rig_new_for (element);
+  rig->reference = reference_invert;
   return rig;
 }
 

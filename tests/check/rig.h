@@ -126,6 +126,13 @@ Rig *rig_new_mixer (const gchar *settings);
  * shows. */
 Rig *rig_new_compositor (const gchar *settings);
 
+/* A cltensor whose bytes are those of its RGB input. */
+Rig *rig_new_tensor (const gchar *settings);
+
+/* A clfilter that inverts RGB or gray only while its state has counted each
+ * frame once. Its result is the number of pixels. */
+Rig *rig_new_stateful_filter (const gchar *settings);
+
 /* A clfilter that inverts, and that no driver has in its cache. */
 Rig *rig_new_uncached_filter (void);
 

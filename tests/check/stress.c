@@ -18,7 +18,11 @@ enum
   FILTER,
   MIXER,
   COMPOSITOR,
-  N_ELEMENTS
+  TENSOR,
+  N_ELEMENTS,
+
+  /* A user's kernel would be blamed for random faults, so it gets none. */
+  STATEFUL_FILTER,
 };
 
 static Rig *
@@ -28,6 +32,10 @@ start_element (guint element, const gchar *settings)
     return rig_new_mixer (settings);
   if (element == COMPOSITOR)
     return rig_new_compositor (settings);
+  if (element == TENSOR)
+    return rig_new_tensor (settings);
+  if (element == STATEFUL_FILTER)
+    return rig_new_stateful_filter (settings);
 
   Rig *rig = rig_new ("%s %s",
       element == FILTER ? "clfilter kernel=invert" : "clgrayscale", settings);
@@ -48,7 +56,7 @@ restart (Rig *rig)
 }
 
 static void
-take_random_step (Rig *rig, GRand *dice)
+take_random_step (Rig *rig, guint element, GRand *dice)
 {
   switch (g_rand_int_range (dice, 0, 10)) {
     case 0:
@@ -59,9 +67,10 @@ take_random_step (Rig *rig, GRand *dice)
       break;
     case 2:
       rig_pull (rig, rig->pushed - rig->pulled);
-      /* A compositor keeps neither offsets nor the fourth byte of BGRx. */
+      /* The references of the others do not hold for the fourth byte of BGRx.
+       */
       rig_set_input (rig,
-          g_rand_boolean (dice) || rig->loses_offsets ? "RGB" : "BGRx",
+          g_rand_boolean (dice) || element > MIXER ? "RGB" : "BGRx",
           g_rand_int_range (dice, 1, 200), g_rand_int_range (dice, 1, 200));
       break;
     case 3:
@@ -82,12 +91,12 @@ static gpointer
 take_random_steps (gpointer seed)
 {
   g_autoptr (GRand) dice = g_rand_new_with_seed (GPOINTER_TO_UINT (seed));
-  g_autoptr (Rig) rig =
-      start_element (GPOINTER_TO_UINT (seed) % N_ELEMENTS, "stall-timeout=30");
+  const guint element = GPOINTER_TO_UINT (seed) % N_ELEMENTS;
+  g_autoptr (Rig) rig = start_element (element, "stall-timeout=30");
 
   rig_set_input (rig, "RGB", 64, 48);
   for (guint i = 0; i < (guint) few_or_all (50, 250); i++)
-    take_random_step (rig, dice);
+    take_random_step (rig, element, dice);
   rig_pull (rig, rig->pushed - rig->pulled);
   rig_expect_eos (rig);
   check_frames_add_up (rig->h->element);
@@ -130,7 +139,7 @@ stop_compiling (GThread *thread)
 GST_START_TEST (test_faults_flushes_caps_and_states_mix)
 {
   const guint seed = from_environment ("CL_TEST_SEED", 1);
-  GThread *threads[4];
+  GThread *threads[N_ELEMENTS];
 
   use_pocl (3, "device=1 discrete; device=2 discrete slow=1");
   g_autoptr (Rig) first = rig_new_rgb ("clgrayscale");
@@ -224,7 +233,7 @@ start_warm (guint element, const gchar *settings)
 
 GST_START_TEST (test_many_frames_stay_flat)
 {
-  g_autoptr (Rig) rig = start_warm (GRAYSCALE, "");
+  g_autoptr (Rig) rig = start_warm (__i__ ? STATEFUL_FILTER : GRAYSCALE, "");
   const Usage before = get_usage ();
 
   pass_and_forget (
@@ -311,7 +320,7 @@ stress_suite (void)
 
   tcase_set_timeout (tc, 1800);
   tcase_add_test (tc, test_faults_flushes_caps_and_states_mix);
-  tcase_add_test (tc, test_many_frames_stay_flat);
+  tcase_add_loop_test (tc, test_many_frames_stay_flat, 0, 2);
   tcase_add_loop_test (tc, test_many_frames_with_faults_stay_flat,
       few_or_all (MIXER, 0), N_ELEMENTS);
   tcase_add_test (tc, test_many_caps_changes_stay_flat);

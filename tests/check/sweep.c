@@ -5,6 +5,7 @@
  * runs that record them. With an argument N, every Nth case runs, and else a
  * sample. */
 
+#include <gst/base/gstaggregator.h>
 #include <unistd.h>
 
 #include "rig.h"
@@ -19,16 +20,6 @@ static const gchar kernel[] =
     "  dst[y * dst_stride + x] = white[zero] - src[y * src_stride + x]; "
     "atomic_inc (results); }";
 
-/* It inverts only while its state has counted each frame once. */
-static const gchar stateful_kernel[] =
-    "kernel void k (global const uchar *src, global uchar *dst, int "
-    "src_stride, int dst_stride, int width,\n"
-    "    global const uint *previous_seen, global uint *seen, ulong frame, "
-    "global uint *results) {\n"
-    "  int x = get_global_id (0), y = get_global_id (1), at = y * width + x;\n"
-    "  seen[at] += previous_seen[at] + at + 1;\n"
-    "  dst[y * dst_stride + x] = seen[at] == (frame + 1) * (at + 1) ? ~src[y * "
-    "src_stride + x] : 0; atomic_inc (results); }";
 #define SHORT_PATIENCE "scheduler=round-robin stall-timeout=150"
 #define SETTINGS \
   "parameters=\"p,white=<255>,zero=0\" results-size=1 " \
@@ -58,9 +49,8 @@ typedef struct
   gboolean gray;
   gboolean after_failure; /* for the calls that clean up */
 
-  /* A scene with one of these has all its places, whatever others have. */
-  gboolean has_state;
-  Rig *(*mixes) (const gchar *settings);
+  /* A scene with this has all its places, whatever others have. */
+  Rig *(*make) (const gchar *settings);
 } Scene;
 
 static const Scene scenes[] = {
@@ -69,10 +59,11 @@ static const Scene scenes[] = {
   { DRIVER_POCL_DISCRETE, .gray = TRUE },
   { DRIVER_POCL, .after_failure = TRUE },
   { DRIVER_POCL_DISCRETE, .after_failure = TRUE },
-  { DRIVER_POCL_DISCRETE, .mixes = rig_new_mixer },
-  { DRIVER_POCL_DISCRETE, .mixes = rig_new_compositor },
-  { DRIVER_POCL, .has_state = TRUE },
-  { DRIVER_POCL_DISCRETE, .has_state = TRUE },
+  { DRIVER_POCL_DISCRETE, .make = rig_new_mixer },
+  { DRIVER_POCL_DISCRETE, .make = rig_new_compositor },
+  { DRIVER_POCL, .make = rig_new_stateful_filter },
+  { DRIVER_POCL_DISCRETE, .make = rig_new_stateful_filter },
+  { DRIVER_POCL_DISCRETE, .make = rig_new_tensor },
 };
 
 typedef struct
@@ -168,17 +159,15 @@ start (const Scene *scene, guint devices, const gchar *rule)
     faults_add ("device=0 call=clFlush fault=error");
 
   Rig *rig = scene->gray ? rig_new ("clgrayscale " SHORT_PATIENCE)
-      : scene->mixes     ? scene->mixes (SHORT_PATIENCE)
-      : scene->has_state
-      ? rig_new_filter (stateful_kernel,
-            "buffers=b,seen=4 results-size=1 " SHORT_PATIENCE, "GRAY8")
-      : rig_new_filter (kernel, SETTINGS, "GRAY8");
-  if (!scene->gray && !scene->mixes)
+      : scene->make      ? scene->make (SHORT_PATIENCE)
+                         : rig_new_filter (kernel, SETTINGS, "GRAY8");
+  if (!scene->gray && !scene->make)
     rig->reference = reference_invert;
 
   /* Large enough to be pinned, and with an edge beside whole work groups. */
-  rig_set_input (
-      rig, scene->gray ? "RGB" : "GRAY8", scene->gray ? 63 : 16383, 5);
+  rig_set_input (rig,
+      scene->gray || scene->make == rig_new_tensor ? "RGB" : "GRAY8",
+      scene->gray ? 63 : 16383, 5);
   return rig;
 }
 
@@ -223,7 +212,7 @@ GST_START_TEST (test_fault)
     pass_frames (rig, 4, may_fail);
 
   /* A mixer sends EOS itself after an error. */
-  if (!scenes[self->scene].mixes ||
+  if (!GST_IS_AGGREGATOR (rig->h->element) ||
       log_count (rig->log, GST_MESSAGE_ERROR, "") == 0)
     rig_expect_eos (rig);
   fail_unless_equals_int (gst_harness_buffers_in_queue (rig->h), 0);
@@ -278,7 +267,7 @@ add_cases (guint scene)
 
   g_auto (GStrv) words = g_strsplit_set (g_strstrip (sites), " \n", -1);
   for (gchar **word = words; *word; word += 2) {
-    if (!scenes[scene].mixes && !scenes[scene].has_state &&
+    if (!scenes[scene].make &&
         is_covered (word[0], word[1], scenes[scene].path))
       continue;
 
