@@ -36,6 +36,7 @@ system_sources = files(
 os_sources = files(
   'os/gstclerror.c',
   'os/gstclfile.c',
+  'os/gstclgate.c',
   'os/gstclsystem.c',
 )
 

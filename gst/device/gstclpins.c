@@ -6,6 +6,7 @@
 
 #include "gstclcontext-private.h"
 #include "os/gstcldebug.h"
+#include "os/gstclgate.h"
 #include "os/gstclsystem.h"
 
 GST_CL_DEFINE_DEBUG_CATEGORY ("clpins", "Pinning of recurring memory");
@@ -135,7 +136,9 @@ unpin (gpointer data)
   GstClPin *pin = data;
 
   GST_DEBUG ("unpinning %p", pin->data);
+  gst_cl_gate_enter ();
   g_clear_pointer (&pin->wrapper, clReleaseMemObject);
+  gst_cl_gate_leave ();
   g_atomic_int_add (&pin->mark->holders, -1);
   gst_memory_unref (pin->memory);
   g_free (pin);
@@ -151,8 +154,10 @@ pin_now (GstClPins *self, GstClPin *pin)
   cl_int code;
 
   g_mutex_unlock (&self->lock);
+  gst_cl_gate_enter ();
   cl_mem wrapper = clCreateBuffer (self->context->handle,
       access | CL_MEM_USE_HOST_PTR, pin->size, (gpointer) pin->data, &code);
+  gst_cl_gate_leave ();
   GST_DEBUG ("pinning %" G_GSIZE_FORMAT " bytes at %p gave %d", pin->size,
       pin->data, code);
   g_mutex_lock (&self->lock);
@@ -188,7 +193,6 @@ static gpointer
 tend (gpointer data)
 {
   GstClPins *self = data;
-
   gint64 sweep_at = 0;
 
   g_mutex_lock (&self->lock);
@@ -206,7 +210,10 @@ tend (gpointer data)
   self->running = FALSE;
   g_mutex_unlock (&self->lock);
 
+  /* It may have the context's last reference. */
+  gst_cl_gate_enter ();
   gst_cl_pins_unref (self);
+  gst_cl_gate_leave ();
   return NULL;
 }
 

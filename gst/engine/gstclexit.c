@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "gstcllock.h"
+#include "os/gstclgate.h"
 
 #define CHECK_INTERVAL (10 * GST_MSECOND)
 #define ATTEMPT_PATIENCE (500 * GST_MSECOND)
@@ -15,8 +16,6 @@
 #define BUSY_PATIENCE (20 * GST_SECOND)
 
 static GstClCond never;
-static gboolean exiting;
-static guint setting_up;
 static _Atomic pid_t owner;
 static gboolean (*_Atomic has_abandoned_attempts) (void);
 
@@ -36,19 +35,16 @@ await_drivers (void)
   GstClockTime now = start, last_work = start;
 
   /* A fork has none of the threads, and may have their lock held. */
-  if (owner != getpid ())
+  if (owner != getpid () || !gst_cl_gate_close ())
     return;
 
   gst_cl_lock ();
-  const gboolean first = !exiting;
-  exiting = TRUE;
-
-  while (
-      first && now - start < BUSY_PATIENCE && now - last_work < IDLE_PATIENCE) {
+  while (now - start < BUSY_PATIENCE && now - last_work < IDLE_PATIENCE) {
     const gboolean attempts = has_abandoned_attempts ();
     const GstClockTime cpu = get_cpu_time ();
 
-    if (setting_up == 0 && !(attempts && now - start < ATTEMPT_PATIENCE))
+    if (gst_cl_gate_is_clear () &&
+        !(attempts && now - start < ATTEMPT_PATIENCE))
       break;
     gst_cl_wait (&never, now + CHECK_INTERVAL);
     now = gst_cl_now ();
@@ -100,10 +96,8 @@ gst_cl_exit_watch (gboolean (*has_strays) (void))
 void
 gst_cl_exit_begin_setup (void)
 {
-  while (exiting)
-    gst_cl_wait (&never, GST_CLOCK_TIME_NONE);
-  setting_up++;
   gst_cl_unlock ();
+  gst_cl_gate_enter ();
 }
 
 void
@@ -112,11 +106,10 @@ gst_cl_exit_end_setup (guint n_devices)
   static guint handlers, most_devices;
 
   gst_cl_lock ();
-  setting_up--;
 
   /* For an exit from another thread. Drivers add handlers at first uses. */
   most_devices = MAX (most_devices, n_devices);
-  if (handlers < 2 * most_devices + 2 && !exiting &&
-      atexit (await_drivers) == 0)
+  if (handlers < 2 * most_devices + 2 && atexit (await_drivers) == 0)
     handlers++;
+  gst_cl_gate_leave ();
 }

@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* exit() destroys a driver's globals under whatever thread is still using
- * them, such as one that compiles for a device which started late. That
- * crashes a program whose work is done. So exit waits for a driver that is
- * working, and not for one that hangs. */
+/* exit() closes the gate (os/gstclgate.h), and waits for the threads that have
+ * passed it while their driver is working, and not while it hangs. */
 
 #pragma once
 
@@ -15,7 +13,7 @@
  * Returns FALSE in a fork of the process that called it first. */
 gboolean gst_cl_exit_watch (gboolean (*has_strays) (void));
 
-/* Release the lock around driver calls that load, compile or tear down.
+/* Release the lock and pass the gate, around driver calls.
  * @n_devices is how many are known. */
 void gst_cl_exit_begin_setup (void);
 void gst_cl_exit_end_setup (guint n_devices);

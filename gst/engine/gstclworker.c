@@ -142,9 +142,9 @@ close_slot (Thread *thread)
     return;
 
   thread->worker->slot_ids &= ~(G_GUINT64_CONSTANT (1) << thread->slot_id);
-  gst_cl_unlock ();
+  gst_cl_exit_begin_setup ();
   g_clear_pointer (&thread->slot, gst_cl_slot_free);
-  gst_cl_lock ();
+  end_setup (thread->worker);
 }
 
 static void

@@ -104,6 +104,29 @@ GST_START_TEST (test_hung_pinning_holds_up_no_frame)
 }
 GST_END_TEST;
 
+static GstMemory *dies_at_exit;
+
+/* It runs after the plugin's handlers, as that of a driver would. */
+static void
+destroy_driver (void)
+{
+  gst_memory_unref (dies_at_exit);
+  g_usleep (G_TIME_SPAN_SECOND);
+  if (faults_get_counts ().wrappers != 1)
+    g_error ("the driver was called after its end");
+}
+
+GST_START_TEST (test_nothing_is_unpinned_during_exit)
+{
+  fail_if (atexit (destroy_driver));
+  g_autoptr (Rig) rig = start_large ();
+
+  dies_at_exit = gst_allocator_alloc (NULL, rig->in.size, NULL);
+  WAIT_UNTIL (
+      (pass_memory (rig, dies_at_exit), faults_get_counts ().wrappers == 1));
+}
+GST_END_TEST;
+
 #define TRACED_FRAMES 24
 
 typedef struct
@@ -283,6 +306,7 @@ transfers_suite (void)
   tcase_add_test (tc, test_memory_that_never_recurs_is_not_pinned);
   tcase_add_test (tc, test_pinning_leaves_a_pool_recycling);
   tcase_add_test (tc, test_hung_pinning_holds_up_no_frame);
+  tcase_add_test (tc, test_nothing_is_unpinned_during_exit);
   tcase_add_test (tc, test_trace_shows_no_kernel_before_its_upload);
   tcase_add_test (tc, test_full_disk_costs_the_trace_and_no_frame);
   tcase_add_test (tc, test_no_times_are_read_without_a_trace);
