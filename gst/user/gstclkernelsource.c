@@ -94,14 +94,8 @@ gst_cl_kernel_source_new_beside (GstClKernelSource *first, const gchar *kernel)
 
   self->kernel = g_strdup (kernel);
   self->origin = g_strdup (first->origin);
-  self->first = gst_cl_kernel_source_ref (first);
+  self->first = g_atomic_rc_box_acquire (first);
   return self;
-}
-
-GstClKernelSource *
-gst_cl_kernel_source_ref (GstClKernelSource *self)
-{
-  return g_atomic_rc_box_acquire (self);
 }
 
 static void

@@ -33,7 +33,6 @@ GstClKernelSource *gst_cl_kernel_source_load (const gchar *location,
 /* Another @kernel of the same text. */
 GstClKernelSource *gst_cl_kernel_source_new_beside (
     GstClKernelSource *first, const gchar *kernel);
-GstClKernelSource *gst_cl_kernel_source_ref (GstClKernelSource *self);
 void gst_cl_kernel_source_unref (GstClKernelSource *self);
 
 /* Appends the text. Unless @statement is NULL, each definition of @function
