@@ -270,6 +270,27 @@ GST_START_TEST (test_state_starts_anew)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_state_starts_anew_with_the_source_pad)
+{
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = start (SUM "stall-timeout=0");
+  GstPad *pad = rig->h->element->srcpads->data;
+
+  pass_sums (rig, &(Sums){ 0 }, 3);
+  faults_add ("call=clEnqueueNDRangeKernel fault=late");
+  rig_push (rig, 1);
+  WAIT_UNTIL (faults_get_counts ().struck > 0);
+  fail_unless (
+      gst_pad_set_active (pad, FALSE) && gst_pad_set_active (pad, TRUE));
+  faults_clear ();
+
+  rig->pulled = rig->pushed;
+  gst_harness_push_event (rig->h, gst_event_new_stream_start ("again"));
+  rig_set_input (rig, "GRAY8", WIDTH, HEIGHT);
+  pass_sums (rig, &(Sums){ 0 }, 3);
+}
+GST_END_TEST;
+
 /* Its second plane is missing, which shows only when it has been bound. */
 GST_START_TEST (test_refused_frame_leaves_no_state)
 {
@@ -352,6 +373,7 @@ algorithms_suite (void)
   tcase_add_loop_test (
       tc, test_state_is_exact_while_devices_hang_and_die, 0, 2);
   tcase_add_loop_test (tc, test_state_starts_anew, 0, N_PATHS);
+  tcase_add_test (tc, test_state_starts_anew_with_the_source_pad);
   tcase_add_test (tc, test_refused_frame_leaves_no_state);
   tcase_add_test (tc, test_state_is_not_uploaded_again);
   add_shared_test (tc, test_mixer_says_which_inputs_it_has, 1);
