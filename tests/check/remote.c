@@ -7,16 +7,29 @@
 
 #include "rig.h"
 
+static void
+use_each_device (Rig *rig)
+{
+  rig_set_input (rig, "RGB", 320, 240);
+  for (guint i = 0; i < 3; i++)
+    rig_pass_until_used (rig, i);
+}
+
 GST_START_TEST (test_killing_a_server_loses_no_frame)
 {
+  static Rig *(*const others[]) (const gchar *settings) = { rig_new_mixer,
+    rig_new_compositor, rig_new_tensor, rig_new_stateful_filter };
   const pid_t server =
       (pid_t) g_ascii_strtoll (g_getenv ("CL_TEST_SERVER"), NULL, 10);
   g_autoptr (Rig) rig = rig_new ("clgrayscale scheduler=round-robin");
 
   fail_unless (server > 1);
-  rig_set_input (rig, "RGB", 320, 240);
-  for (guint i = 0; i < 3; i++)
-    rig_pass_until_used (rig, i);
+  for (guint i = 0; i < G_N_ELEMENTS (others); i++) {
+    g_autoptr (Rig) other = others[i]("scheduler=round-robin");
+
+    use_each_device (other);
+  }
+  use_each_device (rig);
 
   rig_push (rig, 10);
   fail_if (kill (server, SIGKILL));

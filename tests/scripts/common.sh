@@ -19,3 +19,7 @@ await() {
   done
   fail "never: $*"
 }
+
+# shellcheck disable=SC2034
+every_element=(videotestsrc num-buffers=3 ! clconvert video-direction=90r ! clfilter kernel=sobel ! clmixer kernel=blend
+  ! clcompositor sink_0::alpha=0.5 ! clgrayscale ! cltensor ! fakesink)
