@@ -106,8 +106,10 @@ gst_cl_frame_close (GstClFrame *self, gboolean lost, GstClockTime now)
   self->task->undone--;
   count_running_loans (self->job, -1);
 
-  if (lost)
+  if (lost) {
+    gst_cl_job_break_promises (self->job);
     detach_inputs (self, now);
-  else if (self->attempts)
+  } else if (self->attempts) {
     gst_cl_update_request_at (&self->detach, now + INPUT_GRACE);
+  }
 }

@@ -256,6 +256,10 @@ submit (GstClStream *self, GstMiniObject *item, GstClJob *job, gboolean first)
   if (frame) {
     gst_cl_frame_set_job (frame, job, get_task_state (self, job->task));
     frame->unfit = unfit;
+    if (gst_cl_job_is_stranded (job)) {
+      gst_cl_frame_close (frame, TRUE, gst_cl_now ());
+      gst_cl_wake (&self->pop_cond);
+    }
     gst_cl_update_request (&self->update);
   } else {
     gst_cl_defer (job, (GDestroyNotify) gst_cl_job_unref);

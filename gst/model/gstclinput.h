@@ -27,6 +27,7 @@ typedef struct
   /* Of a promise: */
   GstBufferPool *pool; /* owned: for the attempts that may keep it */
   gboolean queued; /* the job that keeps it has been submitted */
+  gint broken; /* atomic: that job was lost before it had */
 } GstClInput;
 
 /* With no plane mapped yet. */

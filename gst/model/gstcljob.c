@@ -93,6 +93,27 @@ gst_cl_job_is_ready (const GstClJob *self)
   return TRUE;
 }
 
+void
+gst_cl_job_break_promises (GstClJob *self)
+{
+  for (guint i = 0; i < self->task->n_images; i++) {
+    if (self->task->images[i].role == GST_CL_IMAGE_STATE &&
+        gst_cl_input_is_awaited (self->inputs[i]))
+      g_atomic_int_set (&self->inputs[i]->broken, TRUE);
+  }
+}
+
+gboolean
+gst_cl_job_is_stranded (const GstClJob *self)
+{
+  for (guint i = 0; i < self->task->n_images; i++) {
+    if (gst_cl_job_reads (self, i) &&
+        g_atomic_int_get (&self->inputs[i]->broken))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 gboolean
 gst_cl_job_is_watched (const GstClJob *self)
 {

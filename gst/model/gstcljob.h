@@ -70,6 +70,12 @@ gboolean gst_cl_job_has_state (const GstClJob *self);
 /* FALSE while it reads a state that an earlier job has yet to leave. */
 gboolean gst_cl_job_is_ready (const GstClJob *self);
 
+/* For a job that is lost, with the engine's lock. */
+void gst_cl_job_break_promises (GstClJob *self);
+
+/* Whether it can never be ready, as it reads such a job's state. */
+gboolean gst_cl_job_is_stranded (const GstClJob *self);
+
 gboolean gst_cl_job_is_watched (const GstClJob *self);
 
 /* Whether its element's own passes write an output, and give nothing else. */

@@ -15,7 +15,6 @@ struct _GstClOutput
   GstElement *element;
   GstClNegotiator negotiator;
   gint changed; /* atomic: a property has, since the plan was built */
-  gint deactivated; /* atomic: the source pad was, since the last frame */
 
   /* Replaced under the lock, while nothing streams. The stream stays after a
    * stop, for its stats. */

@@ -245,7 +245,6 @@ gboolean
 gst_cl_output_activate (GstClOutput *self, gboolean active)
 {
   if (!active) {
-    g_atomic_int_set (&self->deactivated, TRUE);
     gst_cl_output_interrupt (self);
     return gst_pad_stop_task (self->setup.task_pad);
   }

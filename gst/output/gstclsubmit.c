@@ -108,12 +108,6 @@ gst_cl_output_submit (GstClOutput *self, GstClFrameSet *owned)
     return downstream;
   }
 
-  /* The frames in flight went with the pad, and this one must not wait for
-   * their state. */
-  if (g_atomic_int_compare_and_exchange (&self->deactivated, TRUE, FALSE) &&
-      self->setup.hooks->flush)
-    self->setup.hooks->flush (self->element);
-
   frames->discont |= self->dropped_discont;
   frames->follows_drop = self->dropped;
   self->dropped = gst_cl_output_drop_if_late (self, frames);

@@ -39,15 +39,32 @@ gst_cl_carry_suits (const GstClCarry *self, const GstClCall *call)
   return suits;
 }
 
+/* The states of a frame share their fate, so the first stands for all. */
+static const GstClInput *
+get_first_promise (const GstClCarry *self)
+{
+  for (guint i = 0; self->list->buffers[i].name; i++) {
+    if (self->after[i])
+      return self->after[i];
+  }
+  return NULL;
+}
+
 /* A frame that was refused on its way to the engine leaves nothing. */
 static gboolean
 has_run (const GstClCarry *self)
 {
-  for (guint i = 0; self->list->buffers[i].name; i++) {
-    if (self->after[i])
-      return self->after[i]->queued;
-  }
-  return TRUE;
+  const GstClInput *promise = get_first_promise (self);
+
+  return !promise || promise->queued;
+}
+
+static gboolean
+is_lost (const GstClCarry *self)
+{
+  const GstClInput *promise = get_first_promise (self);
+
+  return promise && g_atomic_int_get (&promise->broken);
 }
 
 static void
@@ -72,7 +89,7 @@ gst_cl_carry_new (const GstClCarry *last, const GstClCall *call)
 
   self->list = gst_cl_kernel_list_ref (call->list);
   self->shape = get_shape (call);
-  if (last && gst_cl_carry_suits (last, call)) {
+  if (last && !is_lost (last) && gst_cl_carry_suits (last, call)) {
     follow (self, last);
     return self;
   }
