@@ -136,9 +136,7 @@ unpin (gpointer data)
   GstClPin *pin = data;
 
   GST_DEBUG ("unpinning %p", pin->data);
-  gst_cl_gate_enter ();
   g_clear_pointer (&pin->wrapper, clReleaseMemObject);
-  gst_cl_gate_leave ();
   g_atomic_int_add (&pin->mark->holders, -1);
   gst_memory_unref (pin->memory);
   g_free (pin);
@@ -185,7 +183,11 @@ sweep (GstClPins *self)
     forget (self, link->data);
 
   g_mutex_unlock (&self->lock);
-  g_slist_free_full (unused, unpin);
+  for (; unused; unused = g_slist_delete_link (unused, unused)) {
+    gst_cl_gate_enter ();
+    unpin (unused->data);
+    gst_cl_gate_leave ();
+  }
   g_mutex_lock (&self->lock);
 }
 

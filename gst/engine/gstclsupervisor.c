@@ -346,6 +346,8 @@ gboolean
 gst_cl_supervisor_has_strays (void)
 {
   for (guint i = 0; i < gst_cl_devices.count; i++) {
+    if (gst_cl_devices.all[i].retired_workers > 0)
+      return TRUE;
     for (GList *link = gst_cl_devices.all[i].attempts.head; link;
          link = link->next) {
       if (!gst_cl_attempt_is_wanted (link->data))

@@ -245,6 +245,32 @@ GST_START_TEST (test_flush_stop_and_exit_wait_for_no_device)
 }
 GST_END_TEST;
 
+static gint64 exit_began;
+
+/* It runs after the plugin's handlers, as that of a driver would. */
+static void
+expect_wait (void)
+{
+  if (g_get_monotonic_time () - exit_began < 400 * G_TIME_SPAN_MILLISECOND)
+    g_error ("exit() did not wait for a thread in the driver");
+}
+
+GST_START_TEST (test_exit_gives_a_failed_device_time_to_end)
+{
+  fail_if (atexit (expect_wait));
+  use_pocl (2, "");
+  Rig *rig = rig_new_rgb ("clgrayscale scheduler=round-robin");
+
+  rig_pass_until_used (rig, 0);
+  rig_pass_until_used (rig, 1);
+  faults_add (
+      "device=0 call=clFlush fault=error; device=0 call=clFinish fault=block");
+  WAIT_UNTIL ((rig_pass (rig, 1), faults_get_counts ().struck == 2));
+  rig_free (rig);
+  exit_began = g_get_monotonic_time ();
+}
+GST_END_TEST;
+
 static Suite *
 recovery_suite (void)
 {
@@ -267,6 +293,7 @@ recovery_suite (void)
       tc, test_late_answer_corrupts_nothing_with_a_pool_of_two, 0, N_VARIANTS);
   tcase_add_loop_test (tc, test_flush_stop_and_exit_wait_for_no_device, 0,
       2 * G_N_ELEMENTS (hangs));
+  tcase_add_test (tc, test_exit_gives_a_failed_device_time_to_end);
   return suite;
 }
 
