@@ -22,5 +22,3 @@ GstClCudaFrame *gst_cl_cuda_frame_new (guint ordinal, GstClContext *context,
 
 /* Any thread, as it calls no driver. @self may be NULL. */
 void gst_cl_cuda_frame_free (GstClCudaFrame *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClCudaFrame, gst_cl_cuda_frame_free)

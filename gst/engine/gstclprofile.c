@@ -51,12 +51,6 @@ gst_cl_profile_acquire (guint64 kernels, guint64 values)
   if (by_use.length > MAX_PROFILES)
     g_hash_table_remove (profiles,
         &((GstClProfile *) g_queue_pop_tail_link (&by_use)->data)->key);
-  return gst_cl_profile_ref (self);
-}
-
-GstClProfile *
-gst_cl_profile_ref (GstClProfile *self)
-{
   return g_atomic_rc_box_acquire (self);
 }
 

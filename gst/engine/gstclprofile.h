@@ -16,7 +16,6 @@ guint64 gst_cl_profile_extend_key (guint64 key, guint64 value);
 /* @kernels is the key of a task's kernels, and @values that of their arguments'
  * values, or 0 if they take none. */
 GstClProfile *gst_cl_profile_acquire (guint64 kernels, guint64 values);
-GstClProfile *gst_cl_profile_ref (GstClProfile *self);
 
 /* Needs no lock. */
 void gst_cl_profile_unref (GstClProfile *self);

@@ -146,8 +146,8 @@ gst_cl_recipe_new (GstClJob *job, GType api, GstClRecipeRunner *runner)
   return buffer;
 }
 
-gboolean
-gst_cl_is_recipe (GstBuffer *buffer)
+static gboolean
+is_recipe (GstBuffer *buffer)
 {
   return gst_buffer_n_memory (buffer) == 1 &&
       gst_memory_is_type (
@@ -157,7 +157,7 @@ gst_cl_is_recipe (GstBuffer *buffer)
 gboolean
 gst_cl_recipe_was_interrupted (GstBuffer *buffer)
 {
-  return gst_cl_is_recipe (buffer) &&
+  return is_recipe (buffer) &&
       g_atomic_int_get (
           &((Recipe *) gst_buffer_peek_memory (buffer, 0))->interrupted);
 }
@@ -165,9 +165,8 @@ gst_cl_recipe_was_interrupted (GstBuffer *buffer)
 GstClJob *
 gst_cl_recipe_get_job (GstBuffer *buffer, GType api, const GstVideoInfo *info)
 {
-  Recipe *self = gst_cl_is_recipe (buffer)
-      ? (Recipe *) gst_buffer_peek_memory (buffer, 0)
-      : NULL;
+  Recipe *self =
+      is_recipe (buffer) ? (Recipe *) gst_buffer_peek_memory (buffer, 0) : NULL;
   GstClLayout layout;
 
   if (!self || self->api != api || self->parent.size != info->size ||

@@ -21,8 +21,6 @@ GstBuffer *gst_cl_recipe_new (
 GstClJob *gst_cl_recipe_get_job (
     GstBuffer *buffer, GType api, const GstVideoInfo *info);
 
-gboolean gst_cl_is_recipe (GstBuffer *buffer);
-
 /* Whether @buffer is a recipe whose last map has been ended by a flush or a
  * stop. */
 gboolean gst_cl_recipe_was_interrupted (GstBuffer *buffer);

@@ -72,8 +72,9 @@ gst_cl_picture_may_lend (const GstClPicture *self, GstClHold hold)
       g_atomic_int_get (&loans->running) > 0;
 }
 
-GstClPicture *
-gst_cl_picture_lend (const GstClPicture *self)
+/* The same picture, counted as a loan. */
+static GstClPicture *
+lend (const GstClPicture *self)
 {
   GstClPicture *loan = gst_cl_picture_new_like (
       self, gst_buffer_ref (self->buffer), &self->info);
@@ -107,7 +108,7 @@ gst_cl_picture_hold (
   if (hold == GST_CL_HOLD_JOB)
     return gst_cl_picture_ref (self);
   if (gst_cl_picture_may_lend (self, hold))
-    return gst_cl_picture_lend (self);
+    return lend (self);
 
   GST_DEBUG ("copying a frame, as upstream may run out of buffers");
   GstBuffer *copy = gst_cl_picture_copy_planes (self, &self->info, planes,

@@ -26,9 +26,6 @@ typedef enum
 /* Any thread. */
 gboolean gst_cl_picture_may_lend (const GstClPicture *self, GstClHold hold);
 
-/* The same picture, counted as a loan. Any thread. */
-GstClPicture *gst_cl_picture_lend (const GstClPicture *self);
-
 /* The loans among which it counts if downstream gets its buffer. NULL if
  * upstream has no end of them. Borrowed. */
 GstClLoans *gst_cl_picture_get_loans (const GstClPicture *self);
