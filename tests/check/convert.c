@@ -35,9 +35,11 @@ convert_buffer (const gchar *element, const gchar *in_caps,
   g_autoptr (Rig) rig = rig_new ("%s", element);
 
   gst_harness_set_caps_str (rig->h, in_caps, out_caps);
+  const GstFlowReturn flow = gst_harness_push (rig->h, gst_buffer_ref (buffer));
+  if (flow == GST_FLOW_ERROR)
+    log_expect (rig->log, GST_MESSAGE_UNKNOWN, element, in_caps, NULL);
   fail_unless (
-      gst_harness_push (rig->h, gst_buffer_ref (buffer)) == GST_FLOW_OK,
-      "%s refuses %s to %s", element, in_caps, out_caps);
+      flow == GST_FLOW_OK, "%s refuses %s to %s", element, in_caps, out_caps);
   g_autoptr (GstBuffer) output = gst_harness_pull (rig->h);
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->h->sinkpad);
 
