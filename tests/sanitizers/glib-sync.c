@@ -65,6 +65,32 @@ g_thread_pool_new (GFunc func, gpointer user_data, gint max_threads,
       max_threads, exclusive, error);
 }
 
+static _Thread_local GDestroyNotify clear_next;
+
+/* Others may drop their references until the moment at which this is last. */
+static void
+clear_box (gpointer box)
+{
+  __tsan_acquire (box);
+  if (clear_next)
+    clear_next (box);
+}
+
+void
+g_atomic_rc_box_release_full (gpointer mem_block, GDestroyNotify clear_func)
+{
+  REAL (g_atomic_rc_box_release_full);
+  clear_next = clear_func;
+  __tsan_release (mem_block);
+  real (mem_block, clear_box);
+}
+
+void
+g_atomic_rc_box_release (gpointer mem_block)
+{
+  g_atomic_rc_box_release_full (mem_block, NULL);
+}
+
 /* clang-format off */
 AROUND_VALUE (gboolean, g_thread_pool_push,
     (GThreadPool *pool, gpointer item, GError **error), (pool, item, error),
@@ -96,8 +122,5 @@ AROUND_VALUE (gpointer, gst_atomic_queue_pop, (GstAtomicQueue *q), (q), ,
     __tsan_acquire (q))
 AROUND (gst_mini_object_unref, (GstMiniObject *o), (o), HAND_OVER (o), )
 AROUND (g_object_unref, (gpointer o), (o), HAND_OVER (o), )
-AROUND (g_atomic_rc_box_release, (gpointer box), (box), HAND_OVER (box), )
-AROUND (g_atomic_rc_box_release_full, (gpointer box, GDestroyNotify clear),
-    (box, clear), HAND_OVER (box), )
 /* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */
