@@ -116,8 +116,9 @@ GST_START_TEST (test_unscaled_layouts_are_those_of_compositor)
     g_autoptr (Wall) theirs = draw_unscaled ("compositor", seed);
     const gdouble distance = compare_walls (ours, theirs);
 
-    fail_unless (
-        distance <= 2, "seed %u is %f from compositor", seed, distance);
+    /* That of GStreamer 1.28 rounds in another way than that of 1.22. */
+    fail_unless (distance <= 2 + GST_CHECK_VERSION (1, 28, 0),
+        "seed %u is %f from compositor", seed, distance);
   }
 }
 GST_END_TEST;
