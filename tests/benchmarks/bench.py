@@ -16,17 +16,12 @@ Sample = dict[str, float]
 
 
 def measure(case: Case, machine: Machine) -> Sample:
-    done = subprocess.run(
+    output = subprocess.check_output(
         case.command,
         env=os.environ | machine.environment | case.environment,
-        stdout=subprocess.PIPE,
-        text=True,
-        check=False,
         timeout=150 if case.once else 90,
     )
-    if done.returncode != 0:
-        sys.exit(f"{case.table}, {case.name}: exit status {done.returncode}")
-    sample: Sample = json.loads(done.stdout)
+    sample: Sample = json.loads(output)
     return sample
 
 
@@ -81,6 +76,7 @@ def main() -> None:
     print(f"{machine.cores} cores; devices: {'; '.join(machine.names)}")
 
     results: dict[str, dict[str, list[Sample]]] = {}
+    failures = []
     for turn in range(args.rounds):
         for case in cases:
             if turn > 0 and case.once:
@@ -88,12 +84,19 @@ def main() -> None:
             print(
                 f"round {turn + 1}: {case.table}, {case.name}", file=sys.stderr
             )
+            try:
+                sample = measure(case, machine)
+            except subprocess.SubprocessError as error:
+                failures.append(f"{case.table}, {case.name}: {error}")
+                continue
             rows = results.setdefault(case.table, {})
-            rows.setdefault(case.name, []).append(measure(case, machine))
+            rows.setdefault(case.name, []).append(sample)
             if args.json:
                 args.json.write_text(json.dumps(results, indent=1))
 
     print_tables(results)
+    if failures:
+        sys.exit("\n".join(failures))
 
 
 if __name__ == "__main__":
