@@ -13,10 +13,10 @@
  *                  compiler from vectorising; for whole work groups only
  *   gst_cl_rows    one work item a strip of rows
  *
- * A source with its own entries defines the first for a GPU, or the last where
- * GST_CL_ROWS is defined. They take the band's top row after the width, and are
- * launched with no offset, for which PoCL would compile them again. The last
- * takes the band's number of rows too.
+ * A source with its own entries defines the first for a GPU, or the last, as a
+ * ROWS_KERNEL, where GST_CL_ROWS is defined. They take the band's top row after
+ * the width, and are launched with no offset, for which PoCL would compile them
+ * again. The last takes the band's number of rows too.
  *
  * A tuned source does the same, but its gst_cl_pixels has an offset in place of
  * the top row.

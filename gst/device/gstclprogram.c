@@ -11,6 +11,12 @@
 #define CPU_GROUP_WIDTH 64
 #define GPU_GROUP_WIDTH 256
 
+/* The hint says that a work item fills the vectors by itself. Without it,
+ * Intel's CPU runtime takes up to a minute to compile several into one. */
+#define ROWS_PRELUDE \
+  "#define GST_CL_ROWS\n" \
+  "#define ROWS_KERNEL kernel __attribute__ ((vec_type_hint (int8)))\n"
+
 static gchar *
 generate_entry_points (const GstClSignature *signature, GstClShape shape)
 {
@@ -48,7 +54,7 @@ compile_own_entries (GstClProgram *self, const GstClSource *source,
   const gboolean cpu =
       info->type == GST_CL_DEVICE_CPU && !strstr (info->name, "llvmpipe");
   g_autofree gchar *text =
-      g_strconcat (cpu ? "#define GST_CL_ROWS\n" : "", source->text, NULL);
+      g_strconcat (cpu ? ROWS_PRELUDE : "", source->text, NULL);
 
   self->shape = cpu ? GST_CL_SHAPE_ROWS : GST_CL_SHAPE_PIXELS;
   self->group_width = cpu ? 1 : GPU_GROUP_WIDTH;

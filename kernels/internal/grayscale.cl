@@ -159,7 +159,7 @@ convert_row (global const uchar *restrict src, global uchar *restrict dst,
 }
 
 /* For CPUs, at any width and stride. A work item has a strip of the rows. */
-kernel void
+ROWS_KERNEL void
 gst_cl_rows (global const uchar *restrict src, global uchar *restrict dst,
     int src_stride, int dst_stride, int4 weights, int width, int top, int rows)
 {

@@ -74,7 +74,7 @@ look_up (const Row *row, int c, ptrdiff_t width, int channels, int step)
           out[x * step] = table[in[x * channels]])
 }
 
-kernel void
+ROWS_KERNEL void
 gst_cl_rows (PARAMS, int rows)
 {
   const int strip = get_global_id (1), strips = get_global_size (1);

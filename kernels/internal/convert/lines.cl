@@ -255,7 +255,7 @@ convert_cells (const Job *job, int top, int bottom)
 
 /* A CPU filters any number of rows at once, so it skips the first of two
  * passes. */
-kernel void
+ROWS_KERNEL void
 gst_cl_rows (JOB_PARAMS, int width, int top, int rows)
 {
   const Job job = JOB;

@@ -8,7 +8,7 @@
 #define MERGED_STRIPS 1
 #endif
 
-kernel __attribute__ ((min_vector_width (512))) void
+ROWS_KERNEL __attribute__ ((min_vector_width (512))) void
 gst_cl_rows (PARAMS, int columns, int top, int rows)
 {
   const int strip = get_global_id (1), strips = get_global_size (1);
