@@ -356,15 +356,15 @@ def decoders(machine: Machine) -> Iterator[Case]:
             f"{sixteen} ! mix. " * 16
             + f"clcompositor name=mix {grid} ! video/x-raw ! fakesink",
         )
-        yield case(
-            "Sixteen decoders at 1080p into tensors, in all",
-            label,
-            f"{sixteen} ! {tensor}" * 16,
-        )
     stock = "cudascale ! cudaconvert ! cudadownload"
     yield case(small, stock, f"{decode('4K', CUDA)} ! {stock} ! {rgb}" * 6)
-    alone = f"{decode('1080p', CUDA)} ! fakesink " * 16
-    yield case("Sixteen decoders at 1080p alone, in all", "nvh264dec", alone)
+
+    # By way of system memory, so many decoders that run freely starve each
+    # other in NVIDIA's driver.
+    table = "Sixteen decoders at 1080p into tensors, in all"
+    sixteen = decode("1080p", CUDA)
+    yield case(table, "CUDA memory", f"{sixteen} ! {tensor}" * 16)
+    yield case(table, "the decoders alone", f"{sixteen} ! fakesink " * 16)
 
 
 def surfaces(machine: Machine) -> Iterator[Case]:
