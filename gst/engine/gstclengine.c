@@ -33,7 +33,7 @@ run_discovery (gpointer unused)
 gboolean
 gst_cl_engine_start (GError **error)
 {
-  if (!gst_cl_exit_watch (gst_cl_supervisor_has_strays))
+  if (!gst_cl_exit_watch (gst_cl_supervisor_find_strays))
     return GST_CL_REFUSE (error, SYSTEM,
         "This process is a fork of one that had used OpenCL, and a driver does "
         "not survive a fork. "

@@ -11,13 +11,13 @@
 #include "os/gstclgate.h"
 
 #define CHECK_INTERVAL (10 * GST_MSECOND)
-#define ATTEMPT_PATIENCE (500 * GST_MSECOND)
+#define STRAY_PATIENCE (500 * GST_MSECOND)
 #define IDLE_PATIENCE GST_SECOND
 #define BUSY_PATIENCE (20 * GST_SECOND)
 
 static GstClCond never;
 static _Atomic pid_t owner;
-static gboolean (*_Atomic has_abandoned_attempts) (void);
+static GstClStrays (*_Atomic get_strays) (void);
 
 static GstClockTime
 get_cpu_time (void)
@@ -40,17 +40,18 @@ await_drivers (void)
 
   gst_cl_lock ();
   while (now - start < BUSY_PATIENCE && now - last_work < IDLE_PATIENCE) {
-    const gboolean attempts = has_abandoned_attempts ();
+    const GstClStrays strays = get_strays ();
     const GstClockTime cpu = get_cpu_time ();
 
     if (gst_cl_gate_is_clear () &&
-        !(attempts && now - start < ATTEMPT_PATIENCE))
+        (strays == GST_CL_STRAYS_NONE || now - start >= STRAY_PATIENCE))
       break;
     gst_cl_wait (&never, now + CHECK_INTERVAL);
     now = gst_cl_now ();
 
     /* A kernel that never ends uses the CPU too, and is no sign of work. */
-    if (!attempts && get_cpu_time () - cpu > CHECK_INTERVAL / 4)
+    if (strays != GST_CL_STRAYS_LOOPING &&
+        get_cpu_time () - cpu > CHECK_INTERVAL / 4)
       last_work = now;
   }
   gst_cl_unlock ();
@@ -70,14 +71,14 @@ on_main_thread_end (void *unused)
 #endif
 
 gboolean
-gst_cl_exit_watch (gboolean (*has_strays) (void))
+gst_cl_exit_watch (GstClStrays (*find_strays) (void))
 {
   pid_t none = 0;
 
   if (!atomic_compare_exchange_strong (&owner, &none, getpid ()) &&
       owner != getpid ())
     return FALSE;
-  has_abandoned_attempts = has_strays;
+  get_strays = find_strays;
 
 #ifdef __GLIBC__
   /* atexit() handlers run newest first, so ours come after those of a driver

@@ -342,17 +342,26 @@ gst_cl_supervisor_adopt (GPtrArray *infos, gchar *warning, GError *error)
     gst_cl_update_request (stream);
 }
 
-gboolean
-gst_cl_supervisor_has_strays (void)
+GstClStrays
+gst_cl_supervisor_find_strays (void)
 {
+  GstClStrays strays = GST_CL_STRAYS_NONE;
+
   for (guint i = 0; i < gst_cl_devices.count; i++) {
-    if (gst_cl_devices.all[i].retired_workers > 0)
-      return TRUE;
-    for (GList *link = gst_cl_devices.all[i].attempts.head; link;
-         link = link->next) {
-      if (!gst_cl_attempt_is_wanted (link->data))
-        return TRUE;
+    const GstClDevice *device = &gst_cl_devices.all[i];
+
+    if (device->retired_workers > 0)
+      strays = GST_CL_STRAYS_SOME;
+    for (GList *link = device->attempts.head; link; link = link->next) {
+      const GstClAttempt *attempt = link->data;
+
+      if (gst_cl_attempt_is_wanted (attempt))
+        continue;
+      if (device->health.state == GST_CL_STATE_STALLED &&
+          gst_cl_run_is_in_untrusted_kernel (attempt->run))
+        return GST_CL_STRAYS_LOOPING;
+      strays = GST_CL_STRAYS_SOME;
     }
   }
-  return FALSE;
+  return strays;
 }

@@ -6,11 +6,9 @@
 
 #pragma once
 
-#include <glib.h>
+#include "gstclexit.h"
 
 /* Takes what discovery has found: @infos and @warning, or else @error. */
 void gst_cl_supervisor_adopt (GPtrArray *infos, gchar *warning, GError *error);
 
-/* Whether a device runs an attempt whose result nobody waits for, or has failed
- * and still has a thread in its driver. */
-gboolean gst_cl_supervisor_has_strays (void);
+GstClStrays gst_cl_supervisor_find_strays (void);

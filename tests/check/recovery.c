@@ -245,13 +245,13 @@ GST_START_TEST (test_flush_stop_and_exit_wait_for_no_device)
 }
 GST_END_TEST;
 
-static gint64 exit_began;
+static gint64 exit_due;
 
 /* It runs after the plugin's handlers, as that of a driver would. */
 static void
 expect_wait (void)
 {
-  if (g_get_monotonic_time () - exit_began < 400 * G_TIME_SPAN_MILLISECOND)
+  if (g_get_monotonic_time () < exit_due)
     g_error ("exit() did not wait for a thread in the driver");
 }
 
@@ -267,7 +267,38 @@ GST_START_TEST (test_exit_gives_a_failed_device_time_to_end)
       "device=0 call=clFlush fault=error; device=0 call=clFinish fault=block");
   WAIT_UNTIL ((rig_pass (rig, 1), faults_get_counts ().struck == 2));
   rig_free (rig);
-  exit_began = g_get_monotonic_time ();
+  exit_due = g_get_monotonic_time () + 400 * G_TIME_SPAN_MILLISECOND;
+}
+GST_END_TEST;
+
+static gpointer
+work_like_a_compiler (gpointer unused)
+{
+  while (g_get_monotonic_time () < exit_due)
+    continue;
+  faults_clear ();
+  return NULL;
+}
+
+GST_START_TEST (test_exit_waits_for_a_build_beside_a_hung_device)
+{
+  fail_if (atexit (expect_wait));
+  use_pocl (2, "");
+  Rig *hung = rig_new_rgb ("clgrayscale devices=0");
+
+  rig_pass (hung, 1);
+  faults_add (HANG "; device=1 call=clBuildProgram fault=block");
+  g_autoptr (GstElement) building =
+      launch ("videotestsrc ! video/x-raw,format=RGB ! clgrayscale devices=1 ! "
+              "fakesink");
+
+  rig_push (hung, 1);
+  gst_element_set_state (building, GST_STATE_PLAYING);
+  WAIT_UNTIL (faults_get_counts ().struck >= 2);
+  rig_free (hung);
+  gst_element_set_state (building, GST_STATE_NULL);
+  exit_due = g_get_monotonic_time () + 2 * G_TIME_SPAN_SECOND;
+  g_thread_unref (g_thread_new ("compiler", work_like_a_compiler, NULL));
 }
 GST_END_TEST;
 
@@ -294,6 +325,7 @@ recovery_suite (void)
   tcase_add_loop_test (tc, test_flush_stop_and_exit_wait_for_no_device, 0,
       2 * G_N_ELEMENTS (hangs));
   tcase_add_test (tc, test_exit_gives_a_failed_device_time_to_end);
+  tcase_add_test (tc, test_exit_waits_for_a_build_beside_a_hung_device);
   return suite;
 }
 
