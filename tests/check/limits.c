@@ -73,6 +73,8 @@ limit_memory (gsize spare)
 
 GST_START_TEST (test_memory_that_runs_out_for_a_frame_is_an_error)
 {
+  /* Intel's runtime runs out first, as it wraps the input. */
+  insist_on_pocl ();
   use_pocl (1, "");
   g_autoptr (Rig) rig = rig_new ("clfilter kernel=invert");
 
