@@ -48,6 +48,21 @@ videoconvert (const gchar *in_caps, const gchar *out_caps, GstBuffer *input)
   return gst_buffer_ref (gst_sample_get_buffer (sample));
 }
 
+/* GStreamer unpacks two bits of alpha to three quarters of their value, even
+ * where it says that the format @is_opaque. */
+static void
+restore_alpha (GstBuffer *unpacked, gboolean is_opaque)
+{
+  GstMapInfo map;
+
+  fail_unless (gst_buffer_map (unpacked, &map, GST_MAP_READWRITE));
+  guint16 *samples = (guint16 *) map.data;
+  for (gsize i = 0; i < map.size / sizeof *samples; i += 4)
+    samples[i] =
+        is_opaque ? G_MAXUINT16 : MIN (samples[i] * 4 / 3, G_MAXUINT16);
+  gst_buffer_unmap (unpacked, &map);
+}
+
 static void
 check_input (const gchar *element, const gchar *format, const gchar *to)
 {
@@ -59,7 +74,11 @@ check_input (const gchar *element, const gchar *format, const gchar *to)
   g_autoptr (GstBuffer) plain = videoconvert (in_caps, plain_caps, input);
   g_autoptr (GstSample) output =
       convert_on_both (element, in_caps, out_caps, input);
-  const GstVideoInfo in = info_of (plain_caps);
+  const GstVideoInfo in = info_of (plain_caps), packed = info_of (in_caps);
+
+  if (packed.finfo->depth[GST_VIDEO_COMP_A] == 2)
+    restore_alpha (plain, !GST_VIDEO_INFO_HAS_ALPHA (&packed));
+
   const gdouble error = get_error ((Conversion){ &in, NULL, "bilinear",
                                        g_str_equal (element, "clgrayscale") },
       plain, output);
@@ -175,6 +194,8 @@ main (int argc, char **argv)
   Suite *suite = suite_create ("formats");
   TCase *tc = add_case (suite);
 
+  if (all)
+    tcase_set_timeout (tc, 3600);
   add_shared_test (tc, test_into_clgrayscale, (gint) into_gray->len);
   add_shared_test (tc, test_into_clconvert, (gint) inputs->len);
   add_shared_test (tc, test_out_of_clconvert, (gint) outputs->len);
