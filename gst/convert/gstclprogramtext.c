@@ -25,12 +25,12 @@ describe_input (GString *text, const GstClConversion *conversion)
 {
   const GstVideoFormatInfo *format = conversion->in->finfo;
   const GstClComponent *components = gst_cl_format_get (format)->components;
+  /* Y412 has an alpha, though GStreamer does not flag it. */
+  const gboolean takes_alpha =
+      GST_VIDEO_INFO_N_COMPONENTS (conversion->out) == 4 || conversion->stroke;
   const guint count = conversion->video->bayer
       ? 3
-      : MIN (format->n_components,
-            GST_VIDEO_INFO_HAS_ALPHA (conversion->out) || conversion->stroke
-                ? 4
-                : 3);
+      : MIN (format->n_components, takes_alpha ? 4 : 3);
   guint lattices[4] = { 0 }, steps[4] = { 0 }, offsets[4] = { 0 },
         siblings[4] = { 0 };
 

@@ -493,6 +493,18 @@ GST_START_TEST (test_two_bits_of_alpha_reach_opaque)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_alpha_with_no_flag_is_kept)
+{
+  g_autoptr (GstBuffer) input = gst_buffer_new_memdup ("\1\2\3\63", 4);
+
+  use_pocl (1, "");
+  g_autoptr (GstSample) output = convert_buffer (
+      "clconvert", RAW (RGBA, 1, 1), RAW (Y412_LE, 1, 1), input);
+  fail_if (
+      gst_buffer_memcmp (gst_sample_get_buffer (output), 6, "\x30\x33", 2));
+}
+GST_END_TEST;
+
 static Suite *
 scaling_suite (void)
 {
@@ -520,6 +532,7 @@ scaling_suite (void)
   add_shared_test (tc, test_other_caps_features_pass_through, 4);
   add_shared_test (tc, test_chroma_site_counts_without_a_colorimetry, 1);
   add_shared_test (tc, test_two_bits_of_alpha_reach_opaque, 1);
+  add_shared_test (tc, test_alpha_with_no_flag_is_kept, 1);
   return suite;
 }
 
