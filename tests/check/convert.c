@@ -22,7 +22,8 @@ GstBuffer *
 make_noise (const gchar *caps)
 {
   const gsize size = info_of (caps).size;
-  guint8 *data = g_malloc (size);
+  /* GStreamer reads two bytes past a frame of UYVP with an odd width. */
+  guint8 *data = g_malloc0 (size + 2);
 
   fill_random (data, size, g_str_hash (caps));
   return gst_buffer_new_wrapped (data, size);
