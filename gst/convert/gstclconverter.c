@@ -215,8 +215,8 @@ set_settings (GstClConverter *self, GstClConvertSettings *settings)
 static gboolean
 resamples_chroma (const GstClConverter *self, const GstVideoInfo *in)
 {
-  return in->chroma_site != self->out.chroma_site ||
-      GST_VIDEO_INFO_HAS_ALPHA (in) || self->settings->color.lut ||
+  return in->chroma_site != self->out.chroma_site || gst_cl_has_alpha (in) ||
+      self->settings->color.lut ||
       !gst_video_colorimetry_is_equal (
           &in->colorimetry, &self->out.colorimetry);
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclconvertsettings.h"
 
+#include "model/gstclformat.h"
+
 #define PAR "pixel-aspect-ratio"
 
 GstClConvertSettings *
@@ -79,10 +81,9 @@ gboolean
 gst_cl_convert_settings_change_alpha (const GstClConvertSettings *self,
     const GstVideoInfo *in, const GstVideoInfo *out)
 {
-  if (!GST_VIDEO_INFO_HAS_ALPHA (out))
+  if (!gst_cl_has_alpha (out))
     return FALSE;
-  if (GST_VIDEO_INFO_HAS_ALPHA (in) &&
-      self->alpha_mode != GST_VIDEO_ALPHA_MODE_MULT)
+  if (gst_cl_has_alpha (in) && self->alpha_mode != GST_VIDEO_ALPHA_MODE_MULT)
     return self->alpha_mode == GST_VIDEO_ALPHA_MODE_SET;
   return self->alpha_value < 1;
 }

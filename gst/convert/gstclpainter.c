@@ -5,6 +5,7 @@
 
 #include "gstclconverter.h"
 #include "gstclcover.h"
+#include "model/gstclformat.h"
 #include "model/gstclstack.h"
 
 /* The first picture of a frame set would give the output its flags and metas.
@@ -125,10 +126,9 @@ static GstClStroke
 choose_stroke (
     const Painter *self, const GstClLayer *layer, const GstClPicture *picture)
 {
-  const gboolean keeps_alpha =
-                     GST_VIDEO_INFO_HAS_ALPHA (&self->plan->out->info),
-                 is_opaque = layer->alpha == 1 &&
-      !GST_VIDEO_INFO_HAS_ALPHA (&picture->info);
+  const gboolean keeps_alpha = gst_cl_has_alpha (&self->plan->out->info),
+                 is_opaque =
+                     layer->alpha == 1 && !gst_cl_has_alpha (&picture->info);
   GstClStroke stroke = { &self->plan->dst, layer->to,
     .blend = GST_CL_BLEND_ONTO_OPAQUE,
     .opacity = (gint) lround (layer->alpha * GST_CL_OPAQUE) };

@@ -25,9 +25,8 @@ describe_input (GString *text, const GstClConversion *conversion)
 {
   const GstVideoFormatInfo *format = conversion->in->finfo;
   const GstClComponent *components = gst_cl_format_get (format)->components;
-  /* Y412 has an alpha, though GStreamer does not flag it. */
   const gboolean takes_alpha =
-      GST_VIDEO_INFO_N_COMPONENTS (conversion->out) == 4 || conversion->stroke;
+      gst_cl_has_alpha (conversion->out) || conversion->stroke;
   const guint count = conversion->video->bayer
       ? 3
       : MIN (format->n_components, takes_alpha ? 4 : 3);

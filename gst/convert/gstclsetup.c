@@ -6,6 +6,7 @@
 #include "gstclcolor.h"
 #include "gstclcurves.h"
 #include "gstclgeometry.h"
+#include "model/gstclformat.h"
 #include "model/gstcllayout.h"
 
 #define N_RESAMPLERS 4
@@ -40,7 +41,7 @@ get_color_matrix (const Builder *self)
 {
   const GstClConversion *conversion = self->conversion;
   const GstClConvertSettings *settings = conversion->settings;
-  const gboolean has_alpha = GST_VIDEO_INFO_HAS_ALPHA (conversion->in);
+  const gboolean has_alpha = gst_cl_has_alpha (conversion->in);
   GstVideoInfo in = gst_cl_conversion_get_colors (conversion);
   GstClColorMatrix colors;
 
@@ -65,7 +66,7 @@ get_color_matrix (const Builder *self)
 static gboolean
 blends_by_alpha (const GstClConversion *conversion)
 {
-  return conversion->stroke && GST_VIDEO_INFO_HAS_ALPHA (conversion->in);
+  return conversion->stroke && gst_cl_has_alpha (conversion->in);
 }
 
 /* The bias is taken from the rounded weights, so that black stays black. */

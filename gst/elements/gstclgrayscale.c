@@ -182,7 +182,7 @@ has_same_luma_plane (const GstClPlan *plan)
   return gst_cl_format_has_luma_plane (in) &&
       gst_cl_format_has_luma_plane (out) &&
       memcmp (in->components, out->components, sizeof *in->components) == 0 &&
-      !GST_VIDEO_INFO_HAS_ALPHA (&plan->out->info);
+      !gst_cl_has_alpha (&plan->out->info);
 }
 
 static void

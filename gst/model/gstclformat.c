@@ -93,6 +93,16 @@ gst_cl_format_has_luma_plane (const GstClFormat *self)
       self->components[0].step == self->components[0].size;
 }
 
+GstVideoFormatInfo
+gst_cl_format_flag_alpha (const GstVideoInfo *info)
+{
+  GstVideoFormatInfo format = *info->finfo;
+
+  if (gst_cl_has_alpha (info))
+    format.flags |= GST_VIDEO_FORMAT_FLAG_ALPHA;
+  return format;
+}
+
 static guint
 rate_change (guint had, guint has, guint loss)
 {
@@ -108,7 +118,7 @@ gst_cl_format_rate_loss (
   const guint complex =
       GST_VIDEO_FORMAT_FLAG_COMPLEX | GST_VIDEO_FORMAT_FLAG_TILED;
 
-  if (from == to)
+  if (from->format == to->format)
     return 0;
   return 1 + 2 * ((from->flags & family) != (to->flags & family)) +
       !!(to->flags & complex) + rate_change (from->depth[0], to->depth[0], 32) +

@@ -34,6 +34,18 @@ const GstClFormat *gst_cl_format_get (const GstVideoFormatInfo *info);
 /* Whether the first plane holds luma and nothing else. */
 gboolean gst_cl_format_has_luma_plane (const GstClFormat *self);
 
+/* GStreamer does not flag the alpha of Y410, Y412 or, in 1.22, AV12. Its flag
+ * decides which caps are chosen, and this what happens to the pixels. */
+static inline gboolean
+gst_cl_has_alpha (const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_HAS_ALPHA (info) ||
+      GST_VIDEO_INFO_N_COMPONENTS (info) == 4;
+}
+
+/* The format of @info, with the flag where it has an alpha. */
+GstVideoFormatInfo gst_cl_format_flag_alpha (const GstVideoInfo *info);
+
 /* 0 for the same format. What @to lacks counts far more than what it has to
  * spare. */
 guint gst_cl_format_rate_loss (

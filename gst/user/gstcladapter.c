@@ -17,14 +17,15 @@ suits_kernels (const GstClAdapter *self, const GstClVideo *video)
 static const gchar *
 choose_format (const GstClAdapter *self)
 {
+  const GstVideoFormatInfo in =
+      gst_cl_format_flag_alpha (&self->plan->in->info);
   const gchar *best = NULL;
   guint least = G_MAXUINT;
 
   for (gchar **name = self->formats; *name; name++) {
     const GstVideoFormatInfo *format =
         gst_video_format_get_info (gst_video_format_from_string (*name));
-    const guint loss =
-        gst_cl_format_rate_loss (self->plan->in->info.finfo, format);
+    const guint loss = gst_cl_format_rate_loss (&in, format);
 
     if (!best || loss < least ||
         (loss == least && format == self->plan->out->info.finfo)) {

@@ -7,6 +7,7 @@
 #include "gstclframeargs.h"
 #include "gstclgrid.h"
 
+#include "model/gstclformat.h"
 #include "model/gstcltask.h"
 
 typedef enum
@@ -76,7 +77,7 @@ gboolean gst_cl_member_check (const GstClMember *self, GError **error);
 static inline gboolean
 gst_cl_gains_alpha (const GstVideoInfo *in, const GstVideoInfo *out)
 {
-  return !GST_VIDEO_INFO_HAS_ALPHA (in) && GST_VIDEO_INFO_HAS_ALPHA (out);
+  return !gst_cl_has_alpha (in) && gst_cl_has_alpha (out);
 }
 
 /* What an image2d_t with four channels holds. */

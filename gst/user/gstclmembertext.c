@@ -41,7 +41,7 @@ begin_text (
   gst_cl_accessors_define_pixels (text, in, out);
   define_weights (text, in, out);
   if (gst_cl_gains_alpha (&self->site.in, &self->site.out) &&
-      !GST_VIDEO_INFO_HAS_ALPHA (in))
+      !gst_cl_has_alpha (in))
     g_string_append (text, "#define GST_OPAQUE\n");
   if (sample->depth + sample->shift < 8 * sample->size)
     g_string_append_printf (

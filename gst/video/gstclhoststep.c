@@ -11,6 +11,7 @@ struct _GstClHostStep
 {
   GstVideoInfo from, to;
   guint threads;
+  GstVideoFormatInfo flagged; /* that of @from, for the converter */
   GstVideoConverter *converter; /* NULL until it is needed, and for a copy */
   GstBufferPool *pool;
 };
@@ -78,6 +79,17 @@ get_options (const GstClHostStep *self)
         GST_TYPE_VIDEO_ALPHA_MODE, GST_VIDEO_ALPHA_MODE_MULT,
         GST_VIDEO_CONVERTER_OPT_ALPHA_VALUE, G_TYPE_DOUBLE, 1.334, NULL);
   return options;
+}
+
+/* A GstVideoConverter scales an alpha only if its format has the flag. */
+static GstVideoConverter *
+make_converter (GstClHostStep *self)
+{
+  GstVideoInfo from = self->from;
+
+  self->flagged = gst_cl_format_flag_alpha (&from);
+  from.finfo = &self->flagged;
+  return gst_video_converter_new (&from, &self->to, get_options (self));
 }
 
 /* A GstVideoConverter changes neither the rate nor the interlacing. */
@@ -163,8 +175,7 @@ gst_cl_host_step_run (GstClHostStep *self, GstBuffer *buffer, GError **error)
   in.info.width = self->from.width;
   in.info.height = self->from.height;
   if (!self->converter && !gst_video_info_is_equal (&self->from, &self->to))
-    self->converter =
-        gst_video_converter_new (&self->from, &self->to, get_options (self));
+    self->converter = make_converter (self);
   if (self->converter)
     gst_video_converter_frame (self->converter, &in, &out);
   else

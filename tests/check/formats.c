@@ -48,18 +48,16 @@ videoconvert (const gchar *in_caps, const gchar *out_caps, GstBuffer *input)
   return gst_buffer_ref (gst_sample_get_buffer (sample));
 }
 
-/* GStreamer unpacks two bits of alpha to three quarters of their value, even
- * where it says that the format @is_opaque. */
+/* GStreamer unpacks two bits of alpha to three quarters of their value. */
 static void
-restore_alpha (GstBuffer *unpacked, gboolean is_opaque)
+restore_alpha (GstBuffer *unpacked)
 {
   GstMapInfo map;
 
   fail_unless (gst_buffer_map (unpacked, &map, GST_MAP_READWRITE));
   guint16 *samples = (guint16 *) map.data;
   for (gsize i = 0; i < map.size / sizeof *samples; i += 4)
-    samples[i] =
-        is_opaque ? G_MAXUINT16 : MIN (samples[i] * 4 / 3, G_MAXUINT16);
+    samples[i] = MIN (samples[i] * 4 / 3, G_MAXUINT16);
   gst_buffer_unmap (unpacked, &map);
 }
 
@@ -77,7 +75,7 @@ check_input (const gchar *element, const gchar *format, const gchar *to)
   const GstVideoInfo in = info_of (plain_caps), packed = info_of (in_caps);
 
   if (packed.finfo->depth[GST_VIDEO_COMP_A] == 2)
-    restore_alpha (plain, !GST_VIDEO_INFO_HAS_ALPHA (&packed));
+    restore_alpha (plain);
 
   const gdouble error = get_error ((Conversion){ &in, NULL, "bilinear",
                                        g_str_equal (element, "clgrayscale") },

@@ -296,6 +296,21 @@ GST_START_TEST (test_picture_is_what_clconvert_makes)
 }
 GST_END_TEST;
 
+/* GStreamer does not flag the alpha of these formats. */
+GST_START_TEST (test_transparent_picture_shows_what_is_below)
+{
+  use_driver (DRIVER_POCL);
+  g_autoptr (Wall) wall =
+      wall_new ("clcompositor background=white", RAW (RGBA, 2, 2));
+  wall_add (wall, __i__ ? RAW (Y412_LE, 2, 2) : RAW (AV12, 2, 2), "");
+  gst_buffer_memset (wall->pictures[0], 0, 0, wall->infos[0].size);
+
+  g_autoptr (GstSample) got = wall_step (wall);
+  fail_if (gst_buffer_memcmp (
+      gst_sample_get_buffer (got), 0, "\xff\xff\xff\xff", 4));
+}
+GST_END_TEST;
+
 static Suite *
 layouts_suite (void)
 {
@@ -309,6 +324,7 @@ layouts_suite (void)
                                    : few_or_all (1, 2));
   add_shared_test (
       tc, test_picture_is_what_clconvert_makes, G_N_ELEMENTS (conversions));
+  add_shared_test (tc, test_transparent_picture_shows_what_is_below, 2);
   return suite;
 }
 

@@ -485,23 +485,41 @@ GST_START_TEST (test_two_bits_of_alpha_reach_opaque)
   guint8 got[4][4];
 
   use_pocl (1, "");
-  g_autoptr (GstSample) output = convert_buffer (
-      "clconvert", RAW (RGB10A2_LE, 4, 1), RAW (RGBA, 4, 1), input);
+  g_autoptr (GstSample) output = convert_buffer ("clconvert",
+      __i__ ? RAW (Y410, 4, 1) : RAW (RGB10A2_LE, 4, 1), RAW (RGBA, 4, 1),
+      input);
   gst_buffer_extract (gst_sample_get_buffer (output), 0, got, sizeof got);
   for (guint i = 0; i < 4; i++)
     fail_unless_equals_int (got[i][3], 85 * i);
 }
 GST_END_TEST;
 
-GST_START_TEST (test_alpha_with_no_flag_is_kept)
+/* Every byte of the input is 0x33, and the output's alpha is at the @offset. */
+static const struct
 {
-  g_autoptr (GstBuffer) input = gst_buffer_new_memdup ("\1\2\3\63", 4);
+  const gchar *element, *from, *to;
+  gsize offset;
+  guint8 alpha;
+} unflagged[] = {
+  { "clconvert", RAW (RGBA, 2, 2), RAW (Y412_LE, 2, 2), 7, 0x33 },
+  { "clconvert alpha-mode=set", RAW (AV12, 2, 2), RAW (RGBA, 2, 2), 3, 0xff },
+  { "clfilter kernel=invert", RAW (AV12, 2, 2), RAW (RGBA, 2, 2), 3, 0x33 },
+  { "clgrayscale", RAW (NV12, 2, 2), RAW (AV12, 2, 2), 12, 0xff },
+};
+
+GST_START_TEST (test_alpha_with_no_flag_is_an_alpha)
+{
+  const gsize size = info_of (unflagged[__i__].from).size;
+  g_autoptr (GstBuffer) input = gst_buffer_new_allocate (NULL, size, NULL);
+  guint8 alpha = 0;
 
   use_pocl (1, "");
-  g_autoptr (GstSample) output = convert_buffer (
-      "clconvert", RAW (RGBA, 1, 1), RAW (Y412_LE, 1, 1), input);
-  fail_if (
-      gst_buffer_memcmp (gst_sample_get_buffer (output), 6, "\x30\x33", 2));
+  gst_buffer_memset (input, 0, 0x33, size);
+  g_autoptr (GstSample) output = convert_buffer (unflagged[__i__].element,
+      unflagged[__i__].from, unflagged[__i__].to, input);
+  gst_buffer_extract (
+      gst_sample_get_buffer (output), unflagged[__i__].offset, &alpha, 1);
+  fail_unless_equals_int (alpha, unflagged[__i__].alpha);
 }
 GST_END_TEST;
 
@@ -531,8 +549,9 @@ scaling_suite (void)
   add_shared_test (tc, test_square_pixels_are_stated, 1);
   add_shared_test (tc, test_other_caps_features_pass_through, 4);
   add_shared_test (tc, test_chroma_site_counts_without_a_colorimetry, 1);
-  add_shared_test (tc, test_two_bits_of_alpha_reach_opaque, 1);
-  add_shared_test (tc, test_alpha_with_no_flag_is_kept, 1);
+  add_shared_test (tc, test_two_bits_of_alpha_reach_opaque, 2);
+  add_shared_test (
+      tc, test_alpha_with_no_flag_is_an_alpha, G_N_ELEMENTS (unflagged));
   return suite;
 }
 
