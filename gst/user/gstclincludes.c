@@ -246,6 +246,17 @@ append_macro_include (
   return TRUE;
 }
 
+static void
+end_body (Expander *self, const GstClName *function)
+{
+  const GArray *bodies = self->result->bodies;
+  GstClBody *body = &g_array_index (bodies, GstClBody, bodies->len - 1);
+
+  while (body->function != function)
+    body--;
+  body->end = self->result->text->len;
+}
+
 /* Appends what stands for the text of @mark. */
 static gboolean
 append_mark (
@@ -257,6 +268,10 @@ append_mark (
   switch (mark->kind) {
     case GST_CL_MARK_BODY:
       g_array_append_val (self->result->bodies, body);
+      return TRUE;
+    case GST_CL_MARK_END:
+      if (file->scan->balanced)
+        end_body (self, mark->name);
       return TRUE;
     case GST_CL_MARK_ONCE:
       g_string_append_printf (text, "#define GST_ONCE_%u\n", file->number);

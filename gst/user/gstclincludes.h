@@ -8,11 +8,12 @@
 
 #include "gstclnames.h"
 
-/* Just inside the brace that starts a function's body. */
+/* What lies between the braces of a function. */
 typedef struct
 {
   const GstClName *function;
-  gsize offset;
+  gsize start;
+  gsize end; /* 0 if a condition or a macro hides it */
 } GstClBody;
 
 typedef struct

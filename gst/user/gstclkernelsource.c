@@ -119,20 +119,27 @@ gst_cl_kernel_source_unref (GstClKernelSource *self)
 
 void
 gst_cl_kernel_source_append (const GstClKernelSource *self, GString *text,
-    const gchar *function, const gchar *statement)
+    const GstClInsertion *insertion)
 {
   const GstClExpansion *expansion = &self->expansion;
   gsize done = 0;
 
-  for (guint i = 0; statement && i < expansion->bodies->len; i++) {
+  for (guint i = 0; insertion && i < expansion->bodies->len; i++) {
     const GstClBody *body = &g_array_index (expansion->bodies, GstClBody, i);
 
-    if (!g_str_equal (body->function->text, function))
+    if (!g_str_equal (body->function->text, insertion->function))
       continue;
     g_string_append_len (
-        text, expansion->text->str + done, (gssize) (body->offset - done));
-    g_string_append (text, statement);
-    done = body->offset;
+        text, expansion->text->str + done, (gssize) (body->start - done));
+    g_string_append (text, insertion->first);
+    done = body->start;
+    if (body->end) {
+      g_string_append (text, insertion->before);
+      g_string_append_len (
+          text, expansion->text->str + done, (gssize) (body->end - done));
+      g_string_append (text, insertion->after);
+      done = body->end;
+    }
   }
   g_string_append (text, expansion->text->str + done);
 }

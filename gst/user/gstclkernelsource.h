@@ -35,9 +35,16 @@ GstClKernelSource *gst_cl_kernel_source_new_beside (
     GstClKernelSource *first, const gchar *kernel);
 void gst_cl_kernel_source_unref (GstClKernelSource *self);
 
-/* Appends the text. Unless @statement is NULL, each definition of @function
- * starts with it. */
+/* What is put into each definition of a @function. */
+typedef struct
+{
+  const gchar *function;
+  const gchar *first; /* starts it */
+  const gchar *before, *after; /* enclose the rest, if its end is known */
+} GstClInsertion;
+
+/* Appends the text, with the @insertion unless that is NULL. */
 void gst_cl_kernel_source_append (const GstClKernelSource *self, GString *text,
-    const gchar *function, const gchar *statement);
+    const GstClInsertion *insertion);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClKernelSource, gst_cl_kernel_source_unref)

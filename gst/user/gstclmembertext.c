@@ -50,12 +50,22 @@ begin_text (
 }
 
 /* A kernel with work groups is launched itself, so it has to return from the
- * launch that warms the driver up. */
+ * launch that warms the driver up. With such a return before a barrier, PoCL
+ * miscompiles a kernel that has several ways to its end. So the kernel's own
+ * returns jump to one last statement, except in C++, which forbids the jump.
+ * The loop is for a return with an expression. */
 static void
 append_with_groups (const GstClMember *self, GString *text)
 {
-  gst_cl_kernel_source_append (self->source, text, self->signature->kernel,
-      "\n#define GST_CL_GUARDED\nif (gst_cl_is_idle ()) return;");
+  const GstClInsertion guard = { self->signature->kernel,
+    .first = "\n#define GST_CL_GUARDED\nif (gst_cl_is_idle ()) return;",
+    .before = "\n#ifndef __cplusplus\n"
+              "#pragma clang diagnostic ignored \"-Wdangling-else\"\n"
+              "#define return for (int gst_cl_done = 0;; gst_cl_done = 1) "
+              "if (gst_cl_done) goto gst_cl_end; else\n#endif\n",
+    .after = "\n#undef return\ngst_cl_end: { volatile int gst_cl_met = 0; }" };
+
+  gst_cl_kernel_source_append (self->source, text, &guard);
   g_string_append (text,
       "\n#ifndef GST_CL_GUARDED\n#error A kernel with work groups must be "
       "written out, but a macro makes this one.\n#endif\n");
@@ -91,7 +101,7 @@ gst_cl_member_add_kernel_pass (const GstClMember *self, GstClTask *task,
     memcpy (source.group, grid->group, sizeof grid->group);
     append_with_groups (self, text);
   } else {
-    gst_cl_kernel_source_append (kernel, text, NULL, NULL);
+    gst_cl_kernel_source_append (kernel, text, NULL);
   }
   source.text = text->str;
 

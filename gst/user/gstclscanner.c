@@ -23,6 +23,7 @@ typedef struct
   GstClName *function; /* that it defines, if it does */
   gboolean is_kernel;
   gint depth; /* in braces and brackets */
+  gint branch; /* the conditions around its body, or -1 once that has ended */
 
   GPtrArray *brackets; /* for each open one, the name that it belongs to */
   GstClName *callee; /* whose brackets have just been closed, or NULL */
@@ -232,6 +233,8 @@ scan_directive (Scanner *self, Token hash)
   self->outermost += self->conditions <= (mark.kind == GST_CL_MARK_ELSE);
   if (!marked)
     return;
+  if (mark.kind >= GST_CL_MARK_ELSE && self->conditions == self->branch)
+    self->branch = -1;
   self->conditions +=
       (mark.kind == GST_CL_MARK_IF) - (mark.kind == GST_CL_MARK_ENDIF);
   mark.end = self->at - text;
@@ -240,9 +243,21 @@ scan_directive (Scanner *self, Token hash)
 }
 
 static void
+mark_brace (Scanner *self, GstClMarkKind kind, GstClName *function)
+{
+  const gsize inside =
+      self->at - self->scan->text->str - (kind == GST_CL_MARK_END);
+  const GstClMark mark = { kind, inside, inside, self->line, function };
+
+  g_array_append_val (self->scan->marks, mark);
+}
+
+static void
 end_declaration (Scanner *self, gboolean has_body)
 {
   if (has_body && self->function) {
+    if (self->conditions == self->branch)
+      mark_brace (self, GST_CL_MARK_END, self->function);
     gst_cl_name_add_user (self->declaration, self->function);
     self->function->defined = TRUE;
     self->function->is_kernel |= self->is_kernel;
@@ -268,13 +283,11 @@ follow_brackets (Scanner *self, Token token, GstClName *before)
     self->callee =
         g_ptr_array_steal_index (self->brackets, self->brackets->len - 1);
   } else if (is (token, "{") && callee) {
-    const gsize inside = self->at - self->scan->text->str;
-    const GstClMark mark = { GST_CL_MARK_BODY, inside, inside, self->line,
-      callee };
-
-    g_array_append_val (self->scan->marks, mark);
-    if (self->depth == 0)
+    mark_brace (self, GST_CL_MARK_BODY, callee);
+    if (self->depth == 0) {
       self->function = callee;
+      self->branch = self->conditions;
+    }
   }
 }
 
@@ -341,6 +354,7 @@ gst_cl_scan_new (GString *text, GstClNames *names)
     }
   }
   scan->guard = find_guard (&self);
+  scan->balanced = self.depth == 0;
   return scan;
 }
 

@@ -11,6 +11,7 @@
 typedef enum
 {
   GST_CL_MARK_BODY, /* just inside the brace that starts the body of @name */
+  GST_CL_MARK_END, /* just before the one that ends it, in the same branch */
   GST_CL_MARK_INCLUDE, /* of @file, or of the macro @name, or of neither */
   GST_CL_MARK_DEFINE, /* of @name, perhaps as the quoted @file */
   GST_CL_MARK_UNDEF,
@@ -37,6 +38,7 @@ typedef struct
   GstClName *whole; /* uses all that the file does */
   const GstClName *guard; /* leaves the file empty if it is defined, or NULL */
   gboolean once; /* it has #pragma once */
+  gboolean balanced; /* it closes as many brackets as it opens */
 } GstClScan;
 
 /* Takes @text, whose lines end in a line feed. No-break spaces in its code

@@ -16,15 +16,17 @@
 #define IMAGES "read_only image2d_t a, write_only image2d_t b"
 
 /* Each work item writes what its opposite in the group has read. */
-#define TILED(attribute, argument, declaration) \
+#define READ_TILE(attribute, argument, declaration) \
   "kernel " attribute " void k (" FRAMES SIZES argument ") {" declaration XY \
   "int n = get_local_size (0) * get_local_size (1), own = get_local_id (1) * " \
   "get_local_size (0) + get_local_id (0);" \
   "int u = x + get_local_size (0) - 1 - 2 * get_local_id (0), v = y + " \
   "get_local_size (1) - 1 - 2 * get_local_id (1);" \
   "tile[own] = a[min (v, height - 1) * width + min (u, width - 1)]; barrier " \
-  "(CLK_LOCAL_MEM_FENCE);" INSIDE \
-  " b[y * width + x] = 255 - tile[n - 1 - own]; }"
+  "(CLK_LOCAL_MEM_FENCE);"
+#define FROM_TILE " b[y * width + x] = 255 - tile[n - 1 - own];"
+#define TILED(attribute, argument, declaration) \
+  READ_TILE (attribute, argument, declaration) INSIDE FROM_TILE " }"
 
 static const struct
 {
@@ -228,6 +230,30 @@ GST_START_TEST (test_device_without_images_is_left_out)
   rig_pass (rig, 3);
   log_expect (rig->log, GST_MESSAGE_WARNING, "Only some devices",
       "has no images", NULL);
+}
+GST_END_TEST;
+
+#define IN_A_LOOP \
+  "for (int i = 0; i <= a[own]; i++) if (tile[i & 31] + i < 999)" FROM_TILE
+
+GST_START_TEST (test_work_items_may_part_after_a_barrier)
+{
+  static const gchar *const ends[] = {
+    INSIDE "{ if (own & 1)" FROM_TILE "else " IN_A_LOOP "} }",
+    "if (x >= width) return; else if (y >= height) return (void) 0; if (own & "
+    "1) {" FROM_TILE "return; }" IN_A_LOOP "}",
+  };
+  g_autofree gchar *text = g_strconcat (
+      READ_TILE ("", "", "local uchar tile[32];"), ends[__i__ % 2], NULL);
+
+  use_pocl (1, "");
+  g_autoptr (Rig) rig = rig_new_filter (text,
+      __i__ / 2 ? "group-size=8x4 build-options=-cl-opt-disable"
+                : "group-size=8x4 build-options=-Werror",
+      "GRAY8");
+  rig->reference = reference_invert;
+  rig_set_input (rig, "GRAY8", 322, 70);
+  rig_pass (rig, 1);
 }
 GST_END_TEST;
 
@@ -477,6 +503,7 @@ foreign_suite (void)
   add_sampled_test (
       tc, test_habit_works_on_other_devices, 2 * N_MAIN_HABITS, 7);
   add_sampled_test (tc, test_habit_works_inside_a_chain, N_MAIN_HABITS, 7);
+  tcase_add_loop_test (tc, test_work_items_may_part_after_a_barrier, 0, 4);
   add_shared_test (
       tc, test_pointers_in_an_unknown_order_get_a_warning_and_a_copy, N_PATHS);
   add_sampled_test (

@@ -77,16 +77,26 @@ GST_START_TEST (test_earlier_frames_are_counted_by_the_furthest)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_statement_starts_each_definition)
+/* A text with what is put into it: @ first, and < and > around the rest. */
+static const gchar *const insertions[] = {
+  "void k ();\n#if A\nkernel void k () {@<a>}\n#else\nkernel void k () "
+  "{@<b>}\n#endif\nvoid f () { k (); }",
+  "kernel void k () {@<\n#if A\nif (a) {\n#endif\n'}'\n#if A\n}\n#endif\n>}",
+  "#if A\nkernel void k (int a) {@\n#else\nkernel void k () {@\n#endif\n}",
+  "#if A\nkernel void k () {@\n#endif\n#if B\n}\n#endif\n",
+  "#define EACH for (;;) {\nkernel void k () {@ EACH } a; }",
+};
+
+GST_START_TEST (test_text_is_put_into_each_definition)
 {
-  g_autoptr (GstClKernelSource) source =
-      load ("void k ();\n#if A\nkernel void k () {a}\n#else\nkernel void k () "
-            "{b}\n#endif\nvoid f () { k (); }");
+  g_auto (GStrv) parts = g_strsplit_set (insertions[__i__], "@<>", 0);
+  g_autofree gchar *plain = g_strjoinv ("", parts);
+  g_autoptr (GstClKernelSource) source = load (plain);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  gst_cl_kernel_source_append (source, text, "k", "@");
-  fail_unless (strstr (text->str, "{@a}") && strstr (text->str, "{@b}"));
-  fail_unless_equals_int (g_string_replace (text, "@", "", 0), 2);
+  gst_cl_kernel_source_append (
+      source, text, &(GstClInsertion){ "k", "@", "<", ">" });
+  fail_unless (strstr (text->str, insertions[__i__]), "%s", text->str);
 }
 GST_END_TEST;
 
@@ -140,7 +150,8 @@ scanner_suite (void)
 
   tcase_add_test (tc, test_kernel_uses_what_it_reaches);
   tcase_add_test (tc, test_earlier_frames_are_counted_by_the_furthest);
-  tcase_add_test (tc, test_statement_starts_each_definition);
+  add_shared_test (
+      tc, test_text_is_put_into_each_definition, G_N_ELEMENTS (insertions));
   tcase_add_test (tc, test_directives_are_marked_with_their_lines);
   tcase_add_test (tc, test_guard_has_to_hold_the_whole_file);
   return suite;

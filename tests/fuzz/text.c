@@ -20,7 +20,7 @@ fuzz (GString *text)
     return;
 
   gst_cl_names_get_uses (source->expansion.names, "k");
-  gst_cl_kernel_source_append (
-      source, g_string_truncate (text, 0), "k", "return;");
+  gst_cl_kernel_source_append (source, g_string_truncate (text, 0),
+      &(GstClInsertion){ "k", "return;", "{", "}" });
   g_assert (text->len >= source->expansion.text->len);
 }
