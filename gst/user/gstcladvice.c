@@ -2,6 +2,8 @@
 
 #include "gstcladvice.h"
 
+#include "model/gstclformat.h"
+
 /* While the formats change, the inputs differ for a few frames. */
 #define QUIET_CONVERSIONS 25
 
@@ -33,7 +35,9 @@ is_opaque (const GstClPicture *picture, gint first_row, gint rows)
 {
   const GstVideoFormatInfo *format = picture->info.finfo;
   const gsize size = format->bits > 8 ? 2 : 1, width = picture->info.width;
-  const guint opaque = (1 << (8 * size)) - 1;
+  /* GStreamer unpacks two bits of alpha with zeros below them. */
+  const guint opaque =
+      format->depth[GST_VIDEO_COMP_A] == 2 ? 0xc000 : (1 << (8 * size)) - 1;
   gboolean all = TRUE;
   GstVideoFrame frame;
 
@@ -49,7 +53,7 @@ is_opaque (const GstClPicture *picture, gint first_row, gint rows)
         frame.info.stride, 0, y, (gint) width);
     for (gsize x = 0; x < width; x++)
       all &=
-          (size == 1 ? pixels[4 * x] : ((guint16 *) pixels)[4 * x]) == opaque;
+          (size == 1 ? pixels[4 * x] : ((guint16 *) pixels)[4 * x]) >= opaque;
   }
   g_free (pixels);
   gst_video_frame_unmap (&frame);
@@ -62,7 +66,7 @@ warn_of_alpha (
     GstClAdvice *self, GstElement *element, const GstClPicture *picture)
 {
   if (self->told_of_alpha || !picture || picture->video->is_surface ||
-      !GST_VIDEO_INFO_HAS_ALPHA (&picture->info))
+      !gst_cl_has_alpha (&picture->info))
     return;
 
   const guint checks = self->alpha_checks++;

@@ -548,16 +548,19 @@ GST_END_TEST;
 
 GST_START_TEST (test_blend_warns_once_of_alpha)
 {
+  static const gchar *const formats[] = { "RGBA", "RGB10A2_LE", "AV12" };
+
   use_pocl (1, "");
   g_auto (Show) show = play (launch (
-      TEST_SOURCE ("format=RGBA") " ! clmixer name=mix kernel=blend" SINK
-                                  "videotestsrc num-buffers=30 pattern=ball "
-                                  "background-color=%s ! mix.",
-      __i__ ? "0" : "0xff000000"));
+      TEST_SOURCE (
+          "format=RGBA") " ! clmixer name=mix kernel=blend" SINK
+                         "videotestsrc num-buffers=30 pattern=ball "
+                         "background-color=%s ! video/x-raw,format=%s ! mix.",
+      __i__ % 2 ? "0" : "0xff000000", formats[__i__ / 2]));
 
   fail_unless_equals_int (count_frames (&show), 30);
   fail_unless_equals_int (
-      log_count (show.log, GST_MESSAGE_WARNING, "compositor"), __i__);
+      log_count (show.log, GST_MESSAGE_WARNING, "compositor"), __i__ % 2);
 }
 GST_END_TEST;
 
@@ -622,7 +625,7 @@ mixer_suite (void)
   add_shared_test (tc, test_aggregators_properties_apply, 1);
   add_shared_test (tc, test_input_gets_the_colorimetry_of_the_first, 1);
   add_shared_test (tc, test_downstream_may_set_another_rate, 1);
-  add_shared_test (tc, test_blend_warns_once_of_alpha, 2);
+  add_shared_test (tc, test_blend_warns_once_of_alpha, 6);
   tcase_add_test (tc, test_seeks_and_pads_meet_frames_in_flight);
   add_shared_test (tc, test_frame_that_was_passed_over_is_not_repeated, 1);
   return suite;
