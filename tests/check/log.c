@@ -115,13 +115,15 @@ log_expect (Log *log, GstMessageType type, ...)
   va_end (args);
 
   while (TRUE) {
-    GstMessage *error = log_get (log, GST_MESSAGE_ERROR, "", 0);
+    GstMessage *error = log_get (log, GST_MESSAGE_ERROR, "", 0),
+               *warning = log_get (log, GST_MESSAGE_WARNING, "", 0);
 
     if (search (log, type, parts, 0, NULL) > 0)
       return;
     fail_if (error, "instead came the error: %s", text_of (error));
-    fail_if (g_get_monotonic_time () > deadline, "no message holds \"%s\"",
-        count ? parts[0] : "");
+    fail_if (g_get_monotonic_time () > deadline,
+        "no message holds \"%s\"; the first warning is: %s",
+        count ? parts[0] : "", warning ? text_of (warning) : "none");
     g_usleep (2000);
   }
 }

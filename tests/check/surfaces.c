@@ -236,9 +236,9 @@ static const struct
 {
   const gchar *rule, *says;
 } troubles[] = {
-  { "call=cuMemcpy2DAsync fault=block",
+  { "call=import_copy fault=block",
       "import stage: no answer to cuMemcpy2DAsync" },
-  { "call=cuMemcpy2DAsync nth=2 fault=block",
+  { "call=export_copy fault=block",
       "export stage: no answer to cuMemcpy2DAsync" },
   { "call=cuStreamQuery fault=block", "no answer to cuStreamQuery" },
   { "device=0 call=clEnqueueNDRangeKernel fault=late",

@@ -22,7 +22,8 @@
  * When a fault strikes:
  *   call=NAME    in this function; else in any. A kernel whose text holds
  *                FAULT_MARK is given its arguments by "marked-argument", and
- *                is run by "marked-launch"
+ *                is run by "marked-launch". CUDA's copies within the GPU, to
+ *                and from OpenCL, are also "import_copy" and "export_copy"
  *   site=OFFSET  when called from this address in the plugin
  *   nth=N        from the Nth such call (1)
  *   count=N      this many times (1); 0 is without end

@@ -24,6 +24,8 @@
 
 /* Set in each of the GPU's addresses. */
 #define ON_GPU (G_GUINT64_CONSTANT (1) << 62)
+/* Set in those of the memory that it shares with OpenCL. */
+#define SHARED (G_GUINT64_CONSTANT (1) << 61)
 
 typedef struct
 {
@@ -77,7 +79,7 @@ static guint8 *
 to_host (guint64 address)
 {
   g_assert_true (address & ON_GPU);
-  return GSIZE_TO_POINTER (address ^ ON_GPU);
+  return GSIZE_TO_POINTER (address & ~(ON_GPU | SHARED));
 }
 
 static guint8 *
@@ -106,6 +108,11 @@ cuMemcpy2DAsync_v2 (const Copy *copy, gpointer stream)
       copy->from.type == MEMORY_HOST || copy->to.type == MEMORY_HOST;
 
   ENTER (cuMemcpy2DAsync);
+  if (!on_bus && (copy->to.device & SHARED)) {
+    ENTER (import_copy);
+  } else if (!on_bus && (copy->from.device & SHARED)) {
+    ENTER (export_copy);
+  }
   if (copy->from.stride < copy->row || copy->to.stride < copy->row)
     return INVALID_VALUE;
   count (&faults_counts.breaches, pushed == 0);
@@ -206,7 +213,7 @@ cuMemAddressReserve (
   ENTER_OWN (cuMemAddressReserve);
   *address = (guintptr) mmap (
                  NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) |
-      ON_GPU;
+      ON_GPU | SHARED;
   return 0;
 }
 
