@@ -79,8 +79,8 @@ GST_END_TEST;
 
 /* A text with what is put into it: @ first, and < and > around the rest. */
 static const gchar *const insertions[] = {
-  "void k ();\n#if A\nkernel void k () {@<a>}\n#else\nkernel void k () "
-  "{@<b>}\n#endif\nvoid f () { k (); }",
+  "#if A\nkernel void k () {@<a>}\n#else\nkernel void k () {@<b>}\n#endif",
+  "void k ();\nvoid f () { k (); }\nkernel void k () {@<>}",
   "kernel void k () {@<\n#if A\nif (a) {\n#endif\n'}'\n#if A\n}\n#endif\n>}",
   "#if A\nkernel void k (int a) {@\n#else\nkernel void k () {@\n#endif\n}",
   "#if A\nkernel void k () {@\n#endif\n#if B\n}\n#endif\n",
