@@ -220,11 +220,13 @@ gst_cl_base_filter_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstClBaseFilterPrivate *priv = GST_CL_BASE_FILTER_CAST (parent)->priv;
 
-  /* Such a query may come while the element is being stopped. */
-  if (GST_QUERY_IS_SERIALIZED (query) && !gst_pad_is_active (pad))
-    return FALSE;
+  if (GST_QUERY_IS_SERIALIZED (query)) {
+    /* It may come while the element is being stopped. */
+    if (!gst_pad_is_active (pad))
+      return FALSE;
+    gst_cl_output_note_query (priv->output, query, priv->loans);
+  }
 
-  gst_cl_output_note_query (priv->output, query, priv->loans);
   switch (GST_QUERY_TYPE (query)) {
     case GST_QUERY_CAPS:
     case GST_QUERY_ACCEPT_CAPS:
