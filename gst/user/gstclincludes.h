@@ -13,7 +13,7 @@ typedef struct
 {
   const GstClName *function;
   gsize start;
-  gsize end; /* 0 if a condition or a macro hides it */
+  gsize end; /* 0 if a condition or a macro hides it, or it has a block */
 } GstClBody;
 
 typedef struct

@@ -23,7 +23,8 @@ typedef struct
   GstClName *function; /* that it defines, if it does */
   gboolean is_kernel;
   gint depth; /* in braces and brackets */
-  gint branch; /* the conditions around its body, or -1 once that has ended */
+  gint branch; /* the conditions around its body, or -1 to mark no end */
+  gboolean operand_next; /* a caret here is a block's, and no operator */
 
   GPtrArray *brackets; /* for each open one, the name that it belongs to */
   GstClName *callee; /* whose brackets have just been closed, or NULL */
@@ -301,6 +302,11 @@ scan_code (Scanner *self, Token token, GstClName *before)
   }
   self->outermost += self->conditions == 0;
   self->is_kernel |= is (token, "kernel") || is (token, "__kernel");
+
+  /* A block's returns do not lead to the function's end. */
+  if (self->operand_next && is (token, "^"))
+    self->branch = -1;
+  self->operand_next = is (token, "=") || is (token, "(") || is (token, ",");
 
   GstClName *name = note_name (self, token, self->declaration);
   follow_brackets (self, token, before);

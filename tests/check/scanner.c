@@ -85,6 +85,9 @@ static const gchar *const insertions[] = {
   "#if A\nkernel void k (int a) {@\n#else\nkernel void k () {@\n#endif\n}",
   "#if A\nkernel void k () {@\n#endif\n#if B\n}\n#endif\n",
   "#define EACH for (;;) {\nkernel void k () {@ EACH } a; }",
+  "kernel void k () {@<a = b ^ (c); a ^= f (b, c) ^ 1;>}",
+  "kernel void k () {@ int (^f) (void) = ^{ return 1; }; }",
+  "kernel void k () {@ enqueue_kernel (q, 0, r, ^{ return; }); }",
 };
 
 GST_START_TEST (test_text_is_put_into_each_definition)
