@@ -30,6 +30,7 @@ question (GstClAttempt *attempt)
     .in_untrusted_kernel = gst_cl_run_is_in_untrusted_kernel (attempt->run),
     .started = attempt->item.started,
     .since = attempt->run->activity.since,
+    .untrusted = !attempt->trusted,
   };
 }
 

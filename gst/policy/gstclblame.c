@@ -34,8 +34,7 @@ strike (const GstClWitness *witness, gboolean failed, GstClockTime now)
 static void
 suspect (GstClBlame *self, const GstClWitness *witness)
 {
-  if (!witness->in_untrusted_kernel || !witness->frame ||
-      witness->stream->suspected)
+  if (!witness->untrusted || !witness->frame || witness->stream->suspected)
     return;
 
   witness->stream->suspected = TRUE;
@@ -43,7 +42,8 @@ suspect (GstClBlame *self, const GstClWitness *witness)
 }
 
 /* A kernel that spoils a context makes all commands in it fail, and any of
- * them may be the first to tell. */
+ * them may be the first to tell. Its own thread may still sleep through the
+ * command before it, so an attempt's stage does not clear its stream. */
 GstClJudgement
 gst_cl_blame_failure (GstClBlame *self, const GstClWitness *witnesses,
     guint count, gconstpointer reporter, GstClockTime now)
@@ -52,13 +52,12 @@ gst_cl_blame_failure (GstClBlame *self, const GstClWitness *witnesses,
   gboolean several = FALSE;
 
   for (const GstClWitness *each = witnesses; each < witnesses + count; each++) {
-    if (!each->in_untrusted_kernel)
-      continue;
-    several |= culprit && culprit->stream != each->stream;
-    if (!culprit || each->attempt == reporter)
+    if (each->in_untrusted_kernel && (!culprit || each->attempt == reporter))
       culprit = each;
   }
 
+  for (guint i = 0; culprit && i < count; i++)
+    several |= witnesses[i].untrusted && witnesses[i].stream != culprit->stream;
   for (guint i = 0; several && i < count; i++)
     suspect (self, &witnesses[i]);
   return strike (several ? NULL : culprit, TRUE, now);

@@ -45,6 +45,7 @@ typedef struct
   gboolean in_untrusted_kernel;
   GstClockTime started;
   GstClockTime since; /* it has waited for its current command */
+  gboolean untrusted; /* some kernel of its task is */
 } GstClWitness;
 
 typedef enum

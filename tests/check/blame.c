@@ -123,6 +123,45 @@ GST_START_TEST (test_kernel_that_never_ends_gets_no_neighbour_blamed)
 }
 GST_END_TEST;
 
+/* When the second kernel fails, the first is being launched, or is queued
+ * behind an upload whose end its thread has not seen. */
+GST_START_TEST (test_two_kernels_take_turns_after_a_failure_under_both)
+{
+  static const gchar *const holds[] = {
+    "call=clEnqueueNDRangeKernel fault=block", "call=clFlush fault=block"
+  };
+
+  use_pocl (1, "discrete");
+  g_autoptr (Rig) first = start_invert ("stall-timeout=0");
+  g_autoptr (Rig) second = rig_new_filter (
+      INVERT_AFTER ("/* FAULT_MARK */"), "stall-timeout=0", "GRAY8");
+
+  second->reference = reference_invert;
+  rig_pass (first, 1);
+  rig_pass (second, 1);
+
+  /* The third upload is that of the first frame to run again. */
+  const guint uploads = faults_get_counts ().uploads;
+  faults_add ("call=marked-launch fault=status; "
+              "call=clEnqueueWriteBuffer nth=3 fault=late");
+  faults_add (holds[__i__]);
+  rig_push (first, 1);
+  WAIT_UNTIL (faults_get_counts ().struck == 1);
+  rig_push (second, 1);
+  WAIT_UNTIL (faults_get_counts ().struck == 3);
+  g_usleep (200 * G_TIME_SPAN_MILLISECOND);
+  fail_unless_equals_int (faults_get_counts ().uploads, uploads + 3);
+
+  faults_clear ();
+  rig_pull (first, 1);
+  rig_pull (second, 1);
+  rig_pass (first, 5);
+  rig_pass (second, 5);
+  fail_unless_equals_uint64 (
+      get_device_stat (second->h->element, 0, "failures"), 1);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_light_and_heavy_values_each_have_their_timing)
 {
   use_pocl (1, "");
@@ -154,6 +193,8 @@ blame_suite (void)
       tc, test_first_frame_that_hangs_runs_elsewhere_with_no_stall_timeout);
 
   tcase_add_test (tc, test_kernel_that_never_ends_gets_no_neighbour_blamed);
+  tcase_add_loop_test (
+      tc, test_two_kernels_take_turns_after_a_failure_under_both, 0, 2);
   tcase_add_test (tc, test_light_and_heavy_values_each_have_their_timing);
   return suite;
 }

@@ -255,48 +255,6 @@ GST_START_TEST (test_failing_kernel_ends_its_stream_alone)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_failure_under_two_kernels_loses_no_frame_of_either)
-{
-  use_pocl (1, "discrete");
-  g_autoptr (Rig) first = rig_new_filter (INVERT, "stall-timeout=0", "GRAY8");
-  g_autoptr (Rig) second = rig_new_filter (INVERT, "stall-timeout=0", "GRAY8");
-
-  first->reference = second->reference = reference_invert;
-  rig_pass (first, 1);
-  rig_pass (second, 1);
-
-  faults_add ("call=clEnqueueNDRangeKernel fault=late ms=500");
-  rig_push (first, 1);
-  WAIT_UNTIL (faults_get_counts ().struck > 0);
-  faults_add ("call=clEnqueueNDRangeKernel fault=status");
-  rig_push (second, 1);
-  rig_pull (first, 1);
-  rig_pull (second, 1);
-  fail_unless_equals_uint64 (
-      get_device_stat (second->h->element, 0, "failures"), 1);
-  rig_pass (first, 5);
-  rig_pass (second, 5);
-
-  /* After a failure under both they take turns, so that the next one shows
-   * whose fault it is. The first frame that runs again is held in its upload.
-   */
-  const FaultCounts before = faults_get_counts ();
-  faults_add ("call=clEnqueueWriteBuffer nth=3 fault=late; "
-              "call=clEnqueueNDRangeKernel fault=late ms=500");
-  rig_push (first, 1);
-  WAIT_UNTIL (faults_get_counts ().struck > before.struck);
-  faults_add ("call=clEnqueueNDRangeKernel fault=status");
-  rig_push (second, 1);
-  WAIT_UNTIL (faults_get_counts ().struck == before.struck + 3);
-  g_usleep (200 * G_TIME_SPAN_MILLISECOND);
-  fail_unless_equals_int (faults_get_counts ().uploads, before.uploads + 3);
-
-  faults_clear ();
-  rig_pull (first, 1);
-  rig_pull (second, 1);
-}
-GST_END_TEST;
-
 GST_START_TEST (test_kernel_that_cannot_be_launched_spares_other_streams)
 {
   use_pocl (1, "");
@@ -409,7 +367,6 @@ kernels_suite (void)
   tcase_add_test (tc, test_heavy_kernel_runs_in_bands_and_can_be_stopped);
   tcase_add_test (tc, test_unproven_kernel_is_on_one_device_at_a_time);
   tcase_add_loop_test (tc, test_failing_kernel_ends_its_stream_alone, 1, 3);
-  tcase_add_test (tc, test_failure_under_two_kernels_loses_no_frame_of_either);
   tcase_add_test (tc, test_kernel_that_cannot_be_launched_spares_other_streams);
   tcase_add_test (tc, test_kernel_that_never_ends_on_one_device_loses_no_frame);
   tcase_add_loop_test (tc, test_kernel_that_never_ends_anywhere_is_named, 1, 3);

@@ -195,14 +195,15 @@ GST_END_TEST;
 GST_START_TEST (test_only_the_crashing_kernel_ends_its_stream)
 {
   for (guint seed = 0; seed < 10 * SEEDS; seed++) {
-    World world = {
-      1 + seed % 3, { 10, 20, 40 }, 4, .depth = 2, .frames = 100, .jitter = 0.5,
-      .kernels = { WORLD_HEALTHY, WORLD_TRUSTED, WORLD_HEALTHY, WORLD_HEALTHY }
-    };
+    const guint streams = 2 + seed / 3 % 3, guilty = seed / 9 % streams;
+    World world = { 1 + seed % 3, { 10, 20, 40 }, streams, .depth = 2,
+      .frames = 100, .jitter = 0.5,
+      .kernels = {
+          WORLD_HEALTHY, WORLD_HEALTHY, WORLD_TRUSTED, WORLD_HEALTHY } };
 
-    world.kernels[seed % 4] = WORLD_CRASHING;
+    world.kernels[guilty] = WORLD_CRASHING;
     run_rate (&world, seed);
-    fail_unless (world.failed == 1U << seed % 4 && world.blamed == world.failed,
+    fail_unless (world.failed == 1U << guilty && world.blamed == world.failed,
         "seed %u: streams %x have failed, %x are blamed", seed,
         (guint) world.failed, (guint) world.blamed);
   }

@@ -198,10 +198,19 @@ gst_cl_worker_run (GstClWorker *self, GstClRun *run, gpointer attempt)
 static void
 finish_run (GstClWorker *self)
 {
-  g_autofree Run *run = g_queue_pop_head (&self->runs);
+  GstClRun *first = ((Run *) g_queue_peek_head (&self->runs))->run;
+  const gboolean crashes = misbehaves (first, WORLD_CRASHING);
+  /* Another run may be the first to tell of a crash, while the thread of the
+   * guilty one still sleeps through its upload. */
+  const gboolean unseen =
+      crashes && self->runs.length > 1 && g_rand_boolean (dice);
+  g_autofree Run *run =
+      (unseen ? g_queue_pop_tail : g_queue_pop_head) (&self->runs);
   g_autoptr (GError) error = NULL;
 
-  if (self->retired || misbehaves (run->run, WORLD_CRASHING))
+  if (unseen)
+    gst_cl_activity_enter (&first->activity, GST_CL_STAGE_UPLOAD);
+  if (self->retired || crashes)
     error = g_error_new (GST_CL_ERROR, GST_CL_ERROR_DEVICE, "simulated");
   if (self->runs.length > 0)
     begin_work (self);
@@ -261,7 +270,7 @@ open_stream (Stream *self, guint index)
 {
   static guint runs;
   const GstClSettings settings = { world->policy, world->depth,
-    world->stall_timeout, 20 * GST_SECOND };
+    world->stall_timeout, 60 * GST_SECOND };
   /* A text of its own, so that no timing is known from an earlier world. */
   g_autofree gchar *text =
       g_strdup_printf ("%u %d", runs += index == 0, world->kernels[index]);
