@@ -32,7 +32,9 @@ enum
 struct _GstClCompositor
 {
   GstClBaseMixer parent;
-  gint background, zero_is_unscaled, max_threads, started; /* atomic */
+
+  /* Atomic. */
+  gint background, zero_is_unscaled, max_threads, ignores_inactive, started;
 
   /* Aggregator's thread. */
   GstCaps *downstream; /* what it took at the last negotiation, or NULL */
@@ -114,6 +116,32 @@ gst_cl_compositor_negotiate (GstAggregator *aggregator)
   self->canvas_is_stale = TRUE;
   return GST_AGGREGATOR_CLASS (gst_cl_compositor_parent_class)
       ->negotiate (aggregator);
+}
+
+static gboolean
+has_not_ended (GstElement *element, GstPad *pad, gpointer data)
+{
+  return !gst_aggregator_pad_is_eos (GST_AGGREGATOR_PAD (pad));
+}
+
+/* The parent class counts the pads that it ignores as ended, and would end a
+ * wall whose cameras are all late. So until a pad has really ended, they are
+ * only ignored in the wait between frames. */
+static GstFlowReturn
+gst_cl_compositor_aggregate (GstAggregator *aggregator, gboolean timeout)
+{
+  const gboolean ignores =
+      g_atomic_int_get (&GST_CL_COMPOSITOR (aggregator)->ignores_inactive);
+
+  gst_aggregator_set_ignore_inactive_pads (aggregator,
+      ignores &&
+          !gst_element_foreach_sink_pad (
+              GST_ELEMENT (aggregator), has_not_ended, NULL));
+  const GstFlowReturn flow =
+      GST_AGGREGATOR_CLASS (gst_cl_compositor_parent_class)
+          ->aggregate (aggregator, timeout);
+  gst_aggregator_set_ignore_inactive_pads (aggregator, ignores);
+  return flow;
 }
 
 /* The canvas follows the pads' caps, but not their properties. */
@@ -211,8 +239,7 @@ gst_cl_compositor_set_property (
   else if (id == PROP_MAX_THREADS)
     g_atomic_int_set (&self->max_threads, g_value_get_uint (value));
   else
-    gst_aggregator_set_ignore_inactive_pads (
-        GST_AGGREGATOR (self), g_value_get_boolean (value));
+    g_atomic_int_set (&self->ignores_inactive, g_value_get_boolean (value));
 }
 
 static void
@@ -228,8 +255,7 @@ gst_cl_compositor_get_property (
   else if (id == PROP_MAX_THREADS)
     g_value_set_uint (value, g_atomic_int_get (&self->max_threads));
   else
-    g_value_set_boolean (
-        value, gst_aggregator_get_ignore_inactive_pads (GST_AGGREGATOR (self)));
+    g_value_set_boolean (value, g_atomic_int_get (&self->ignores_inactive));
 }
 
 static void
@@ -288,6 +314,7 @@ gst_cl_compositor_class_init (GstClCompositorClass *klass)
 
   aggregator_class->create_new_pad = gst_cl_compositor_create_new_pad;
   aggregator_class->negotiate = gst_cl_compositor_negotiate;
+  aggregator_class->aggregate = gst_cl_compositor_aggregate;
   aggregator_class->sink_event = gst_cl_compositor_sink_event;
   aggregator_class->src_event = gst_cl_compositor_src_event;
   mixer_class->hooks = &hooks;

@@ -114,6 +114,7 @@ next_shows (Wall *wall, gint x)
 {
   g_autoptr (GstSample) sample = wall_pull (wall);
 
+  fail_unless (sample != NULL, "the stream has ended");
   return get_red (sample, x, 0) == 255;
 }
 
@@ -142,6 +143,47 @@ GST_START_TEST (test_cameras_that_are_late_or_stall_hold_up_no_other)
   WAIT_UNTIL (!next_shows (wall, 24));
   WAIT_UNTIL (next_shows (wall, 0));
   fail_if (next_shows (wall, 48));
+}
+GST_END_TEST;
+
+static GstPadProbeReturn
+drop (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  return GST_PAD_PROBE_DROP;
+}
+
+static gboolean
+next_is_the_end (Wall *wall)
+{
+  g_autoptr (GstSample) sample = wall_pull (wall);
+
+  return sample == NULL;
+}
+
+/* One camera starts late, and one never. */
+GST_START_TEST (test_ignored_cameras_neither_end_the_stream_nor_keep_it_going)
+{
+  use_pocl (1, "");
+  g_autoptr (Wall) wall =
+      wall_new ("videotestsrc name=late is-live=true pattern=white ! " SMALL
+                " ! clcompositor background=black ignore-inactive-pads=true",
+          CANVAS);
+  GstElement *late = child_of (wall->pipeline, "late");
+  const gulong probe = gst_pad_add_probe (
+      late->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, drop, NULL, NULL);
+
+  add_white (wall, SMALL, "xpos=48");
+  gst_element_set_state (wall->pipeline, GST_STATE_PLAYING);
+  for (guint i = 0; i < 10; i++)
+    fail_if (next_shows (wall, 0));
+
+  gst_pad_remove_probe (late->srcpads->data, probe);
+  WAIT_UNTIL (next_shows (wall, 0));
+
+  /* Now a wait for the other would outlast the test. */
+  g_object_set (wall->mixer, "latency", 3600 * GST_SECOND, NULL);
+  gst_element_send_event (late, gst_event_new_eos ());
+  WAIT_UNTIL (next_is_the_end (wall));
 }
 GST_END_TEST;
 
@@ -355,6 +397,8 @@ compositor_suite (void)
   tcase_add_test (tc, test_chain_goes_on_behind_it);
   tcase_add_loop_test (
       tc, test_cameras_that_are_late_or_stall_hold_up_no_other, 0, 2);
+  tcase_add_test (
+      tc, test_ignored_cameras_neither_end_the_stream_nor_keep_it_going);
   tcase_add_test (tc, test_background_plays_with_no_camera_if_it_is_forced_to);
   tcase_add_test (tc, test_inputs_that_end_with_no_frame_end_the_stream);
   tcase_add_loop_test (
