@@ -105,7 +105,11 @@ gst_cl_output_await_upstream (GstClOutput *self, guint allowed)
 
   GST_DEBUG_OBJECT (
       self->element, "upstream has yet to follow downstream's new caps");
-  self->lagging_frames++;
+
+  /* Downstream's own event is on another thread, which may be held up. */
+  if (self->lagging_frames++ == 0)
+    gst_pad_event_default (self->setup.srcpad, GST_OBJECT (self->element),
+        gst_event_new_reconfigure ());
   return TRUE;
 }
 

@@ -19,9 +19,9 @@ GstClPlan *gst_cl_output_make_plan (GstClOutput *self, GstClVideo *in);
 GstFlowReturn gst_cl_output_adopt_plan (GstClOutput *self, GstClPlan *plan);
 
 /* Call it when the current plan cannot be made again. Downstream may have asked
- * for another input, which upstream has not heard of yet. Then this returns
- * TRUE for the next @allowed frames, which go on by the current plan and are
- * reprocessed. */
+ * for another input, which upstream has not heard of yet. Then this tells it,
+ * and returns TRUE for the next @allowed frames, which go on by the current
+ * plan and are reprocessed. */
 gboolean gst_cl_output_await_upstream (GstClOutput *self, guint allowed);
 
 /* For the output thread. The plan by which the frames of @plan are reprocessed,

@@ -21,6 +21,7 @@ typedef struct
   guint change_every;
   guint reconfigure_every;
   guint seek_at;
+  gboolean unheard; /* the event of a change gets no further than "cl" */
 
   /* Out: */
   gint frames, changes; /* atomic */
@@ -28,14 +29,25 @@ typedef struct
   GstElement *pipeline;
 } Scene;
 
+static _Thread_local gboolean changing;
+
 static void
 change_caps (Scene *scene)
 {
   g_autoptr (GstElement) filter =
       gst_bin_get_by_name (GST_BIN (scene->pipeline), "change");
 
+  changing = TRUE;
   gst_util_set_object_arg (G_OBJECT (filter), "caps",
       scene->caps[(g_atomic_int_add (&scene->changes, 1) + 1) % 2]);
+  changing = FALSE;
+}
+
+/* As if the thread that carries it had lost its core. */
+static GstPadProbeReturn
+drop_news_of_change (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  return changing ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
 }
 
 static GstPadProbeReturn
@@ -92,6 +104,9 @@ play (Scene *scene, gint64 patience)
   gint seen = scene->frames = scene->changes = scene->delivered = 0;
 
   add_probes (scene);
+  if (scene->unheard)
+    gst_pad_add_probe (element->sinkpads->data,
+        GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, drop_news_of_change, NULL, NULL);
   if (scene->seek_at) {
     gst_element_set_state (pipeline, GST_STATE_PAUSED);
     while (g_atomic_int_get (&scene->frames) == 0 &&
@@ -152,6 +167,11 @@ static const Scene scenes[] = {
       { SIZES }, 10 },
   { SCALED "clgrayscale name=cl" CHANGE ("format=GRAY8") OUT, { GRAY_FORMATS },
       3 },
+  /* Upstream makes more frames before the news would reach it. */
+  { SCALED "clgrayscale name=cl" CHANGE ("width=160,height=120") OUT, { SIZES },
+      40, .unheard = TRUE },
+  { SCALED "clmixer name=cl kernel=blend" CHANGE ("width=160,height=120") OUT,
+      { SIZES }, 40, .unheard = TRUE },
   /* The allocation query has other caps than the frames. */
   { "videotestsrc num-buffers=100 ! rgb2bayer ! capssetter replace=true "
     "join=false "
